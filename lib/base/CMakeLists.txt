@@ -1,0 +1,1 @@
+mergebot_library(base PUBLIC fmt::fmt Threads::Threads)

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "base/text.hpp"
+
+namespace mergebot {
+
+enum class MergeMode { plain, green, ignore_current, force };
+
+struct MergeCommand {
+  MergeMode mode = MergeMode::plain;
+  std::string reason;  // of a forced merge
+  bool rebase = false;
+  std::optional<std::string> rebase_onto;
+};
+
+struct RevertCommand {
+  std::string message;
+  std::string classification;
+};
+
+struct RebaseCommand {
+  bool stable = false;
+  std::optional<std::string> branch;
+};
+
+struct LabelCommand {
+  Strings names;  // the words as typed
+};
+
+struct CherryPickCommand {
+  std::string onto;
+  std::string classification;
+  std::optional<std::string> fixes;
+};
+
+struct CancelCommand {};
+struct StatusCommand {};
+struct DrciCommand {};
+struct RetryCommand {};
+
+struct HelpCommand {
+  std::string topic;  // a command's name, or empty for all of them
+};
+
+/// A line addressed to the bot that does not parse.
+struct ParseError {
+  std::string message;     // plain text, which may quote the line
+  std::string usage;       // without the handle
+  std::string suggestion;  // the line that was probably meant, without the handle; may be empty
+};
+
+using Command = std::variant<MergeCommand, RevertCommand, RebaseCommand, LabelCommand, CherryPickCommand, CancelCommand,
+                             StatusCommand, DrciCommand, RetryCommand, HelpCommand, ParseError>;
+
+}  // namespace mergebot

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/model/ci.hpp"
+
+namespace mergebot {
+
+enum class CheckKind {
+  job,       // "workflow / job"
+  app,       // another app's check run
+  status,    // a commit status
+  workflow,  // a run that its jobs do not account for: unfinished, awaiting approval, or failed with no failed job
+};
+
+enum class FailureClass {
+  undiagnosed,  // its log has not been read yet, or it is about to be run again: the gate waits
+  new_failure,
+  flaky,
+  broken_trunk,
+  unstable,  // the one class that a pending check can have too
+};
+
+/// One result that counts.
+struct Check {
+  std::string name;
+  CheckKind kind = CheckKind::job;
+  Outcome outcome = Outcome::pending;
+  std::string app;            // the slug of the app that reported it, if one did
+  std::string workflow_path;  // for jobs and workflows
+  std::int64_t id = 0;        // of the check run or status
+  std::int64_t run_id = 0;    // for jobs and workflows
+  std::string url;
+  Instant finished_at;
+
+  // From diagnosis. A failure without a class is judged as new.
+  std::optional<FailureClass> failure_class;
+  std::string failure_line;
+  std::string evidence;  // Markdown: why it has that class
+};
+
+/// "success", "timed_out", ...; and back.
+[[nodiscard]] std::string_view name_of(Outcome outcome);
+[[nodiscard]] std::optional<Outcome> outcome_named(std::string_view name);
+/// "new", "flaky", "broken_trunk", "unstable"; an undiagnosed failure shows as "new".
+[[nodiscard]] std::string_view name_of(FailureClass failure_class);
+
+[[nodiscard]] bool passed(const Check& check);
+[[nodiscard]] bool failed(const Check& check);
+
+/// The latest attempt of each job in the latest run of each workflow file, other apps' latest check runs, and the
+/// latest status of each context, sorted by name. The bot's own check is left out.
+[[nodiscard]] std::vector<Check> fold_checks(const CiReport& report, std::string_view own_login);
+
+}  // namespace mergebot

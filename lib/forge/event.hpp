@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "core/model/ci.hpp"
+#include "core/model/pull.hpp"
+#include "forge/repository.hpp"
+
+namespace mergebot::forge {
+
+struct CommentCreated {
+  Comment comment;
+};
+
+struct ReviewChanged {
+  Pull pull;
+  Review review;
+  bool submitted = false;  // as opposed to edited or dismissed
+};
+
+enum class PullAction { opened, reopened, closed, pushed, edited, labeled, unlabeled, other };
+
+struct FormerBase {
+  std::string branch;
+  Sha tip;
+};
+
+struct PullChanged {
+  Pull pull;
+  PullAction action = PullAction::other;
+  std::string label;                      // when labeled or unlabeled
+  std::optional<FormerBase> former_base;  // when an edit changed the base
+};
+
+struct IssueChanged {
+  Issue issue;
+  PullAction action = PullAction::other;
+  std::string label;
+};
+
+struct Pushed {
+  std::string branch;
+  Sha after;  // empty if the branch was deleted
+};
+
+/// Only Event::repository matters: it was renamed, transferred or otherwise edited.
+struct RepositoryChanged {};
+
+/// A webhook, cut down to the fields that the bot uses.
+struct Event {
+  Repository repository;
+  std::string sender;
+  std::variant<CommentCreated, ReviewChanged, PullChanged, IssueChanged, Pushed, WorkflowRun, CheckRun, CommitStatus,
+               RepositoryChanged>
+      what;
+};
+
+}  // namespace mergebot::forge

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+#include "base/time.hpp"
+
+/// Git on one blobless bare mirror per repository, with no work tree. Commits are named by full id, never by ref.
+/// Calls block, have deadlines and are thread-safe. Trouble with the network throws TransientError.
+namespace mergebot::git {
+
+using Id = std::string;
+
+/// Git failed in a way that trying again will not mend.
+class Failure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Remote {
+  std::string url;
+  std::string authorization;  // the header's value; it only ever travels in git's environment
+};
+
+/// Asked before each command that may talk to the remote, and once more with `renew` if its credentials are refused.
+using RemoteSource = std::function<Remote(bool renew)>;
+
+struct Signature {
+  std::string name;
+  std::string email;
+  Instant time;
+  std::string zone = "+0000";
+};
+
+struct Commit {
+  Id id;
+  Id tree;
+  std::vector<Id> parents;
+  Signature author;
+  Signature committer;
+  std::string message;
+};
+
+struct ChangedPath {
+  std::string path;
+  bool submodule = false;
+};
+
+struct MergedTree {
+  Id tree;  // empty if there are conflicts
+  Strings conflicts;
+};
+
+struct RefUpdate {
+  std::string ref;  // in full: "refs/heads/main"
+  Id target;        // empty deletes the ref
+  /// Without a lease only a fast-forward or a new ref is accepted. With one, any update is, if the ref is now at that
+  /// commit (or, for an empty id, does not exist).
+  std::optional<Id> lease;
+};
+
+enum class PushStatus {
+  pushed,
+  moved,             // not a fast-forward, or the lease was stale
+  protected_branch,  // by branch protection or a ruleset
+  needs_workflows,   // the App may not change workflow files
+  denied,            // anything else that the remote refused
+};
+
+struct PushResult {
+  PushStatus status = PushStatus::pushed;
+  std::string reason;  // the remote's words
+};
+
+class Mirror {
+ public:
+  virtual ~Mirror() = default;
+
+  /// Fetches those that are not here yet, with their history. False if the remote lacks one.
+  [[nodiscard]] virtual bool fetch(const std::vector<Id>& commits) = 0;
+  /// The remote's refs that start with `prefix`, by full name.
+  [[nodiscard]] virtual std::map<std::string, Id> remote_refs(const std::string& prefix) = 0;
+
+  [[nodiscard]] virtual Commit commit(const Id& id) = 0;
+  /// What `tip` has and `exclude` lacks, parents before children; at most the newest `limit`.
+  [[nodiscard]] virtual std::vector<Commit> commits_between(const Id& exclude, const Id& tip, int limit) = 0;
+  /// `tip` and its first parents, newest first, stopping at `limit` commits or at what `exclude` (if not empty) has.
+  /// With `paths`, only commits that touch one of them.
+  [[nodiscard]] virtual std::vector<Commit> first_parents(const Id& exclude, const Id& tip, int limit,
+                                                          const Strings& paths) = 0;
+  [[nodiscard]] virtual std::optional<Id> merge_base(const Id& left, const Id& right) = 0;
+  /// True for the commit itself. False if `ancestor` is not in the mirror, which is never fetched for this.
+  [[nodiscard]] virtual bool is_ancestor(const Id& ancestor, const Id& descendant) = 0;
+
+  // These take commits or trees.
+  /// A renamed file shows under both names.
+  [[nodiscard]] virtual std::vector<ChangedPath> changed_paths(const Id& from, const Id& to) = 0;
+  /// Nothing if there is no regular file at `path`. Throws InputError for one larger than `max_bytes`.
+  [[nodiscard]] virtual std::optional<std::string> read_file(const Id& root, const std::string& path,
+                                                             std::size_t max_bytes) = 0;
+  /// Carries the change from `base` to `theirs` over to `ours`.
+  /// A cherry-pick of C is (C's parent, tip, C); a revert is (C, tip, C's parent).
+  [[nodiscard]] virtual MergedTree apply(const Id& base, const Id& ours, const Id& theirs) = 0;
+
+  /// As `git merge` would, for two commits that share history.
+  [[nodiscard]] virtual MergedTree merge(const Id& ours, const Id& theirs) = 0;
+  /// Ignores `commit.id`. The same input gives the same id.
+  [[nodiscard]] virtual Id write_commit(const Commit& commit) = 0;
+
+  /// All of the updates or none. After a TransientError the push may have happened: look at the ref.
+  [[nodiscard]] virtual PushResult push(const std::vector<RefUpdate>& updates) = 0;
+  /// To another repository, such as a fork.
+  [[nodiscard]] virtual PushResult push_to(const RemoteSource& remote, const std::vector<RefUpdate>& updates) = 0;
+};
+
+class Mirrors {
+ public:
+  virtual ~Mirrors() = default;
+  /// Cheap: the mirror called `name` is made on disk when first used.
+  [[nodiscard]] virtual std::unique_ptr<Mirror> open(const std::string& name, RemoteSource remote) = 0;
+  /// Ends the git processes that are running, and makes all later calls throw TransientError.
+  virtual void shut_down() = 0;
+};
+
+struct Options {
+  std::filesystem::path directory;
+  std::string ca_file;
+  std::string https_proxy;
+  std::string no_proxy;
+  Duration local_timeout = std::chrono::minutes(5);
+  Duration transfer_timeout = std::chrono::minutes(30);  // a first fetch of a large repository is slow
+};
+
+/// Throws InputError if git is missing or older than 2.38.
+[[nodiscard]] std::unique_ptr<Mirrors> make_mirrors(const Options& options);
+
+/// Whether git accepts `name` as a branch or tag, and could not take it for an option.
+[[nodiscard]] bool valid_ref_name(const std::string& name);
+
+}  // namespace mergebot::git

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "base/time.hpp"
+#include "http/message.hpp"
+
+namespace mergebot::http {
+
+/// Sends the answer. Call it once, from any thread; if every copy is dropped uncalled, the client gets a 500.
+using Respond = std::function<void(Response)>;
+
+/// Runs on an I/O thread, so it must hand anything that blocks to another thread. If it throws, the client gets a 500.
+using Handler = std::function<void(Request, Respond)>;
+
+struct ServerOptions {
+  std::string host = "127.0.0.1";
+  int port = 0;  // 0 takes a free one
+  std::size_t max_body_bytes = std::size_t{25} << 20U;
+  Duration read_timeout = std::chrono::seconds(30);
+  Duration idle_timeout = std::chrono::seconds(75);
+  int threads = 1;
+};
+
+/// A response with this status closes the connection without an answer.
+constexpr int hang_up = 0;
+
+class Server {
+ public:
+  /// Listens at once. Throws InputError, naming the address and the cause, if it cannot.
+  Server(const ServerOptions& options, Handler handler);
+  ~Server();
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+
+  [[nodiscard]] int port() const;
+
+  /// Stops accepting, lets requests in progress finish for up to `grace`, and closes every connection.
+  void stop(Duration grace);
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace mergebot::http
