@@ -1,0 +1,1 @@
+mergebot_library(process PUBLIC mergebot::base)
