@@ -22,6 +22,13 @@ struct ServerOptions {
   Duration read_timeout = std::chrono::seconds(30);
   Duration idle_timeout = std::chrono::seconds(75);
   int threads = 1;
+  Duration write_timeout = std::chrono::seconds(30);
+  std::size_t max_header_bytes = std::size_t{32} << 10U;
+  int max_connections = 512;  // further ones wait in the system's backlog
+  /// Of all unanswered requests together; a request that would pass it gets a 503. The first `small_body_bytes` of each
+  /// are not counted, so that large uploads cannot shut out ordinary ones.
+  std::size_t max_buffered_bytes = std::size_t{128} << 20U;
+  std::size_t small_body_bytes = std::size_t{128} << 10U;
 };
 
 /// A response with this status closes the connection without an answer.

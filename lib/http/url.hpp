@@ -27,6 +27,8 @@ struct Target {
 
 /// Nothing unless it is an absolute http(s) URL.
 [[nodiscard]] std::optional<Url> parse_url(std::string_view text);
+/// "host:port", with an IPv6 address in brackets.
+[[nodiscard]] std::string host_and_port(std::string_view host, int port);
 [[nodiscard]] std::optional<Target> parse_target(std::string_view text);
 /// What a Location header means, given the URL that was asked for.
 [[nodiscard]] std::optional<std::string> resolve_url(std::string_view base, std::string_view reference);
