@@ -8,7 +8,7 @@
 namespace mergebot {
 
 void side_by_side(const std::vector<std::function<void()>>& jobs) {
-  constexpr std::size_t most_threads = 8;
+  constexpr std::size_t most_threads = 16;
   std::vector<std::exception_ptr> errors(jobs.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {

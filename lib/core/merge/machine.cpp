@@ -1,0 +1,225 @@
+#include "core/merge/machine.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/markdown.hpp"
+#include "core/merge/messages.hpp"
+
+namespace mergebot {
+namespace {
+
+using Current = std::optional<Merge>;
+
+bool blocked_by(const Verdict& verdict, BlockerKind kind) {
+  return std::ranges::find(verdict.blockers, kind, &Blocker::kind) != verdict.blockers.end();
+}
+
+std::string causes_of(const Verdict& verdict) {
+  Strings causes;
+  for (const auto& blocker : verdict.blockers) causes.push_back(blocker.cause);
+  return join(causes, "\n");
+}
+
+Decision only_say(const Current& current, std::string text) { return {current, {PostComment{std::move(text)}}}; }
+
+Decision end_failed(Merge merge, const std::string& why) {
+  merge.phase = Phase::failed;
+  return {std::move(merge),
+          {PostComment{messages::merge_failed(why)}, RemoveLabel{std::string(merging_label)},
+           Audit{"", "merge_failed", why}}};
+}
+
+Decision end_cancelled(Merge merge, const std::string& by, const std::string& why) {
+  merge.phase = Phase::cancelled;
+  return {std::move(merge),
+          {PostComment{messages::merge_cancelled(why)}, RemoveLabel{std::string(merging_label)},
+           Audit{by, "merge_cancelled", why}}};
+}
+
+Decision cancel_for(const Merge& merge, const std::string& by, const Circumstances& around) {
+  return end_cancelled(merge, by,
+                       fmt::format("Stopped by {}. {}", markdown::code(by), messages::say_merge_again(around.handle)));
+}
+
+Decision keep_waiting(Merge merge, const Verdict& verdict, const Circumstances& around) {
+  Effects effects;
+  if (!std::exchange(merge.announced, true)) {
+    effects.emplace_back(PostComment{messages::merge_started(merge, verdict, around.handle)});
+  }
+  for (const auto limit : {around.settings.start_timeout, around.settings.timeout}) {
+    if (merge.requested_at + limit > around.now) effects.emplace_back(WakeAt{merge.requested_at + limit});
+  }
+  return {std::move(merge), std::move(effects)};
+}
+
+/// Why the command no longer describes what would land. A lower PR that has landed meanwhile is no such change.
+std::optional<std::string> what_moved(const Merge& merge, const Assessed& now) {
+  for (const auto& pull : now.pulls) {
+    const auto pinned = std::ranges::find(merge.pulls, pull.number, &PinnedPull::number);
+    if (pinned == merge.pulls.end()) return fmt::format("#{} has joined the stack below this PR.", pull.number);
+    if (pinned->head != pull.head) {
+      return fmt::format("New commits arrived on #{}: the merge was asked for at {}, and the head is now {}.",
+                         pull.number, short_sha(pinned->head), short_sha(pull.head));
+    }
+    if (pinned->base != pull.base) {
+      return fmt::format("The base of #{} changed from {} to {}.", pull.number, markdown::code(pinned->base),
+                         markdown::code(pull.base));
+    }
+  }
+  if (now.target == merge.target) return std::nullopt;
+  return fmt::format("This PR would now land on {}, not on {}.", markdown::code(now.target),
+                     markdown::code(merge.target));
+}
+
+std::optional<std::string> overdue(const Merge& merge, const Verdict& verdict, const Circumstances& around) {
+  // A pause is the admins' doing, and holds a merge for as long as it lasts.
+  if (std::ranges::all_of(verdict.blockers, [](const Blocker& each) { return each.kind == BlockerKind::paused; })) {
+    return std::nullopt;
+  }
+  const auto waited = around.now - merge.requested_at;
+  if (waited >= around.settings.start_timeout && blocked_by(verdict, BlockerKind::check_missing)) {
+    return messages::timed_out("merge.start_timeout", around.settings.start_timeout, verdict, around.handle);
+  }
+  if (waited >= around.settings.timeout) {
+    return messages::timed_out("merge.timeout", around.settings.timeout, verdict, around.handle);
+  }
+  return std::nullopt;
+}
+
+std::optional<Decision> ending(const Merge& merge, const Assessed& now, const Circumstances& around) {
+  if (blocked_by(now.verdict, BlockerKind::closed)) return end_cancelled(merge, "", "This PR was closed.");
+  if (const auto moved = what_moved(merge, now)) {
+    return end_failed(merge, fmt::format("{} {}", *moved, messages::say_merge_again(around.handle)));
+  }
+  if (now.verdict.readiness() == Readiness::blocked) {
+    return end_failed(merge, messages::refusal(now.verdict, around.handle));
+  }
+  if (const auto late = overdue(merge, now.verdict, around)) return end_failed(merge, *late);
+  return std::nullopt;
+}
+
+Decision refuse_request(const Current& current, Merge asked, const Verdict& verdict, const Circumstances& around) {
+  Effects effects{PostComment{messages::merge_failed(messages::refusal(verdict, around.handle))},
+                  Audit{asked.requester, "merge_refused", causes_of(verdict)}};
+  if (current && current->active()) {
+    effects.emplace_back(Recheck{});
+    return {current, std::move(effects)};
+  }
+  if (current && current->phase == Phase::merged) return {current, std::move(effects)};
+  asked.phase = Phase::failed;
+  return {std::move(asked), std::move(effects)};
+}
+
+Effects starting_effects(const Merge& merge, const Circumstances& around) {
+  Strings labels{std::string(merging_label)};
+  if (merge.options.mode != MergeMode::force) {
+    for (const auto& [label, check] : around.settings.start_ci) labels.push_back(label);
+  }
+  auto detail = fmt::format("{} onto {}", merge.pulls.back().head, merge.target);
+  if (!merge.options.ignored.empty()) detail += "; ignoring: " + join(merge.options.ignored, ", ");
+  return {AddLabels{std::move(labels)}, Audit{merge.requester, "merge_started", detail}};
+}
+
+Decision on_event(const Current& current, const MergeRequested& request, const Circumstances& around) {
+  if (current && current->phase == Phase::landing) return only_say(current, "This PR is landing right now.");
+  if (current && current->phase == Phase::merged && !request.reopened) {
+    return only_say(current, fmt::format("This PR has already landed, as {}.", current->commit));
+  }
+  auto merge = request.merge;
+  merge.serial = current ? current->serial + 1 : 1;
+  merge.requested_at = around.now;
+  if (request.verdict.readiness() == Readiness::blocked) return refuse_request(current, merge, request.verdict, around);
+
+  const bool ready = request.verdict.readiness() == Readiness::ready;
+  const bool repeated = current && current->active() && current->pulls == merge.pulls &&
+                        current->target == merge.target && current->options.mode == merge.options.mode &&
+                        current->options.ignored == merge.options.ignored;
+  if (repeated && ready) return {current, {TryLanding{}}};
+  if (repeated)
+    return only_say(current, messages::status(current, request.verdict, merge.pulls.back().head, around.handle));
+
+  merge.phase = Phase::waiting;
+  auto effects = starting_effects(merge, around);
+  auto next = ready ? Decision{merge, {TryLanding{}}} : keep_waiting(merge, request.verdict, around);
+  next.effects.insert(next.effects.begin(), effects.begin(), effects.end());
+  return next;
+}
+
+Decision on_event(const Current& current, const Assessed& now, const Circumstances& around) {
+  if (!current || current->phase != Phase::waiting || current->serial != now.serial) return {current, {}};
+  if (auto end = ending(*current, now, around)) {
+    // Webhooks come late and out of order, so what they told us never ends a merge.
+    return now.facts == Facts::remembered ? Decision{current, {Recheck{}}} : std::move(*end);
+  }
+  if (now.verdict.readiness() == Readiness::waiting) return keep_waiting(*current, now.verdict, around);
+  if (now.facts != Facts::fresh_on_branch) return {current, {TryLanding{}}};
+  auto merge = *current;
+  merge.phase = Phase::landing;
+  merge.skipped = now.verdict.skipped;
+  merge.tolerated = now.verdict.tolerated;
+  return {.merge = std::move(merge), .land = true};
+}
+
+Decision on_event(const Current& current, const CancelRequested& cancel, const Circumstances& around) {
+  if (!current || !current->active())
+    return only_say(current, "No merge of this PR is under way, so there is nothing to cancel.");
+  if (current->phase == Phase::waiting) return cancel_for(*current, cancel.by, around);
+  auto merge = *current;
+  merge.cancelled_by = cancel.by;
+  return only_say(merge, "This PR is landing right now. If that does not go through, it will not be tried again.");
+}
+
+Audit landing_audit(const Merge& merge) {
+  auto detail = fmt::format("{} on {}", merge.commit, merge.target);
+  const bool forced = merge.options.mode == MergeMode::force;
+  if (forced) detail += "; reason: " + merge.reason;
+  if (!merge.skipped.empty()) detail += "; skipped: " + join(merge.skipped, ", ");
+  if (!merge.tolerated.empty()) detail += "; tolerated: " + join(merge.tolerated, ", ");
+  return {merge.requester, forced ? "force_merged" : "merged", detail};
+}
+
+Decision on_event(const Current& current, const Landed& landed, const Circumstances& /*around*/) {
+  if (current && current->commit == landed.commit) return {current, {}};
+  const bool own = current && landed.asked_on == landed.pull.number && current->pulls.back() == landed.pull;
+  auto merge = own ? *current : Merge{.serial = current ? current->serial + 1 : 1, .pulls = {landed.pull}};
+  merge.phase = Phase::merged;
+  merge.target = landed.target;
+  merge.commit = landed.commit;
+  Effects effects{PostComment{messages::merged(merge, landed.asked_on)}, landing_audit(merge)};
+  if (landed.pushed) effects.emplace_back(ClosePull{});
+  effects.emplace_back(AddLabels{{std::string(merged_label)}});
+  effects.emplace_back(RemoveLabel{std::string(reverted_label)});
+  if (current && current->active()) effects.emplace_back(RemoveLabel{std::string(merging_label)});
+  return {std::move(merge), std::move(effects)};
+}
+
+Decision on_event(const Current& current, const LandingMissed& /*missed*/, const Circumstances& around) {
+  if (!current || current->phase != Phase::landing) return {current, {}};
+  if (!current->cancelled_by.empty()) return cancel_for(*current, current->cancelled_by, around);
+  auto merge = *current;
+  merge.phase = Phase::waiting;
+  return {std::move(merge), {}};
+}
+
+Decision on_event(const Current& current, const MergeBroke& broke, const Circumstances& around) {
+  if (!current || !current->active() || current->serial != broke.serial) return {current, {}};
+  return end_failed(*current, fmt::format("{}\n\n{}", broke.why, messages::say_merge_again(around.handle)));
+}
+
+Decision on_event(const Current& current, const LandingReverted& /*reverted*/, const Circumstances& /*around*/) {
+  if (!current || current->active()) return {current, {}};
+  auto merge = *current;
+  merge.phase = Phase::reverted;
+  return {std::move(merge), {}};
+}
+
+}  // namespace
+
+Decision decide(const std::optional<Merge>& current, const MergeEvent& event, const Circumstances& circumstances) {
+  return std::visit([&](const auto& what) { return on_event(current, what, circumstances); }, event);
+}
+
+}  // namespace mergebot

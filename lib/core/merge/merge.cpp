@@ -1,0 +1,22 @@
+#include "core/merge/merge.hpp"
+
+#include <array>
+
+namespace mergebot {
+namespace {
+
+constexpr std::array<std::string_view, 6> phase_names{"waiting", "landing",   "merged",
+                                                      "failed",  "cancelled", "reverted"};
+
+}  // namespace
+
+std::string_view name_of(Phase phase) { return phase_names.at(static_cast<std::size_t>(phase)); }
+
+std::optional<Phase> phase_named(std::string_view name) {
+  for (std::size_t i = 0; i < phase_names.size(); ++i) {
+    if (phase_names.at(i) == name) return static_cast<Phase>(i);
+  }
+  return std::nullopt;
+}
+
+}  // namespace mergebot

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/gate/gate.hpp"
+
+namespace mergebot {
+
+enum class Phase { waiting, landing, merged, failed, cancelled, reverted };
+
+[[nodiscard]] std::string_view name_of(Phase phase);
+[[nodiscard]] std::optional<Phase> phase_named(std::string_view name);
+
+/// A PR as it was when the command was given.
+struct PinnedPull {
+  int number = 0;
+  Sha head;
+  std::string base;
+
+  bool operator==(const PinnedPull&) const = default;
+};
+
+/// The latest merge of one PR.
+struct Merge {
+  std::int64_t serial = 0;  // counts the PR's merges, so that news of an earlier one is recognised
+  Phase phase = Phase::waiting;
+  std::vector<PinnedPull> pulls;  // the open PRs below it in its stack, lowest first, and then itself
+  std::string target;
+  std::string requester;
+  MergeOptions options;
+  std::string reason;  // of a forced merge
+  Instant requested_at;
+  bool announced = false;
+  std::string cancelled_by;  // asked for while a landing was under way
+  Strings skipped;           // these two are from the verdict on which it landed
+  Strings tolerated;
+  Sha commit;  // once merged
+
+  [[nodiscard]] bool active() const { return phase == Phase::waiting || phase == Phase::landing; }
+};
+
+}  // namespace mergebot

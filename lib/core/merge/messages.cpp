@@ -1,0 +1,83 @@
+#include "core/merge/messages.hpp"
+
+#include <fmt/core.h>
+
+#include "base/markdown.hpp"
+
+namespace mergebot::messages {
+namespace {
+
+constexpr std::size_t most_names_listed = 50;
+
+std::string stack_note(const Merge& merge) {
+  Strings below;
+  for (std::size_t i = 0; i + 1 < merge.pulls.size(); ++i) below.push_back(fmt::format("#{}", merge.pulls[i].number));
+  return below.empty() ? "" : fmt::format(", together with {} below it,", join(below, ", "));
+}
+
+std::string listed_paragraph(std::string_view lead, const Strings& names) {
+  return names.empty() ? "" : fmt::format("\n\n{}: {}.", lead, markdown::code_list(names, most_names_listed));
+}
+
+std::string listed_blockers(const Verdict& verdict, std::string_view handle) {
+  return std::string(trim(describe_blockers(verdict.blockers, handle)));
+}
+
+}  // namespace
+
+std::string merge_started(const Merge& merge, const Verdict& verdict, std::string_view handle) {
+  return fmt::format(
+      "### Merge started\n\nCommit {}{} will land on {} when this is settled:\n\n{}{}\n\n"
+      "A push to this PR ends the merge, and so does `@{} cancel`.",
+      short_sha(merge.pulls.back().head), stack_note(merge), markdown::code(merge.target),
+      listed_blockers(verdict, handle), listed_paragraph("Ignoring these failing checks", merge.options.ignored),
+      handle);
+}
+
+std::string merge_failed(std::string_view why) { return fmt::format("### Merge failed\n\n{}", why); }
+
+std::string merge_cancelled(std::string_view why) { return fmt::format("### Merge cancelled\n\n{}", why); }
+
+std::string merged(const Merge& merge, int asked_on) {
+  auto text = fmt::format("### Merged\n\nLanded on {} as {}", markdown::code(merge.target), merge.commit);
+  text += asked_on == merge.pulls.back().number ? "." : fmt::format(", in a stack with #{}.", asked_on);
+  if (merge.options.mode == MergeMode::force) {
+    text += fmt::format("\n\nForced by @{}, because: {}", merge.requester, markdown::code(merge.reason, 2000));
+    text += listed_paragraph("Skipped", merge.skipped);
+  } else {
+    text += listed_paragraph(fmt::format("Ignored at the request of @{}", merge.requester), merge.skipped);
+  }
+  return text + listed_paragraph("Tolerated, since they fail without this PR too", merge.tolerated);
+}
+
+std::string say_merge_again(std::string_view handle) {
+  return fmt::format("When this PR is ready, comment `@{} merge` again.", handle);
+}
+
+std::string refusal(const Verdict& verdict, std::string_view handle) {
+  return fmt::format("{}\n\n{}", listed_blockers(verdict, handle), say_merge_again(handle));
+}
+
+std::string timed_out(std::string_view setting, Duration limit, const Verdict& verdict, std::string_view handle) {
+  return fmt::format("After {} (`{}`), the merge was still waiting:\n\n{}", format_duration(limit), setting,
+                     refusal(verdict, handle));
+}
+
+std::string status(const std::optional<Merge>& merge, const Verdict& verdict, const Sha& head,
+                   std::string_view handle) {
+  const std::string heading = "### Status\n\n";
+  if (merge && merge->phase == Phase::merged && merge->pulls.back().head == head) {
+    return heading + fmt::format("This PR landed on {} as {}.", markdown::code(merge->target), merge->commit);
+  }
+  const bool active = merge && merge->active();
+  const auto state = active ? fmt::format("A merge that {} asked for at {} is under way.",
+                                          markdown::code(merge->requester), format_time(merge->requested_at))
+                            : fmt::format("No merge is under way; `@{} merge` starts one.", handle);
+  if (verdict.blockers.empty()) {
+    return heading + fmt::format("{} Nothing stands between commit {} and landing.", state, short_sha(head));
+  }
+  return heading + fmt::format("{} Between commit {} and landing:\n\n{}", state, short_sha(head),
+                               listed_blockers(verdict, handle));
+}
+
+}  // namespace mergebot::messages

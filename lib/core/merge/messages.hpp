@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/merge/merge.hpp"
+
+/// What the bot says about merges, in Markdown.
+namespace mergebot::messages {
+
+[[nodiscard]] std::string merge_started(const Merge& merge, const Verdict& verdict, std::string_view handle);
+[[nodiscard]] std::string merge_failed(std::string_view why);
+[[nodiscard]] std::string merge_cancelled(std::string_view why);
+[[nodiscard]] std::string merged(const Merge& merge, int asked_on);
+
+/// Every blocker, and what to do once they are mended.
+[[nodiscard]] std::string refusal(const Verdict& verdict, std::string_view handle);
+[[nodiscard]] std::string timed_out(std::string_view setting, Duration limit, const Verdict& verdict,
+                                    std::string_view handle);
+[[nodiscard]] std::string say_merge_again(std::string_view handle);
+
+[[nodiscard]] std::string status(const std::optional<Merge>& merge, const Verdict& verdict, const Sha& head,
+                                 std::string_view handle);
+
+}  // namespace mergebot::messages

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/clock.hpp"
+#include "core/gate/gate.hpp"
+#include "forge/event.hpp"
+#include "forge/forge.hpp"
+#include "git/mirror.hpp"
+#include "store/audit.hpp"
+#include "store/store.hpp"
+
+namespace mergebot::engine {
+
+struct Options {
+  Strings handles;         // empty: the App's or account's name
+  Strings allowed_owners;  // empty: the App's owner, or anybody for an account
+  Duration reconcile_interval = std::chrono::seconds(60);
+  std::string public_url;
+};
+
+struct PullView {
+  std::string state;  // "idle" before any merge
+  Sha head;
+  std::vector<Blocker> blockers;  // their next steps name the bot's real handle
+  std::vector<Check> checks;
+  std::vector<store::AuditEntry> history;  // newest first
+};
+
+/// Turns events into durable tasks, and runs them. Thread-safe.
+class Engine {
+ public:
+  /// Schedules a catch-up of every known repository.
+  Engine(store::Store& store, forge::Forge& forge, git::Mirrors& mirrors, Clock& clock, Options options);
+  ~Engine();
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+
+  /// Returns at once. `done` is called, perhaps on another thread, with true once the event is on disk (or is a
+  /// duplicate, or is of an owner that is not served), and with false if it could not be stored.
+  void receive(std::string delivery, forge::Event event, std::function<void(bool)> done);
+
+  /// Runs one task that is due, on this thread. False if none is.
+  bool run_next_task();
+
+  /// From now on, background threads run the tasks.
+  void start();
+  /// Stores what has been received, starts no more tasks and waits for the running ones, which survive being cut
+  /// short: shut the HTTP client and the mirrors down first for a quick stop.
+  void stop();
+
+  // These block, may ask the forge, and then may throw TransientError.
+  [[nodiscard]] Strings handles();
+  /// Nothing if the repository has sent no event yet or has no such PR.
+  [[nodiscard]] std::optional<PullView> view_pull(const std::string& repository, int number);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace mergebot::engine

@@ -1,0 +1,11 @@
+file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/migrations/*.sql)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${migrations})
+set(scripts "")
+foreach(migration IN LISTS migrations)
+  file(READ ${migration} script)
+  string(APPEND scripts "R\"sql(${script})sql\",\n")
+endforeach()
+file(CONFIGURE OUTPUT migrations.inc CONTENT "@scripts@" @ONLY)
+
+mergebot_library(store PUBLIC mergebot::forge PRIVATE SQLiteCpp SQLite::SQLite3 nlohmann_json::nlohmann_json)
+target_include_directories(mergebot_store PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

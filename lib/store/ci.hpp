@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/model/ci.hpp"
+#include "store/db.hpp"
+
+/// The local picture of CI. Results come in any order, so each of these keeps the later state. True if it was news.
+namespace mergebot::store {
+
+bool note_ci(Db& db, RepoId repo, const WorkflowRun& run);
+bool note_ci(Db& db, RepoId repo, const CheckRun& check);
+bool note_ci(Db& db, RepoId repo, const CommitStatus& status);
+bool note_ci(Db& db, RepoId repo, const CiReport& report);
+
+[[nodiscard]] CiReport ci_report(Db& db, RepoId repo, const Sha& head);
+
+}  // namespace mergebot::store

@@ -1,0 +1,105 @@
+#include "store/db.hpp"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <sqlite3.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/errors.hpp"
+#include "base/overloaded.hpp"
+
+namespace mergebot::store {
+namespace {
+
+constexpr int busy_timeout_ms = 5000;
+
+std::string dump_column(const nlohmann::json& value) {
+  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+/// Call from a handler of `error`.
+[[noreturn]] void rethrow_classified(const SQLite::Exception& error) {
+  switch (error.getErrorCode() & 0xFF) {
+    case SQLITE_BUSY:
+    case SQLITE_LOCKED:
+    case SQLITE_NOMEM:
+    case SQLITE_IOERR:
+    case SQLITE_CANTOPEN:
+    case SQLITE_READONLY:
+    case SQLITE_FULL: throw TransientError(std::string("the database failed: ") + error.what());
+    default: throw;
+  }
+}
+
+}  // namespace
+
+std::string encode(const Strings& strings) { return dump_column(strings); }
+std::string encode(const Fields& fields) { return dump_column(fields); }
+
+std::int64_t Row::integer() { return statement_.getColumn(column_++).getInt64(); }
+std::string Row::text() { return statement_.getColumn(column_++).getString(); }
+Strings Row::strings() { return nlohmann::json::parse(text()).get<Strings>(); }
+Fields Row::fields() { return nlohmann::json::parse(text()).get<Fields>(); }
+
+struct Db::Connection {
+  explicit Connection(const std::filesystem::path& file)
+      : database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_NOMUTEX, busy_timeout_ms) {}
+
+  SQLite::Statement& prepared(std::string_view sql) {
+    auto found = statements.find(sql);
+    if (found == statements.end()) found = statements.try_emplace(std::string(sql), database, std::string(sql)).first;
+    return found->second;
+  }
+
+  SQLite::Database database;
+  std::map<std::string, SQLite::Statement, std::less<>> statements;
+};
+
+Db::Db(const std::filesystem::path& file) try : connection_(std::make_unique<Connection>(file)) {
+} catch (const SQLite::Exception& error) {
+  rethrow_classified(error);
+}
+
+Db::~Db() = default;
+
+void Db::run_script(const std::string& sql) {
+  try {
+    connection_->database.exec(sql);
+  } catch (const SQLite::Exception& error) {
+    rethrow_classified(error);
+  }
+}
+
+void Db::each(std::string_view sql, Params params, const std::function<bool(Row&)>& visit) {
+  try {
+    auto& statement = connection_->prepared(sql);
+    const auto reset = [](SQLite::Statement* used) { used->tryReset(); };
+    const std::unique_ptr<SQLite::Statement, decltype(reset)> reset_afterwards(&statement, reset);
+    int index = 0;
+    for (const auto& param : params) {
+      std::visit(Overloaded{[&](std::int64_t number) { statement.bind(++index, number); },
+                            [&](std::string_view text) { statement.bind(++index, std::string(text)); }},
+                 param.value);
+    }
+    while (statement.executeStep()) {
+      Row row(statement);
+      if (!visit(row)) break;
+    }
+  } catch (const SQLite::Exception& error) {
+    rethrow_classified(error);
+  }
+}
+
+int Db::run(std::string_view sql, Params params) {
+  each(sql, params, [](Row&) { return true; });
+  return connection_->database.getChanges();
+}
+
+std::int64_t Db::insert(std::string_view sql, Params params) {
+  run(sql, params);
+  return connection_->database.getLastInsertRowid();
+}
+
+bool Db::in_transaction() const { return sqlite3_get_autocommit(connection_->database.getHandle()) == 0; }
+
+}  // namespace mergebot::store

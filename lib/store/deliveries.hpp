@@ -1,0 +1,10 @@
+#pragma once
+
+#include "store/db.hpp"
+
+namespace mergebot::store {
+
+/// False if this webhook delivery has been seen before.
+[[nodiscard]] bool add_delivery(Db& db, std::string_view id, Instant now);
+
+}  // namespace mergebot::store

@@ -1,0 +1,86 @@
+#include "store/landings.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace mergebot::store {
+namespace {
+
+#define LANDING_COLUMNS                                                                                          \
+  "SELECT id, pull, head, base, author, asked_on, stacked_on, branch, method, former_tip, landed_commit, time, " \
+  "confirmed, revert_commit, reverted_at FROM landings "
+
+constexpr std::array<std::string_view, 4> merge_method_names{"squash", "merge", "rebase", "push"};
+
+MergeMethod read_merge_method(Row& row) {
+  return static_cast<MergeMethod>(std::ranges::find(merge_method_names, row.text()) - merge_method_names.begin());
+}
+
+Landing read_landing(Row& row) {
+  return {row.integer(),
+          {row.number(), row.text(), row.text()},
+          row.text(),
+          row.number(),
+          row.number(),
+          row.text(),
+          read_merge_method(row),
+          row.text(),
+          row.text(),
+          row.time(),
+          row.flag(),
+          row.text(),
+          row.time()};
+}
+
+}  // namespace
+
+std::int64_t add_landing(Db& db, RepoId repo, const Landing& landing) {
+  return db.insert(
+      "INSERT INTO landings (repo, pull, head, base, author, asked_on, stacked_on, branch, method, "
+      "former_tip, landed_commit, time, confirmed, revert_commit, reverted_at) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      {repo, landing.pull.number, landing.pull.head, landing.pull.base, landing.author, landing.asked_on,
+       landing.stacked_on, landing.branch, merge_method_names.at(static_cast<std::size_t>(landing.method)),
+       landing.former_tip, landing.commit, landing.time, landing.confirmed, landing.revert_commit,
+       landing.reverted_at});
+}
+
+bool confirm_landing(Db& db, std::int64_t id, const Sha& commit, Instant now) {
+  if (db.run("UPDATE landings SET confirmed = 1, landed_commit = ?, time = ? WHERE id = ? AND NOT confirmed",
+             {commit, now, id}) == 0) {
+    return false;
+  }
+  // Its other tries can no longer happen, or were this same commit.
+  db.run("DELETE FROM landings WHERE NOT confirmed AND (repo, pull) = (SELECT repo, pull FROM landings WHERE id = ?)",
+         {id});
+  return true;
+}
+
+void forget_landing(Db& db, std::int64_t id) { db.run("DELETE FROM landings WHERE id = ? AND NOT confirmed", {id}); }
+
+std::vector<Landing> landings_in_doubt(Db& db, RepoId repo, std::string_view branch) {
+  return db.all(LANDING_COLUMNS "WHERE NOT confirmed AND repo = ? AND branch = ? ORDER BY id", {repo, branch},
+                read_landing);
+}
+
+std::optional<Landing> latest_landing(Db& db, RepoId repo, int pull) {
+  return db.first(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND pull = ? ORDER BY id DESC", {repo, pull},
+                  read_landing);
+}
+
+std::optional<Landing> landing_of_commit(Db& db, RepoId repo, const Sha& commit) {
+  return db.first(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND landed_commit = ?", {repo, commit}, read_landing);
+}
+
+bool has_landed_before(Db& db, RepoId repo, std::string_view author) {
+  return db.any("SELECT 1 FROM landings WHERE confirmed AND repo = ? AND author = ?", {repo, author});
+}
+
+std::optional<Instant> last_reverted_at(Db& db, RepoId repo, int pull) {
+  return db.first(
+      "SELECT reverted_at FROM landings WHERE repo = ? AND pull = ? AND revert_commit != '' "
+      "ORDER BY reverted_at DESC",
+      {repo, pull}, &Row::time);
+}
+
+}  // namespace mergebot::store

@@ -1,0 +1,94 @@
+#include "store/merges.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace mergebot::store {
+namespace {
+
+constexpr std::array<std::string_view, 4> merge_mode_names{"plain", "green", "ignore_current", "force"};
+
+MergeMode read_merge_mode(Row& row) {
+  return static_cast<MergeMode>(std::ranges::find(merge_mode_names, row.text()) - merge_mode_names.begin());
+}
+
+Merge read_merge(Row& row) {
+  return {.serial = row.integer(),
+          .phase = phase_named(row.text()).value(),
+          .target = row.text(),
+          .requester = row.text(),
+          .options = {read_merge_mode(row), row.strings(), row.flag()},
+          .reason = row.text(),
+          .requested_at = row.time(),
+          .announced = row.flag(),
+          .cancelled_by = row.text(),
+          .skipped = row.strings(),
+          .tolerated = row.strings(),
+          .commit = row.text()};
+}
+
+}  // namespace
+
+std::optional<Merge> merge_of(Db& db, RepoId repo, int pull) {
+  auto merge = db.first(
+      "SELECT serial, phase, target, requester, mode, ignored, requester_can_write, reason, "
+      "requested_at, announced, cancelled_by, skipped, tolerated, landed_commit FROM merges "
+      "WHERE repo = ? AND pull = ?",
+      {repo, pull}, read_merge);
+  if (merge) {
+    merge->pulls = db.all("SELECT member, head, base FROM merge_members WHERE repo = ? AND pull = ? ORDER BY position",
+                          {repo, pull}, [](Row& row) {
+                            return PinnedPull{row.number(), row.text(), row.text()};
+                          });
+  }
+  return merge;
+}
+
+void save_merge(Db& db, RepoId repo, int pull, const Merge& merge) {
+  db.run("DELETE FROM merge_members WHERE repo = ? AND pull = ?", {repo, pull});
+  db.run(
+      "REPLACE INTO merges (repo, pull, serial, phase, active, target, requester, mode, ignored, "
+      "requester_can_write, reason, requested_at, announced, cancelled_by, skipped, tolerated, landed_commit, "
+      "rechecked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      {repo, pull, merge.serial, name_of(merge.phase), merge.active(), merge.target, merge.requester,
+       merge_mode_names.at(static_cast<std::size_t>(merge.options.mode)), encode(merge.options.ignored),
+       merge.options.commenter_can_write, merge.reason, merge.requested_at, merge.announced, merge.cancelled_by,
+       encode(merge.skipped), encode(merge.tolerated), merge.commit, merge.requested_at});
+  int position = 0;
+  for (const auto& member : merge.pulls) {
+    db.run("INSERT INTO merge_members (repo, pull, position, member, head, base) VALUES (?, ?, ?, ?, ?, ?)",
+           {repo, pull, position++, member.number, member.head, member.base});
+  }
+}
+
+std::vector<int> active_merges(Db& db, RepoId repo) {
+  return db.all("SELECT pull FROM merges INDEXED BY merges_active WHERE active AND repo = ?", {repo}, &Row::number);
+}
+
+std::vector<int> merges_with_head(Db& db, RepoId repo, const Sha& head) {
+  return db.all(
+      "SELECT pull FROM merge_members INDEXED BY merge_members_by_head CROSS JOIN merges USING (repo, pull) "
+      "WHERE repo = ? AND head = ? AND active",
+      {repo, head}, &Row::number);
+}
+
+std::vector<int> merges_with_pull(Db& db, RepoId repo, int member) {
+  return db.all(
+      "SELECT pull FROM merge_members INDEXED BY merge_members_by_member CROSS JOIN merges USING (repo, pull) "
+      "WHERE repo = ? AND member = ? AND active",
+      {repo, member}, &Row::number);
+}
+
+std::vector<int> take_merges_to_recheck(Db& db, RepoId repo, int most, Instant now) {
+  return db.all(
+      "UPDATE merges SET rechecked_at = ?3 WHERE repo = ?1 AND pull IN ("
+      "SELECT pull FROM merges WHERE active AND repo = ?1 ORDER BY rechecked_at LIMIT ?2) RETURNING pull",
+      {repo, most, now}, &Row::number);
+}
+
+bool has_merge_onto(Db& db, RepoId repo, std::string_view branch) {
+  return db.any("SELECT 1 FROM merges INDEXED BY merges_active WHERE active AND repo = ? AND target = ?",
+                {repo, branch});
+}
+
+}  // namespace mergebot::store

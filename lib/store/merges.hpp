@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/merge/merge.hpp"
+#include "store/db.hpp"
+
+namespace mergebot::store {
+
+[[nodiscard]] std::optional<Merge> merge_of(Db& db, RepoId repo, int pull);
+void save_merge(Db& db, RepoId repo, int pull, const Merge& merge);
+
+// Each of these gives the PRs on which an active merge was asked for.
+[[nodiscard]] std::vector<int> active_merges(Db& db, RepoId repo);
+/// Those that would land this commit or PR, perhaps as part of a stack.
+[[nodiscard]] std::vector<int> merges_with_head(Db& db, RepoId repo, const Sha& head);
+[[nodiscard]] std::vector<int> merges_with_pull(Db& db, RepoId repo, int member);
+/// Up to `most` of them, such that repeated calls go round them all.
+[[nodiscard]] std::vector<int> take_merges_to_recheck(Db& db, RepoId repo, int most, Instant now);
+
+[[nodiscard]] bool has_merge_onto(Db& db, RepoId repo, std::string_view branch);
+
+}  // namespace mergebot::store

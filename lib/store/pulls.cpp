@@ -1,0 +1,83 @@
+#include "store/pulls.hpp"
+
+namespace mergebot::store {
+
+std::optional<KnownPull> known_pull(Db& db, RepoId repo, int number) {
+  return db.first(
+      "SELECT number, author, open, head, head_seen_at, base, base_sha, updated_at, revision FROM pulls "
+      "WHERE repo = ? AND number = ?",
+      {repo, number}, [](Row& row) {
+        return KnownPull{row.number(), row.text(), row.flag(), row.text(),   row.time(),
+                         row.text(),   row.text(), row.time(), row.integer()};
+      });
+}
+
+std::vector<int> open_pulls_at(Db& db, RepoId repo, const Sha& head) {
+  return db.all("SELECT number FROM pulls INDEXED BY pulls_by_head WHERE repo = ? AND head = ? AND open", {repo, head},
+                &Row::number);
+}
+
+bool note_pull(Db& db, RepoId repo, const Pull& pull) {
+  const auto known = known_pull(db, repo, pull.number);
+  if (known && pull.updated_at < known->updated_at) return false;
+  if (known && pull.updated_at == known->updated_at && pull.head == known->head && pull.base == known->base &&
+      pull.open == known->open) {
+    return false;
+  }
+  if (known && pull.base != known->base) {
+    db.run(
+        "INSERT OR IGNORE INTO base_changes (repo, pull, changed_at, former_branch, former_tip, inferred) "
+        "VALUES (?, ?, ?, ?, ?, 1)",
+        {repo, pull.number, pull.updated_at, known->base, known->base_sha});
+  }
+  const auto head_seen_at = known && known->head == pull.head ? known->head_seen_at : pull.updated_at;
+  db.run(
+      "REPLACE INTO pulls (repo, number, author, open, head, head_seen_at, base, base_sha, updated_at, revision) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      {repo, pull.number, pull.author, pull.open, pull.head, head_seen_at, pull.base, pull.base_sha, pull.updated_at,
+       known ? known->revision : 0});
+  return true;
+}
+
+void revise_pull(Db& db, RepoId repo, int number) {
+  db.run("UPDATE pulls SET revision = revision + 1 WHERE repo = ? AND number = ?", {repo, number});
+}
+
+void note_head_arrival(Db& db, RepoId repo, int pull, const Sha& head, Instant time) {
+  db.run(
+      "INSERT INTO head_arrivals (repo, pull, head, arrived_at, own_rebase) VALUES (?, ?, ?, ?, 0) "
+      "ON CONFLICT DO UPDATE SET arrived_at = max(arrived_at, excluded.arrived_at) WHERE NOT own_rebase",
+      {repo, pull, head, time});
+}
+
+void note_own_rebase(Db& db, RepoId repo, int pull, const Sha& head, Instant time) {
+  db.run("REPLACE INTO head_arrivals (repo, pull, head, arrived_at, own_rebase) VALUES (?, ?, ?, ?, 1)",
+         {repo, pull, head, time});
+}
+
+std::optional<Instant> head_arrival(Db& db, RepoId repo, int pull, const Sha& head) {
+  return db.first("SELECT arrived_at FROM head_arrivals WHERE repo = ? AND pull = ? AND head = ?", {repo, pull, head},
+                  &Row::time);
+}
+
+void note_base_change(Db& db, RepoId repo, int pull, const BaseChange& change) {
+  db.run(
+      "DELETE FROM base_changes WHERE repo = ?1 AND pull = ?2 AND inferred AND former_branch = ?3 AND changed_at = ("
+      "SELECT min(changed_at) FROM base_changes WHERE repo = ?1 AND pull = ?2 AND changed_at >= ?4)",
+      {repo, pull, change.former_branch, change.time});
+  db.run(
+      "REPLACE INTO base_changes (repo, pull, changed_at, former_branch, former_tip, inferred) "
+      "VALUES (?, ?, ?, ?, ?, 0)",
+      {repo, pull, change.time, change.former_branch, change.former_tip});
+}
+
+std::vector<BaseChange> base_changes(Db& db, RepoId repo, int pull) {
+  return db.all(
+      "SELECT changed_at, former_branch, former_tip FROM base_changes WHERE repo = ? AND pull = ? "
+      "ORDER BY changed_at",
+      {repo, pull}, [](Row& row) {
+        return BaseChange{row.time(), row.text(), row.text()};
+      });
+}
+
+}  // namespace mergebot::store

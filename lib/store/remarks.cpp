@@ -1,0 +1,37 @@
+#include "store/remarks.hpp"
+
+namespace mergebot::store {
+
+std::optional<std::int64_t> add_remark(Db& db, RepoId repo, const Remark& added) {
+  if (db.any("SELECT 1 FROM remarks WHERE repo = ? AND is_review = ? AND forge_id = ?",
+             {repo, added.is_review, added.forge_id})) {
+    return std::nullopt;
+  }
+  return db.insert(
+      "INSERT INTO remarks (repo, is_review, forge_id, number, author, body, url, reviewed_commit, "
+      "written_at, edited) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      {repo, added.is_review, added.forge_id, added.number, added.author, added.body, added.url, added.reviewed_commit,
+       added.written_at, added.edited});
+}
+
+Remark remark(Db& db, std::int64_t id) {
+  const auto read = [](Row& row) {
+    return Remark{row.flag(), row.integer(), row.number(), row.text(), row.text(),
+                  row.text(), row.text(),    row.time(),   row.flag()};
+  };
+  return db
+      .first(
+          "SELECT is_review, forge_id, number, author, body, url, reviewed_commit, written_at, edited "
+          "FROM remarks WHERE id = ?",
+          {id}, read)
+      .value();
+}
+
+bool take_outsider_reply(Db& db, std::string_view login, Instant now, Instant since, int most) {
+  return db.run(
+             "INSERT INTO outsider_replies (login, time) SELECT ?1, ?2 "
+             "WHERE (SELECT count(*) FROM outsider_replies WHERE login = ?1 AND time > ?3) < ?4",
+             {login, now, since, most}) > 0;
+}
+
+}  // namespace mergebot::store

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "store/db.hpp"
+
+namespace mergebot::store {
+
+/// Durable work. Tasks of one repository and lane run one at a time.
+struct Task {
+  std::int64_t id = 0;
+  RepoId repo = 0;
+  std::string lane;
+  std::string kind;
+  int number = 0;  // the PR or issue, if it concerns one
+  Fields fields;
+  /// An ordered task holds up the later ones of its lane until it is done. Any other only says "look at this again":
+  /// equal ones are kept as one, due at the earliest of their times.
+  bool ordered = false;
+  Instant created_at;
+  Instant due_at;
+  std::int64_t generation = 0;  // rises when it is asked for again
+  bool started = false;         // see mark_started()
+  int failures = 0;
+  std::string last_error;
+};
+
+void add_task(Db& db, const Task& task);
+
+/// The task that has been due longest among those that nothing holds up and that `acceptable` takes.
+[[nodiscard]] std::optional<Task> next_task(Db& db, Instant now,
+                                            const std::function<bool(RepoId, const std::string& lane)>& acceptable);
+[[nodiscard]] std::optional<Instant> next_due_after(Db& db, Instant now);
+[[nodiscard]] std::vector<Task> failing_tasks(Db& db);
+[[nodiscard]] bool has_ordered_task(Db& db, RepoId repo, std::string_view lane, std::string_view kind);
+
+/// Removes the task, unless it was asked for again after `task` was read.
+void finish_task(Db& db, const Task& task, Instant now);
+void postpone_task(Db& db, const Task& task, Instant until);
+void fail_task(Db& db, const Task& task, Instant retry_at, std::string_view error);
+/// For a task to note, before an effect, that a later try must find out whether it happened.
+void mark_started(Db& db, const Task& task);
+
+}  // namespace mergebot::store
