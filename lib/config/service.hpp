@@ -1,0 +1,52 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/text.hpp"
+#include "base/time.hpp"
+
+namespace mergebot::config {
+
+using Environment = std::map<std::string, std::string>;
+
+constexpr std::string_view default_data_dir = "./data";
+
+/// How one running service is set up. docs/service.md describes each setting.
+struct Service {
+  std::string host = "127.0.0.1";
+  int port = 8080;  // 0 takes a free one
+  std::filesystem::path data_dir{default_data_dir};
+  // URLs have no final slash.
+  std::string public_url;
+  std::string github_url = "https://github.com";
+  std::string github_api_url = "https://api.github.com";
+  std::string app_id;       // with `private_key`, or else `github_token`
+  std::string private_key;  // PEM
+  std::string github_token;
+  std::string webhook_secret;  // these two, if empty, are generated when the service starts
+  std::string admin_token;
+  Strings allowed_owners;
+  Strings handles;  // without "@"
+  Duration reconcile_interval = std::chrono::seconds(60);
+  std::string https_proxy;
+  std::string no_proxy;
+  std::string ca_file;
+  std::string log_level = "info";
+};
+
+/// Reads the YAML `file`, if there is one, and the environment, which wins; an empty variable counts as unset.
+/// Writes nothing. Throws InputError with one line for each fault, which names the setting and never shows a secret.
+[[nodiscard]] Service load_service(const std::optional<std::filesystem::path>& file, const Environment& environment);
+
+/// The data directory alone, for commands that need no credentials. Nothing if it is not set.
+[[nodiscard]] std::optional<std::filesystem::path> configured_data_dir(const std::optional<std::filesystem::path>& file,
+                                                                       const Environment& environment);
+
+/// A warning for each variable that looks like a misspelling of ours. Not an error: Kubernetes adds MERGEBOT_* names.
+[[nodiscard]] Strings misspelt_variables(const Environment& environment);
+
+}  // namespace mergebot::config
