@@ -1,0 +1,14 @@
+#pragma once
+
+#include "http/message.hpp"
+#include "http/url.hpp"
+#include "sandbox/state.hpp"
+
+namespace mergebot::sandbox {
+
+/// `target` is what follows /api/v3.
+[[nodiscard]] http::Response serve_rest(Site& site, const http::Request& request, http::Target target);
+/// Git's smart HTTP protocol, under /OWNER/NAME.git.
+[[nodiscard]] http::Response serve_git(Site& site, const http::Request& request, const http::Target& target);
+
+}  // namespace mergebot::sandbox
