@@ -1,0 +1,1 @@
+mergebot_library(config PUBLIC mergebot::core nlohmann_json::nlohmann_json PRIVATE yaml-cpp PkgConfig::re2)

@@ -1,0 +1,152 @@
+#include "config/documents.hpp"
+
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+#include <sstream>
+
+namespace mergebot::config {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::string shipped_example(const std::string& name) {
+  const std::ifstream file(MERGEBOT_EXAMPLES "/" + name);
+  REQUIRE(file.is_open());
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
+
+TEST_CASE("the example rules load and survive a round trip") {
+  const auto rules = parse_rules(shipped_example("rules.yaml"));
+  REQUIRE(rules.size() == 3);
+  CHECK(rules[1] == Rule{"Code", {"*", "-.github/**"}, {"role:write"}, {"Lint", "Test"}, true, 1});
+  CHECK(rules[2] == Rule{"Workflows and rules", {"*"}, {"role:maintain"}, {"Lint", "Test"}, false, 2});
+  CHECK(parse_rules(rules_to_json(rules).dump(1, '\t')) == rules);
+}
+
+TEST_CASE("a rule may be written loosely") {
+  CHECK(parse_rules("name: 2024\npatterns: docs\napproved_by: '@Ana'\nmandatory_checks_name: test (linux, 1)") ==
+        Rules{{"2024", {"docs"}, {"Ana"}, {"test (linux, 1)"}}});
+  CHECK(parse_rules("- {name: a, patterns: [b], approved_by: [], mandatory_checks_name: null}") ==
+        Rules{{"a", {"b"}, {}, {}}});
+  CHECK(parse_rules("- {name: a, patterns: b, approved_by: [Role:Admin, 'ci[bot]', '@acme/a.b']}")[0].approved_by ==
+        Strings{"role:admin", "ci[bot]", "acme/a.b"});
+}
+
+TEST_CASE("bad rules are refused") {
+  const std::string start = "- name: a\n  patterns: [b]\n";
+  const auto [text, expected] = GENERATE_COPY(table<std::string, std::string>({
+      {"", "there are no rules"},
+      {"[]", "there are no rules"},
+      {"rules.yaml", "there are no rules"},
+      {"- name: a", "line 1: this rule lacks `patterns` and `approved_by`"},
+      {"- {patterns: b, approved_by: c}", "lacks `name`"},
+      {"- {name: a, patterns: [], approved_by: c}", "at least one pattern"},
+      {start + "  aproved_by: [c]", "line 3: `aproved_by`: unknown key; did you mean `approved_by`?"},
+      {start + "  approved_by: c\n  checks: [d]", "did you mean `mandatory_checks_name`?"},
+      {start + "  approved_by:\n  # - c\n", "line 3: `approved_by`: list the approvers"},
+      {start + "  approved_by: c, d", "one value or several"},
+      {start + "  approved_by:\n  - c\n  - Ana Lima", "line 5: `approved_by`: `Ana Lima` is neither a login"},
+      {start + "  approved_by: [write]", "did you mean `role:write`?"},
+      {start + "  approved_by: [role:triage]", "not a role that can approve"},
+      {start + "  approved_by: [c, C]\n  min_approvals: 2", "line 4: `min_approvals`: 2 approvals are needed"},
+      {start + "  approved_by: c\n  min_approvals: 0", "from 1 to 100"},
+      {start + "  approved_by: c\n  mandatory_checks_name: ['']", "a value is missing"},
+  }));
+  CHECK_THROWS_WITH(parse_rules(text), Catch::Contains(expected));
+}
+
+TEST_CASE("the example settings, an empty file and empty sections are the defaults") {
+  const auto text = GENERATE(as<std::string>{}, shipped_example("settings.yaml"), "", "{}", "merge:\nlabels:\n");
+  CHECK(settings_to_json(parse_settings(text)) == settings_to_json(Settings{}));
+}
+
+TEST_CASE("every setting is read into its field and written back") {
+  const auto document = nlohmann::ordered_json::parse(R"({
+    "mode": "paused",
+    "merge": {"method": "push", "wait_for": "mandatory", "branches": ["release/*"], "timeout": "2h",
+      "start_timeout": "90s", "never_skip": [], "keep_approvals": "same_change", "allow_no_checks": true,
+      "max_check_age": "3d", "command_max_age": "1h", "revert_max_age": "2d", "max_unrelated_failures": 0,
+      "start_ci": {"slow": "nightly"}},
+    "permissions": {"merge": ["@a"], "ignore_current": ["@b"], "force": [], "revert": ["@c"], "rebase": ["@d"],
+      "label": ["@e"], "cherry_pick": ["acme/release"], "cancel": ["@f"], "retry": ["@g"], "status": ["@h"]},
+    "labels": {"required": [["a", "b"]], "blocking": ["wip"], "expected": [["c"]], "self_service": ["d"],
+      "auto": [{"label": "e", "title": "(?i)f", "paths": ["g"], "has_label": ["h"], "outside_author": true}],
+      "cc": {"🚀": ["ana", "acme/gpu"]}, "ci_tags": ["ci/*"]},
+    "ci": {"comment": "never", "publish_check": true, "sources": {"a": "app:b", "c": ".github/workflows/d.yml"},
+      "comment_interval": "100ms", "links": {"Docs": "https://example.org/{pr}/"}, "unstable": ["e"],
+      "flaky_window": "1d", "failure_patterns": ["^E\\d+"], "test_reports": ["junit-*"]},
+    "trunk": {"stable_branch": "viable/strict", "required": ["a"], "report_issue": true, "auto_revert": false},
+    "queue": {"enabled": true, "checks": ["b"], "batch_size": 2, "parallel": 3, "timeout": "5m"}})");
+  const auto settings = parse_settings(document.dump(2, ' ', true));
+  CHECK(settings_to_json(settings) == document);
+  CHECK(settings.mode == BotMode::paused);
+  CHECK(settings.merge.method == MergeMethod::push);
+  CHECK(settings.merge.wait_for == WaitFor::mandatory);
+  CHECK(settings.merge.keep_approvals == KeepApprovals::same_change);
+  CHECK(settings.merge.start_timeout == 90s);
+  CHECK(settings.ci.comment == CiCommentMode::never);
+  CHECK(settings.labels.automatic.at(0).title == "(?i)f");
+  CHECK(settings.queue.parallel == 3);
+}
+
+TEST_CASE("permissions that are left out keep their defaults") {
+  const auto permissions = parse_settings("permissions: {force: [], revert: Admin, retry: '@acme/ci'}").permissions;
+  CHECK(permissions.force.empty());
+  CHECK(permissions.revert == Strings{"admin"});
+  CHECK(permissions.retry == Strings{"acme/ci"});
+  CHECK(permissions.merge == Permissions{}.merge);
+}
+
+TEST_CASE("each entry of a flat list of required labels is a group") {
+  CHECK(parse_settings("labels: {required: [a, b, [c, d]]}").labels.required ==
+        std::vector<Strings>{{"a"}, {"b"}, {"c", "d"}});
+}
+
+TEST_CASE("bad settings are refused") {
+  const auto [text, expected] = GENERATE(table<std::string, std::string>({
+      {"- mode: active", "line 1: expected `key: value` pairs, not a list"},
+      {"merge:\n  metod: push", "line 2: `merge.metod`: unknown key; did you mean `method`?"},
+      {"merge:\n  method: sqash", "line 2: `merge.method`: `sqash` is not a valid value; did you mean `squash`?"},
+      {"mode: sleeping", "use one of `active`, `observe`, `paused`"},
+      {"mode: [active]", "expected one value"},
+      {"merge: {timeout: 60}", "`60` is not a duration"},
+      {"merge: {timeout: 0s}", "at least 1ms"},
+      {"merge: {allow_no_checks: ture}", "did you mean `true`?"},
+      {"merge: {branches: [refs/heads/dev]}", "without `refs/heads/`"},
+      {"merge: {branches: ['a..b']}", "git does not allow"},
+      {"permissions: {merge: [ana]}", "a person is `\"@login\"`"},
+      {"permissions: {merge: ['role:write']}", "did you mean `write`?"},
+      {"permissions:\n  force:\n", "line 2: `permissions.force`: write `[]` for none"},
+      {"labels:\n  blocking:\n  - status: hold", "put text that holds `: ` in quotes"},
+      {"labels:\n  blocking: [“hold”]", "typographic quote"},
+      {"labels: {required: [[]]}", "at least one label"},
+      {"labels: {auto: [{title: a}]}", "lacks `label`"},
+      {"labels: {auto: [{label: a}]}", "needs a condition"},
+      {"labels: {auto: [{label: a, title: '(?=b)'}]}", "not a valid RE2 pattern"},
+      {"labels: {cc: {a: ['b c']}}", "neither a login nor a team"},
+      {"ci: {failure_patterns: ['(']}", "not a valid RE2 pattern"},
+      {"ci: {sources: {a: test.yml}}", "nor a workflow file"},
+      {"ci: {links: {a: 'javascript:alert(1)'}}", "a link starts with"},
+      {"ci: {links: {a: 'https://example.org/{number}'}}", "placeholder"},
+      {"ci: {unstable: [\"a\\nb\"]}", "one line"},
+      {"ci: {unstable: " + std::string(4001, 'x') + "}", "longer than 4000 bytes"},
+      {"trunk: {stable_branch: stable}", "`trunk.required`"},
+      {"trunk: {stable_branch: '-f', required: a}", "git does not allow"},
+      {"trunk: {stable_branch: mergebot/queue/x, required: a}", "the bot's own"},
+      {"queue: {enabled: true}", "`queue.checks`"},
+      {"queue: {batch_size: 1.5}", "not a whole number"},
+  }));
+  CHECK_THROWS_WITH(parse_settings(text), Catch::Contains(expected));
+}
+
+TEST_CASE("one answer names every fault") {
+  CHECK_THROWS_WITH(parse_settings("mode: x\nmerge:\n  timeout: y\n  method: z\n"),
+                    Catch::StartsWith("line 1: ") && Catch::Contains("\nline 3: ") && Catch::Contains("\nline 4: "));
+}
+
+}  // namespace
+}  // namespace mergebot::config
