@@ -51,6 +51,10 @@ struct Check {
 
 [[nodiscard]] bool passed(const Check& check);
 [[nodiscard]] bool failed(const Check& check);
+/// A workflow run that a maintainer has yet to allow. It has neither passed nor failed.
+[[nodiscard]] bool awaits_approval(const Check& check);
+/// A job that was reported before its run. It is pending, and its name lacks the workflow's.
+[[nodiscard]] bool awaits_its_run(const Check& check);
 
 /// The latest attempt of each job in the latest run of each workflow file, other apps' latest check runs, and the
 /// latest status of each context, sorted by name. The bot's own check is left out.

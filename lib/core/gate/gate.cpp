@@ -1,0 +1,183 @@
+#include "core/gate/gate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "base/markdown.hpp"
+#include "base/wildcard.hpp"
+#include "core/gate/html_comments.hpp"
+#include "core/gate/label_requirements.hpp"
+#include "core/gate/wording.hpp"
+#include "core/rules/standing.hpp"
+
+namespace mergebot {
+namespace {
+
+constexpr std::size_t most_paths_named = 20;
+
+bool mentions_on_its_own(std::string_view text, std::string_view phrase) {
+  const auto in_a_word = [&](std::size_t at) {
+    return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+  };
+  for (auto at = text.find(phrase); at != std::string_view::npos; at = text.find(phrase, at + 1)) {
+    if ((at == 0 || !in_a_word(at - 1)) && !in_a_word(at + phrase.size())) return true;
+  }
+  return false;
+}
+
+Strings unmentioned_submodules(const PullFacts& facts) {
+  if (facts.submodules.empty()) return {};
+  const auto text = lower(facts.pull.title + "\n" + without_html_comments(facts.pull.body));
+  if (contains(text, "submodule")) return {};
+  auto paths = facts.submodules;
+  std::erase_if(paths, [&](const std::string& path) { return mentions_on_its_own(text, lower(path)); });
+  return paths;
+}
+
+void gate_on_state(const Pull& pull, std::vector<Blocker>& blockers) {
+  if (pull.merged) {
+    blockers.push_back({BlockerKind::closed, "The PR is already merged.", "Open a new PR for further changes."});
+  } else if (!pull.open) {
+    blockers.push_back({BlockerKind::closed, "The PR is closed.", "Reopen it if it should land."});
+  }
+  if (pull.draft) blockers.push_back({BlockerKind::draft, "The PR is a draft.", "Mark it as ready for review."});
+}
+
+void gate_on_change(const PullFacts& facts, const MergeSettings& settings, std::vector<Blocker>& blockers) {
+  const auto target = markdown::code(facts.target);
+  if (!facts.conflicts.empty()) {
+    blockers.push_back(
+        {BlockerKind::conflict,
+         fmt::format("The PR conflicts with {} in {}.", target, markdown::code_list(facts.conflicts, most_paths_named)),
+         "Rebase it or merge that branch in, resolve the conflicts and push."});
+  } else if (facts.changes_nothing) {
+    blockers.push_back({BlockerKind::empty_change, fmt::format("Merging the PR would change nothing on {}.", target),
+                        "Close it if its change has already landed."});
+  }
+  if (facts.target != facts.default_branch && !matches_any(settings.branches, facts.target)) {
+    blockers.push_back({BlockerKind::base_not_allowed,
+                        fmt::format("The base {} is neither the default branch, {}, nor in `merge.branches`.", target,
+                                    markdown::code(facts.default_branch)),
+                        "Change the PR's base, or ask an admin to add the branch to that setting."});
+  }
+  if (const auto paths = unmentioned_submodules(facts); !paths.empty()) {
+    blockers.push_back(
+        {BlockerKind::submodule,
+         fmt::format("The PR changes a submodule that its title and description do not mention: {}.",
+                     markdown::code_list(paths, most_paths_named)),
+         "If that is meant, put the word \"submodule\" or the path in the description. If not, undo it."});
+  }
+  if (!facts.breaks_rules_file.empty()) {
+    blockers.push_back(
+        {BlockerKind::invalid_rules,
+         fmt::format("The PR would make the rules file invalid: {}.", markdown::code(facts.breaks_rules_file, 1000)),
+         "Correct the file and push; `mergebot rules check` tests it."});
+  }
+}
+
+void gate_on_labels(const Strings& labels, const LabelSettings& settings, bool forced, Verdict& verdict) {
+  if (const auto blocking = labels_matching(settings.blocking, labels); !blocking.empty()) {
+    verdict.blockers.push_back({BlockerKind::blocking_label,
+                                fmt::format("The PR has a blocking label: {}.", markdown::code_list(blocking)),
+                                "Remove it once the reason for it is gone."});
+  }
+  for (const auto& group : missing_label_groups(settings.required, labels)) {
+    if (forced) {
+      verdict.skipped.push_back(fmt::format("required label ({})", join(group, " or ")));
+    } else {
+      verdict.blockers.push_back({BlockerKind::missing_label,
+                                  fmt::format("The PR needs a label that matches {}{}.",
+                                              group.size() == 1 ? "" : "one of ", markdown::code_list(group, 30)),
+                                  "Add one, for example with `@bot label \"NAME\"`."});
+    }
+  }
+}
+
+void gate_on_freeze(int issue, bool forced, Verdict& verdict) {
+  if (forced) {
+    verdict.skipped.push_back(fmt::format("merge freeze (#{})", issue));
+  } else {
+    verdict.blockers.push_back({BlockerKind::freeze, fmt::format("Merges are frozen by #{}.", issue),
+                                "Comment `@bot merge` once that issue is closed. A fix for it can land with "
+                                "`@bot merge -f \"the reason\"`."});
+  }
+}
+
+/// The part of the verdict that depends on the rules: files, reviews and checks.
+Verdict verdict_of_rules(const PullFacts& facts, const Policy& policy, const MergeOptions& options, Instant now) {
+  Verdict verdict;
+  CheckFindings checks;
+  if (policy.rules_error.empty() && !policy.rules.empty()) {
+    auto ranked = rank_rules(policy.rules, facts, policy.settings, options, now);
+    verdict = {.blockers = review_blockers(ranked, facts),
+               .rule = ranked.front().rule->name,
+               .approvers = ranked.front().approvals.counted};
+    checks = std::move(ranked.front().checks);
+  } else {
+    verdict.blockers.push_back({BlockerKind::invalid_rules,
+                                policy.rules_error.empty()
+                                    ? "The repository's list of rules is empty."
+                                    : fmt::format("The rules file on the default branch cannot be read: {}.",
+                                                  markdown::code(policy.rules_error, 1000)),
+                                "Ask an admin to correct the rules, or to store new ones with `mergebot rules set`."});
+    checks = judge_checks(facts.checks, Rule{}, policy.settings, options, now);
+  }
+  for (auto& blocker : check_blockers(checks, verdict.rule, policy.settings)) {
+    verdict.blockers.push_back(std::move(blocker));
+  }
+  verdict.skipped = std::move(checks.skipped);
+  verdict.tolerated = std::move(checks.tolerated);
+  return verdict;
+}
+
+}  // namespace
+
+Readiness Verdict::readiness() const {
+  if (blockers.empty()) return Readiness::ready;
+  return std::ranges::all_of(blockers, &Blocker::passes_with_time) ? Readiness::waiting : Readiness::blocked;
+}
+
+std::string_view name_of(Readiness readiness) {
+  switch (readiness) {
+    case Readiness::ready: return "ready";
+    case Readiness::waiting: return "waiting";
+    case Readiness::blocked: break;
+  }
+  return "blocked";
+}
+
+Verdict evaluate(const PullFacts& facts, const Policy& policy, const MergeOptions& options, Instant now) {
+  const bool forced = options.mode == MergeMode::force;
+  auto verdict = verdict_of_rules(facts, policy, options, now);
+  gate_on_state(facts.pull, verdict.blockers);
+  gate_on_change(facts, policy.settings.merge, verdict.blockers);
+  gate_on_labels(facts.pull.labels, policy.settings.labels, forced, verdict);
+  if (facts.freeze) gate_on_freeze(*facts.freeze, forced, verdict);
+  if (policy.settings.mode == BotMode::paused) {
+    verdict.blockers.push_back({BlockerKind::paused, "Every landing is on hold (`mode: paused`).",
+                                "Landings go on when an admin sets `mode: active`."});
+  }
+  std::ranges::stable_sort(verdict.blockers, {}, &Blocker::kind);
+  return verdict;
+}
+
+Strings ignorable_failures(const PullFacts& facts, const Policy& policy) {
+  MergeOptions ignoring_all{.mode = MergeMode::ignore_current};
+  for (const auto& check : facts.checks) {
+    if (failed(check)) ignoring_all.ignored.push_back(check.name);
+  }
+  return verdict_of_rules(facts, policy, ignoring_all, Instant{}).skipped;
+}
+
+bool freezes_merges(const Issue& issue, Role author_role) {
+  if (!issue.open || issue.is_pull || author_role < Role::write) return false;
+  if (!includes_ignoring_case(issue.labels, freeze_label)) return false;
+  constexpr std::string_view words = "MERGE BLOCKING";
+  return includes_ignoring_case(issue.labels, words) || contains(issue.title, words) ||
+         contains(without_html_comments(issue.body), words);
+}
+
+}  // namespace mergebot
