@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -13,6 +14,7 @@
 
 /// Git on one blobless bare mirror per repository, with no work tree. Commits are named by full id, never by ref.
 /// Calls block, have deadlines and are thread-safe. Trouble with the network throws TransientError.
+/// A malformed id or ref throws InputError; a commit that was not fetched throws Failure.
 namespace mergebot::git {
 
 using Id = std::string;
@@ -108,7 +110,8 @@ class Mirror {
   /// A cherry-pick of C is (C's parent, tip, C); a revert is (C, tip, C's parent).
   [[nodiscard]] virtual MergedTree apply(const Id& base, const Id& ours, const Id& theirs) = 0;
 
-  /// As `git merge` would, for two commits that share history.
+  /// As `git merge` would, for two commits that share history. Also fetches the files that a push of the result
+  /// needs, which apply() leaves to the push.
   [[nodiscard]] virtual MergedTree merge(const Id& ours, const Id& theirs) = 0;
   /// Ignores `commit.id`. The same input gives the same id.
   [[nodiscard]] virtual Id write_commit(const Commit& commit) = 0;
@@ -135,6 +138,7 @@ struct Options {
   std::string no_proxy;
   Duration local_timeout = std::chrono::minutes(5);
   Duration transfer_timeout = std::chrono::minutes(30);  // a first fetch of a large repository is slow
+  std::chrono::seconds stall_timeout{60};                // for a transfer that has gone silent
 };
 
 /// Throws InputError if git is missing or older than 2.38.

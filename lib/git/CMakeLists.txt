@@ -1,0 +1,1 @@
+mergebot_library(git PUBLIC mergebot::base PRIVATE mergebot::process OpenSSL::Crypto)

@@ -1,0 +1,1 @@
+mergebot_tests(git mergebot::git mergebot::process)
