@@ -1,0 +1,164 @@
+#include "github/connection.hpp"
+
+#include <fmt/core.h>
+
+#include <string_view>
+
+#include "github/project.hpp"
+#include "http/url.hpp"
+
+namespace mergebot::github {
+namespace {
+
+constexpr Duration account_life = std::chrono::hours(6);
+// Many a 403 or 404 is an ordinary answer, so they cast doubt on the installation only this often.
+constexpr Duration installation_trust = std::chrono::minutes(10);
+
+std::string checked_root(std::string url, std::string_view what) {
+  while (url.ends_with('/')) url.pop_back();
+  if (!http::parse_url(url)) throw InputError(fmt::format("GitHub's {} is not an http or https URL", what));
+  return url;
+}
+
+/// With the installation that the caller believes in, so that newer news from a webhook is tried first.
+std::string installation_key(const forge::Repository& repository) {
+  return fmt::format("{} {}", lower(repository_path(repository)), repository.installation);
+}
+
+}  // namespace
+
+std::string repository_path(const forge::Repository& repository) {
+  if (repository.id != 0) return fmt::format("/repositories/{}", repository.id);
+  const auto name = repository.name.substr(repository.name.find('/') + 1);
+  return fmt::format("/repos/{}/{}", path_segment(repository.owner()), path_segment(name));
+}
+
+std::unique_ptr<forge::Forge> connect(const Options& options, http::Client& client, Clock& clock) {
+  return std::make_unique<Connection>(options, client, clock);
+}
+
+Connection::Connection(const Options& options, http::Client& client, Clock& clock)
+    : web_url_(checked_root(options.web_url, "URL")),
+      no_reply_domain_("users.noreply." + http::parse_url(web_url_).value().host),
+      clock_(clock),
+      pipeline_(checked_root(options.api_url, "API URL"), client, clock),
+      own_token_(options.app_id.empty() ? "the bot account's token" : "anonymous requests; install the App",
+                 options.app_id.empty() ? std::string(trim(options.token)) : "") {
+  if (!options.app_id.empty()) {
+    app_.emplace(std::string(trim(options.app_id)), options.private_key, pipeline_, clock);
+  } else if (const auto token = own_token_.token(); token.empty()) {
+    throw InputError("GitHub needs credentials: give an App's id and private key, or a bot account's token");
+  } else if (token != one_line(token)) {
+    throw InputError("the bot account's token has a line break or another control character in it");
+  }
+}
+
+std::unique_ptr<forge::Project> Connection::project(const forge::Repository& repository, forge::Urgency urgency) {
+  return std::make_unique<Project>(*this, repository, urgency);
+}
+
+Answer Connection::send(const forge::Repository& repository, const Call& call, forge::Urgency urgency) {
+  if (!app_) return pipeline_.send(call, own_token_, urgency);
+  try {
+    const auto installation = installation_of(repository);
+    auto answer = pipeline_.send(call, app_->installation(installation), urgency);
+    // After a transfer the former installation still gets tokens, but they no longer reach the repository.
+    const bool shut_out = answer.from_api && (answer.status == 403 || answer.status == 404);
+    if (!shut_out || !installation_has_changed(repository, installation)) return answer;
+  } catch (const InstallationGone&) {
+    return pipeline_.send(call, app_->installation(look_up_installation(repository)), urgency);
+  }
+  return pipeline_.send(call, app_->installation(installation_of(repository)), urgency);
+}
+
+std::string Connection::git_token(const forge::Repository& repository, bool renew) {
+  if (!app_) return own_token_.token();
+  try {
+    auto& credential = app_->installation(renew ? look_up_installation(repository) : installation_of(repository));
+    if (renew) credential.discard(credential.token());
+    return credential.token();
+  } catch (const InstallationGone&) {
+    return app_->installation(look_up_installation(repository)).token();
+  }
+}
+
+std::int64_t Connection::installation_of(const forge::Repository& repository) {
+  if (!app_) return 0;
+  if (const auto known = installations_.find(installation_key(repository))) return known->value;
+  return repository.installation != 0 ? repository.installation : look_up_installation(repository);
+}
+
+std::int64_t Connection::look_up_installation(const forge::Repository& repository) {
+  const auto answer =
+      pipeline_.send({.target = repository_path(repository) + "/installation"}, *app_, forge::Urgency::landing);
+  if (answer.status == 404) {
+    throw forge::Refused(answer.status, fmt::format("the App is not installed on {}, or there is no such repository",
+                                                    one_line(repository.name)));
+  }
+  const auto id = answer.document()["id"].integer();
+  installations_.remember(installation_key(repository), {id, clock_.now()});
+  return id;
+}
+
+bool Connection::installation_has_changed(const forge::Repository& repository, std::int64_t used) {
+  const auto known = installations_.find(installation_key(repository));
+  const bool trusted = known && clock_.now() - known->learnt_at < installation_trust;
+  return (trusted ? known->value : look_up_installation(repository)) != used;
+}
+
+forge::Identity Connection::identity() {
+  const std::lock_guard lock(identity_mutex_);
+  if (identity_) return *identity_;
+  if (app_) {
+    identity_ = app_identity();
+  } else {
+    const auto self =
+        account_from(pipeline_.send({.target = "/user"}, own_token_, forge::Urgency::landing).document().root());
+    identity_ = {.account = self, .handle = self.login};
+  }
+  return *identity_;
+}
+
+forge::Identity Connection::app_identity() {
+  const auto app = pipeline_.send({.target = "/app"}, *app_, forge::Urgency::landing).document();
+  const auto slug = app["slug"].string();
+  const auto bot =
+      pipeline_.send({.target = "/users/" + path_segment(slug + "[bot]")}, any_installation(), forge::Urgency::landing);
+  // An enterprise that owns an App has a slug instead of a login.
+  return {.account = account_from(bot.document().root()),
+          .handle = slug,
+          .owner = app["owner"]["login"].string_or(app["owner"]["slug"].string_or(""))};
+}
+
+/// The App's own token cannot read users. Anonymous requests can, but get 60 an hour, and none on a private server.
+Credential& Connection::any_installation() {
+  const auto installations =
+      pipeline_.send({.target = "/app/installations?per_page=100"}, *app_, forge::Urgency::landing).document();
+  for (const auto& installation : installations.root().items()) {
+    if (installation["suspended_at"].is_null()) return app_->installation(installation["id"].integer());
+  }
+  return own_token_;
+}
+
+Account Connection::account(const forge::Repository& repository, const std::string& login, forge::Urgency urgency) {
+  const auto known = accounts_.find(lower(login));
+  if (known && clock_.now() - known->learnt_at < account_life) return known->value;
+  const auto answer = send(repository, {.target = "/users/" + path_segment(login)}, urgency);
+  // Some authors have no profile, and their work should land all the same.
+  auto found = answer.status == 404 ? Account{.login = login, .name = login, .email = login + "@" + no_reply_domain_}
+                                    : account_from(answer.document().root());
+  accounts_.remember(lower(login), {found, clock_.now()});
+  return found;
+}
+
+Account Connection::account_from(json::Value user) const {
+  const auto login = user["login"].string();
+  const auto id = user["id"].integer();
+  const std::string name(trim(user["name"].string_or("")));
+  return {.login = login,
+          .id = id,
+          .name = name.empty() ? login : name,
+          .email = fmt::format("{}+{}@{}", id, login, no_reply_domain_)};
+}
+
+}  // namespace mergebot::github

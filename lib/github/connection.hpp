@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "github/credentials.hpp"
+#include "github/github.hpp"
+#include "github/memo.hpp"
+#include "github/pipeline.hpp"
+
+namespace mergebot::github {
+
+/// By id if that is known, so that renames do not matter.
+[[nodiscard]] std::string repository_path(const forge::Repository& repository);
+
+/// What all projects share: the pipeline, the credentials, and what has been learnt.
+class Connection final : public forge::Forge {
+ public:
+  Connection(const Options& options, http::Client& client, Clock& clock);
+
+  [[nodiscard]] forge::Identity identity() override;
+  [[nodiscard]] std::string web_url() const override { return web_url_; }
+  [[nodiscard]] std::unique_ptr<forge::Project> project(const forge::Repository& repository,
+                                                        forge::Urgency urgency) override;
+
+  [[nodiscard]] bool is_app() const { return app_.has_value(); }
+  [[nodiscard]] const std::string& api_url() const { return pipeline_.api_url(); }
+
+  /// Sends with the credentials that cover `repository`.
+  [[nodiscard]] Answer send(const forge::Repository& repository, const Call& call, forge::Urgency urgency);
+  [[nodiscard]] std::string git_token(const forge::Repository& repository, bool renew);
+  /// 0 for an account.
+  [[nodiscard]] std::int64_t installation_of(const forge::Repository& repository);
+  [[nodiscard]] Account account(const forge::Repository& repository, const std::string& login, forge::Urgency urgency);
+  /// The ids of our own check runs that are still in progress.
+  [[nodiscard]] Memo<std::int64_t>& unfinished_checks() { return unfinished_checks_; }
+
+ private:
+  template <typename Value>
+  struct Dated {
+    Value value;
+    Instant learnt_at;
+  };
+
+  [[nodiscard]] std::int64_t look_up_installation(const forge::Repository& repository);
+  [[nodiscard]] bool installation_has_changed(const forge::Repository& repository, std::int64_t used);
+  [[nodiscard]] forge::Identity app_identity();
+  [[nodiscard]] Credential& any_installation();
+  [[nodiscard]] Account account_from(json::Value user) const;
+
+  std::string web_url_;
+  std::string no_reply_domain_;
+  Clock& clock_;
+  Pipeline pipeline_;
+  std::optional<App> app_;
+  FixedToken own_token_;  // anonymous for an App
+
+  std::mutex identity_mutex_;
+  std::optional<forge::Identity> identity_;
+  Memo<Dated<std::int64_t>> installations_;
+  Memo<Dated<Account>> accounts_;
+  Memo<std::int64_t> unfinished_checks_;
+};
+
+}  // namespace mergebot::github

@@ -1,0 +1,79 @@
+#include "github/credentials.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mergebot::github {
+namespace {
+
+// Long enough for a slow fetch to finish with the token that it started with.
+constexpr Duration renewal_margin = std::chrono::minutes(10);
+constexpr Duration pause_between_early_renewals = std::chrono::seconds(30);
+constexpr Duration shortest_token_life = std::chrono::seconds(1);
+
+}  // namespace
+
+InstallationToken::InstallationToken(std::int64_t installation, Credential& app, Pipeline& pipeline, Clock& clock)
+    : Credential(fmt::format("the token of the App's installation {}", installation)),
+      installation_(installation),
+      app_(app),
+      pipeline_(pipeline),
+      clock_(clock) {}
+
+std::string InstallationToken::token() {
+  const auto renewals_before = renewals_.load();
+  const std::lock_guard lock(mutex_);
+  if (!token_.empty() && clock_.now() < renew_at_) return token_;
+  if (failure_ && renewals_ != renewals_before) std::rethrow_exception(failure_);
+  failure_ = nullptr;
+  try {
+    renew();
+  } catch (const TransientError& error) {
+    if (!token_.empty() && clock_.now() < expires_at_) {
+      renew_at_ = std::min(expires_at_, clock_.now() + pause_between_early_renewals);
+    } else {
+      failure_ = std::make_exception_ptr(TransientError(error.what(), error.retry_at()));
+    }
+  }
+  ++renewals_;
+  if (failure_) std::rethrow_exception(failure_);
+  return token_;
+}
+
+bool InstallationToken::discard(const std::string& refused) {
+  const std::lock_guard lock(mutex_);
+  // Another thread may have replaced it already.
+  if (token_ == refused) token_.clear();
+  return true;
+}
+
+void InstallationToken::renew() {
+  const auto answer =
+      pipeline_.send({.method = "POST", .target = fmt::format("/app/installations/{}/access_tokens", installation_)},
+                     app_, forge::Urgency::landing);
+  if (answer.status == 404) throw InstallationGone(answer.status, answer.describe());
+  // Such as a suspension, which its owner can lift.
+  if (!answer.ok()) throw TransientError(fmt::format("cannot get {}: {}", description(), answer.describe()));
+  const auto issued = answer.document();
+  auto secret = issued["token"].string();
+  if (secret.empty() || secret != one_line(secret)) issued["token"].reject("a token");
+  const auto now = clock_.now();
+  const auto life = std::max(answer.on_our_clock(issued["expires_at"].time(), now) - now, shortest_token_life);
+  token_ = std::move(secret);
+  expires_at_ = now + life;
+  renew_at_ = expires_at_ - std::min(renewal_margin, life / 2);
+}
+
+App::App(const std::string& id, const std::string& private_key, Pipeline& pipeline, Clock& clock)
+    : Credential(fmt::format("the App's id ({}) and private key, or this machine's clock is wrong", one_line(id))),
+      signer_(id, private_key),
+      pipeline_(pipeline),
+      clock_(clock) {}
+
+Credential& App::installation(std::int64_t id) {
+  const std::lock_guard lock(mutex_);
+  return installations_.try_emplace(id, id, *this, pipeline_, clock_).first->second;
+}
+
+}  // namespace mergebot::github

@@ -1,0 +1,136 @@
+#include "github/pagination.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "base/side_by_side.hpp"
+#include "github/pipeline.hpp"
+
+namespace mergebot::github {
+namespace {
+
+constexpr std::size_t page_size = 100;
+constexpr std::size_t most_pages = 1000;
+constexpr int most_readings = 4;
+
+struct Page {
+  std::shared_ptr<const std::string> body;
+  std::vector<std::int64_t> ids;
+  std::optional<std::int64_t> total;
+  std::string next;      // the Link header's, if any
+  std::size_t last = 0;  // the number of the last page, if known
+  bool has_more = false;
+};
+
+/// From a header such as `<url>; rel="next", <url>; rel="last"`.
+std::string link_with_relation(std::string_view header, std::string_view relation) {
+  for (const auto link : split(header, "<")) {
+    const auto end = link.find('>');
+    if (end != std::string_view::npos && contains(link.substr(end), fmt::format("rel=\"{}\"", relation))) {
+      return std::string(link.substr(0, end));
+    }
+  }
+  return {};
+}
+
+std::size_t page_number_in(const std::string& link) {
+  const auto url = http::parse_url(link);
+  auto target = url ? http::parse_target(url->target) : std::nullopt;
+  std::size_t number = 0;
+  if (target) {
+    const auto& text = target->query["page"];
+    std::from_chars(text.data(), text.data() + text.size(), number);
+  }
+  return number;
+}
+
+std::vector<json::Value> items_on(const json::Document& page, const Listing& listing) {
+  return (listing.key.empty() ? page.root() : page[listing.key]).items();
+}
+
+std::string page_target(const Listing& listing, std::size_t number) {
+  auto target = fmt::format("{}?per_page={}", listing.path, page_size);
+  for (const auto& [name, value] : listing.query) target += fmt::format("&{}={}", name, http::percent_encode(value));
+  return number == 1 ? target : fmt::format("{}&page={}", target, number);
+}
+
+Page read_page(const Answer& answer, const Listing& listing, std::size_t number) {
+  const auto document = answer.document();
+  const auto items = items_on(document, listing);
+  const auto links = http::header(answer.headers, "Link");
+  Page page{.body = answer.body,
+            .next = link_with_relation(links, "next"),
+            .last = page_number_in(link_with_relation(links, "last"))};
+  for (const auto& item : items) {
+    if (!item["id"].is_null()) page.ids.push_back(item["id"].integer());
+  }
+  if (!listing.key.empty() && !document["total_count"].is_null()) page.total = document["total_count"].integer();
+  // An ETag covers only the body, so a full page can be unchanged although it is no longer the last.
+  const bool may_go_on = page.total ? std::cmp_greater(*page.total, number * page_size) : answer.unchanged;
+  page.has_more = !page.next.empty() || (items.size() >= page_size && may_go_on);
+  if (listing.is_past_end && std::ranges::any_of(items, listing.is_past_end)) page.has_more = false;
+  return page;
+}
+
+std::vector<Page> read_pages(const Listing& listing, const std::string& api_url, const Fetch& fetch) {
+  std::vector<Page> pages{read_page(fetch(page_target(listing, 1)), listing, 1)};
+  while (pages.back().has_more) {
+    const auto known = pages.size();
+    const auto next = pages.back().next;
+    const auto wanted = std::max(known + 1, listing.is_past_end ? 0 : pages.back().last);
+    if (wanted > most_pages) {
+      throw TransientError(fmt::format("GitHub's list {} has over {} pages", listing.path, most_pages));
+    }
+    // Only Link knows a cursor. If it leads to another origin, the page's number has to do.
+    const bool follow_link = wanted == known + 1 && same_origin(next, api_url);
+    pages.resize(wanted);
+    std::vector<std::function<void()>> jobs;
+    for (auto number = known + 1; number <= wanted; ++number) {
+      jobs.emplace_back([&, number] {
+        pages[number - 1] = read_page(fetch(follow_link ? next : page_target(listing, number)), listing, number);
+      });
+    }
+    side_by_side(jobs);
+  }
+  return pages;
+}
+
+std::vector<Page> read_settled_pages(const Listing& listing, const std::string& api_url, const Fetch& fetch) {
+  std::optional<std::set<std::int64_t>> previous;
+  for (int reading = 0; reading < most_readings; ++reading) {
+    auto pages = read_pages(listing, api_url, fetch);
+    if (pages.size() == 1 || !listing.must_settle) return pages;
+    std::set<std::int64_t> ids;
+    for (const auto& page : pages) ids.insert(page.ids.begin(), page.ids.end());
+    const auto total = pages.front().total;
+    const bool same_total = std::ranges::all_of(pages, [&](const Page& page) { return page.total == total; });
+    if ((same_total && total == std::ssize(ids)) || ids == previous) return pages;
+    previous = std::move(ids);
+  }
+  throw TransientError(fmt::format("GitHub's list {} kept changing while its pages were read", listing.path));
+}
+
+}  // namespace
+
+void for_each_item(const Listing& listing, const std::string& api_url, const Fetch& fetch,
+                   const std::function<void(json::Value)>& visit) {
+  std::set<std::int64_t> seen;
+  for (const auto& page : read_settled_pages(listing, api_url, fetch)) {
+    // Parsing again is cheap, and a parsed page takes several times the memory.
+    const json::Document document(*page.body);
+    for (const auto& item : items_on(document, listing)) {
+      if (listing.is_past_end && listing.is_past_end(item)) return;
+      if (item["id"].is_null() || seen.insert(item["id"].integer()).second) visit(item);
+    }
+  }
+}
+
+}  // namespace mergebot::github

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "github/answer.hpp"
+#include "github/json.hpp"
+#include "http/url.hpp"
+
+namespace mergebot::github {
+
+struct Listing {
+  std::string path;
+  http::Query query;
+  std::string_view key;  // of the array beside `total_count`; empty if the answer is the array itself
+  /// Items shift when a list changes between two pages, and one can be missed. So a list of several pages is read
+  /// until it adds up to its total or comes out the same twice. A busy repository's own lists may never do that.
+  bool must_settle = true;
+  /// For a sorted list of which only the start is wanted: the first item that it holds for ends the list.
+  std::function<bool(json::Value)> is_past_end;
+};
+
+using Fetch = std::function<Answer(const std::string& target)>;
+
+/// Reads all pages, then calls `visit` for each item in order, and once for each id.
+void for_each_item(const Listing& listing, const std::string& api_url, const Fetch& fetch,
+                   const std::function<void(json::Value)>& visit);
+
+}  // namespace mergebot::github

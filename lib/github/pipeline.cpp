@@ -1,0 +1,187 @@
+#include "github/pipeline.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+
+#include "http/url.hpp"
+
+namespace mergebot::github {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t cache_bytes = std::size_t{16} << 20U;
+constexpr int most_attempts = 4;
+constexpr int most_redirects = 5;
+constexpr Duration first_pause = 200ms;
+constexpr Duration patience = 45s;  // no retry starts later than this
+constexpr Duration download_timeout = 10min;
+
+/// A failure that an immediate second try may not meet. Credentials have their own retries, and throw plain
+/// TransientErrors, so that the two do not multiply.
+class Hiccup : public TransientError {
+ public:
+  using TransientError::TransientError;
+};
+
+/// Without the query, which in a download's URL is a secret.
+std::string name_of_request(const http::Request& request) {
+  const auto url = http::parse_url(request.target);
+  const auto target = url ? url->target : std::string();
+  return one_line(shorten(request.method + " " + target.substr(0, target.find('?')), 300));
+}
+
+bool is_redirect(int status) { return status == 301 || status == 302 || status == 307 || status == 308; }
+
+std::string redirect_target(const http::Request& request, const Answer& answer) {
+  const auto location = http::header(answer.headers, "Location");
+  const auto target = location.empty() ? std::nullopt : http::resolve_url(request.target, location);
+  const auto to = target ? http::parse_url(*target) : std::nullopt;
+  if (!to) throw TransientError(fmt::format("GitHub redirected {} to no usable address", answer.request));
+  if (const auto from = http::parse_url(request.target); from && from->scheme == "https" && to->scheme != "https") {
+    throw TransientError(fmt::format("GitHub redirected {} from https to http, which is not followed", answer.request));
+  }
+  if (request.method != "GET" && !same_origin(request.target, *target)) {
+    throw TransientError(fmt::format("GitHub redirected {} to another host; check the API's URL", answer.request));
+  }
+  return *target;
+}
+
+/// Throws unless the answer is a success, or an error that the API itself stands by.
+void require_final(const Answer& answer, const Call& call, Instant now) {
+  if (answer.ok()) return;
+  if (answer.status >= 500 || answer.status == 408) {
+    if (const auto later = answer.retry_after(now)) throw TransientError(answer.describe(), later);
+    throw Hiccup(answer.describe());
+  }
+  const bool download_gone = call.sink && (answer.status == 404 || answer.status == 410);
+  if (!answer.from_api && !download_gone) throw Hiccup(answer.describe());
+  if (answer.status < 400) throw TransientError(answer.describe());
+}
+
+void require_json(const Answer& answer) {
+  try {
+    const json::Document parsed(*answer.body);
+  } catch (const json::Malformed& error) {
+    throw Hiccup(fmt::format("GitHub's answer to {} is malformed: {}", answer.request, error.cause()));
+  }
+}
+
+}  // namespace
+
+std::string path_segment(std::string_view text) {
+  // Left as they are, these two would lead to another resource.
+  if (text == "." || text == "..") return replace_all(text, ".", "%2E");
+  return http::percent_encode(text);
+}
+
+bool same_origin(std::string_view left, std::string_view right) {
+  const auto one = http::parse_url(left);
+  const auto other = http::parse_url(right);
+  return one && other && one->scheme == other->scheme && one->host == other->host && one->port == other->port;
+}
+
+Pipeline::Pipeline(std::string api_url, http::Client& client, Clock& clock)
+    : api_url_(std::move(api_url)), client_(client), clock_(clock), cache_(cache_bytes) {}
+
+Answer Pipeline::send(const Call& call, Credential& credential, forge::Urgency urgency) {
+  // A download that is tried again starts over, so what the sink has had is skipped.
+  std::size_t delivered = 0;
+  std::size_t received = 0;
+  Call resumable = call;
+  if (call.sink) {
+    resumable.sink = [&](std::string_view piece) {
+      const auto seen = std::min(piece.size(), delivered - received);
+      received += piece.size();
+      delivered = std::max(delivered, received);
+      return seen == piece.size() || call.sink(piece.substr(seen));
+    };
+  }
+  const auto started = clock_.now();
+  auto pause = first_pause;
+  for (int attempt = 1;; ++attempt, pause *= 2, received = 0) {
+    try {
+      return send_authorized(resumable, credential, urgency);
+    } catch (const Hiccup& error) {
+      if (!call.repeatable || attempt == most_attempts || clock_.now() - started > patience) {
+        throw TransientError(error.what());
+      }
+    }
+    clock_.sleep_for(pause);
+  }
+}
+
+Answer Pipeline::send_authorized(const Call& call, Credential& credential, forge::Urgency urgency) {
+  credential.limits().admit(urgency, call.creates_content, clock_.now());
+  const auto token = credential.token();
+  auto answer = send_conditional(call, token, credential.limits());
+  // Nothing was done in the name of a refused token, so any call can go again.
+  if (answer.status == 401 && credential.discard(token)) {
+    answer = send_conditional(call, credential.token(), credential.limits());
+  }
+  if (answer.status == 401) {
+    throw TransientError(fmt::format("GitHub does not accept {}: {}", credential.description(), answer.describe()));
+  }
+  return answer;
+}
+
+Answer Pipeline::send_conditional(const Call& call, const std::string& token, RateLimits& limits) {
+  const auto url = call.target.starts_with('/') ? api_url_ + call.target : call.target;
+  http::Request request{.method = call.method,
+                        .target = url,
+                        .headers = {{"User-Agent", "mergebot"},
+                                    {"Accept", "application/vnd.github+json"},
+                                    {"X-GitHub-Api-Version", "2022-11-28"}},
+                        .body = call.body};
+  if (!token.empty()) request.headers["Authorization"] = "Bearer " + token;
+  if (!call.body.empty()) request.headers["Content-Type"] = "application/json";
+  const bool cacheable = call.method == "GET" && !call.sink;
+  const auto cached = cacheable ? cache_.find(url) : std::nullopt;
+  if (cached) request.headers["If-None-Match"] = cached->etag;
+
+  auto answer = follow_redirects(std::move(request), call.sink, limits);
+  if (cached && answer.status == 304 && answer.from_api) {
+    answer.status = 200;
+    answer.body = cached->body;
+    answer.unchanged = true;
+    answer.headers.try_emplace("Link", cached->link);
+    return answer;
+  }
+  require_final(answer, call, clock_.now());
+  if (cacheable && answer.ok()) {
+    require_json(answer);
+    if (const std::string etag(http::header(answer.headers, "ETag")); !etag.empty() && answer.from_api) {
+      cache_.store({url, etag, std::string(http::header(answer.headers, "Link")), answer.body});
+    }
+  }
+  return answer;
+}
+
+Answer Pipeline::follow_redirects(http::Request request, const forge::Sink& sink, RateLimits& limits) {
+  http::SendOptions options{.sink = sink};
+  if (sink) options.timeout = download_timeout;
+  Answer answer{.request = name_of_request(request)};
+  for (int redirects = 0; redirects <= most_redirects; ++redirects) {
+    answer.from_api = answer.from_api && same_origin(request.target, api_url_);
+    if (!answer.from_api) request.headers = {{"User-Agent", request.headers["User-Agent"]}};
+    try {
+      auto response = client_.send(request, options);
+      response.body.shrink_to_fit();  // it may stay in the cache
+      answer.status = response.status;
+      answer.headers = std::move(response.headers);
+      answer.body = std::make_shared<const std::string>(std::move(response.body));
+    } catch (const http::NetworkError& error) {
+      throw Hiccup(fmt::format("GitHub did not answer {}: {}", answer.request, error.what()));
+    }
+    // A 401 reports the allowance of anonymous callers, which is not ours.
+    if (answer.from_api && answer.status != 401) limits.observe(answer, clock_.now());
+    if (!is_redirect(answer.status)) return answer;
+    request.target = redirect_target(request, answer);
+  }
+  throw TransientError(fmt::format("GitHub redirected {} more than {} times", answer.request, most_redirects));
+}
+
+}  // namespace mergebot::github

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "base/clock.hpp"
+#include "forge/forge.hpp"
+#include "github/answer.hpp"
+#include "github/etag_cache.hpp"
+#include "github/rate_limits.hpp"
+#include "http/client.hpp"
+
+namespace mergebot::github {
+
+/// Somebody in whose name requests are made, with an allowance of their own.
+class Credential {
+ public:
+  explicit Credential(std::string description) : description_(std::move(description)) {}
+  virtual ~Credential() = default;
+
+  /// Empty for nobody.
+  [[nodiscard]] virtual std::string token() = 0;
+  /// Called when GitHub has refused a token. True if token() can come up with another.
+  virtual bool discard(const std::string& /*refused*/) { return false; }
+
+  [[nodiscard]] const std::string& description() const { return description_; }
+  [[nodiscard]] RateLimits& limits() { return limits_; }
+
+ private:
+  std::string description_;
+  RateLimits limits_;
+};
+
+struct Call {
+  std::string method = "GET";
+  std::string target;  // an encoded path below the API's root, or a URL on the API's origin
+  std::string body;
+  bool repeatable = true;        // doing it twice is the same as doing it once
+  bool creates_content = false;  // text that people see, of which GitHub takes only so much
+  forge::Sink sink;              // for a download
+};
+
+/// Encodes one parameter of a path.
+[[nodiscard]] std::string path_segment(std::string_view text);
+[[nodiscard]] bool same_origin(std::string_view left, std::string_view right);
+
+/// The steps that every request takes: limits, credentials, ETag, redirects and quick retries.
+class Pipeline {
+ public:
+  Pipeline(std::string api_url, http::Client& client, Clock& clock);
+
+  /// Gives a success, or a 4xx that is GitHub's last word. All else is a TransientError.
+  [[nodiscard]] Answer send(const Call& call, Credential& credential, forge::Urgency urgency);
+
+  [[nodiscard]] const std::string& api_url() const { return api_url_; }
+
+ private:
+  [[nodiscard]] Answer send_authorized(const Call& call, Credential& credential, forge::Urgency urgency);
+  [[nodiscard]] Answer send_conditional(const Call& call, const std::string& token, RateLimits& limits);
+  [[nodiscard]] Answer follow_redirects(http::Request request, const forge::Sink& sink, RateLimits& limits);
+
+  std::string api_url_;
+  http::Client& client_;
+  Clock& clock_;
+  EtagCache cache_;
+};
+
+}  // namespace mergebot::github

@@ -1,0 +1,71 @@
+#include "github/project.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "github/jwt.hpp"
+#include "github/readers.hpp"
+
+namespace mergebot::github {
+
+Project::Project(Connection& connection, forge::Repository known, forge::Urgency urgency)
+    : connection_(connection), known_(std::move(known)), urgency_(urgency), root_(repository_path(known_)) {}
+
+void Project::for_each(const Listing& listing, const std::function<void(json::Value)>& visit) {
+  const Fetch fetch = [this](const std::string& target) { return get(target); };
+  for_each_item(listing, connection_.api_url(), fetch, visit);
+}
+
+forge::Repository Project::repository() {
+  auto current = read_repository(get(root_).document().root());
+  current.installation = connection_.installation_of(known_);
+  return current;
+}
+
+forge::GitAccess Project::git_access(const std::string& name, bool renew) {
+  auto url = connection_.web_url();
+  for (const auto part : split(name.empty() ? known_.name : name, "/")) url += "/" + path_segment(part);
+  return {.url = url + ".git",
+          .authorization = "Basic " + base64("x-access-token:" + connection_.git_token(known_, renew))};
+}
+
+std::optional<forge::Branch> Project::branch(const std::string& name) {
+  if (name.empty()) return std::nullopt;
+  const auto answer = get(fmt::format("{}/branches/{}", root_, path_segment(name)));
+  if (answer.status == 404) return std::nullopt;
+  const auto found = answer.document();
+  // The former name of a renamed branch redirects to the new one.
+  if (found["name"].string() != name) return std::nullopt;
+  return forge::Branch{.tip = read_sha(found["commit"]["sha"]), .is_protected = found["protected"].flag()};
+}
+
+std::optional<Sha> Project::branch_tip(const std::string& name) {
+  if (name.empty()) return std::nullopt;
+  const auto answer = get(fmt::format("{}/git/ref/heads/{}", root_, path_segment(name)));
+  // A repository without commits answers 409.
+  if (answer.status == 404 || answer.status == 409) return std::nullopt;
+  const auto found = answer.document();
+  if (found["ref"].string() != "refs/heads/" + name) return std::nullopt;
+  return read_sha(found["object"]["sha"]);
+}
+
+Role Project::role_of(const std::string& login) {
+  const auto answer = get(fmt::format("{}/collaborators/{}/permission", root_, path_segment(login)));
+  return answer.status == 404 ? Role::none : read_role(answer.document().root());
+}
+
+Strings Project::team_members(const std::string& team) {
+  const auto parts = split(team, "/");
+  if (parts.size() != 2) return {};
+  try {
+    return list({.path = fmt::format("/orgs/{}/teams/{}/members", path_segment(parts[0]), path_segment(parts[1]))},
+                read_login);
+  } catch (const forge::Refused&) {
+    return {};
+  }
+}
+
+Account Project::account(const std::string& login) { return connection_.account(known_, login, urgency_); }
+
+}  // namespace mergebot::github

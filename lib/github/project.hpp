@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "forge/forge.hpp"
+#include "github/connection.hpp"
+#include "github/pagination.hpp"
+
+namespace mergebot::github {
+
+/// Its areas are in project.cpp, project_pulls.cpp, project_issues.cpp and project_ci.cpp.
+class Project final : public forge::Project {
+ public:
+  Project(Connection& connection, forge::Repository known, forge::Urgency urgency);
+
+  forge::Repository repository() override;
+  forge::GitAccess git_access(const std::string& name, bool renew) override;
+  std::optional<forge::Branch> branch(const std::string& name) override;
+  std::optional<Sha> branch_tip(const std::string& name) override;
+
+  Role role_of(const std::string& login) override;
+  Strings team_members(const std::string& team) override;
+  Account account(const std::string& login) override;
+
+  Pull pull(int number) override;
+  std::vector<Pull> open_pulls(const forge::PullFilter& filter) override;
+  std::vector<Pull> pulls_from_branch(const std::string& head_branch) override;
+  std::vector<Pull> pulls_updated_since(Instant since) override;
+  std::vector<Pull> pulls_of_commit(const Sha& commit) override;
+  std::vector<Review> reviews(int number) override;
+  Pull open_pull(const forge::NewPull& proposal) override;
+  void edit_pull(int number, const forge::IssueEdit& edit) override;
+  Sha merge(const forge::MergeRequest& request) override;
+
+  Issue issue(int number) override;
+  std::vector<Issue> open_issues(const std::string& label) override;
+  Issue open_issue(const std::string& title, const std::string& body) override;
+  void edit_issue(int number, const forge::IssueEdit& edit) override;
+
+  std::vector<Comment> comments(int number) override;
+  std::vector<Comment> comments_updated_since(Instant since) override;
+  Comment post_comment(int number, const std::string& body) override;
+  void edit_comment(std::int64_t id, const std::string& body) override;
+  void thumbs_up(std::int64_t comment) override;
+
+  Strings labels() override;
+  void add_labels(int number, const Strings& names) override;
+  void remove_label(int number, const std::string& name) override;
+
+  CiReport ci(const Sha& commit) override;
+  std::optional<Instant> earliest_check_suite(const Sha& commit) override;
+  bool job_log(std::int64_t job, const forge::Sink& sink) override;
+  std::string check_output(std::int64_t check_run) override;
+  std::vector<forge::Artifact> artifacts(std::int64_t run) override;
+  bool download_artifact(std::int64_t artifact, const forge::Sink& sink) override;
+  void rerun_failed_jobs(std::int64_t run) override;
+  void publish_check(const forge::OwnCheck& check) override;
+
+ private:
+  [[nodiscard]] Answer send(const Call& call) { return connection_.send(known_, call, urgency_); }
+  [[nodiscard]] Answer get(const std::string& target) { return send({.target = target}); }
+  void for_each(const Listing& listing, const std::function<void(json::Value)>& visit);
+
+  template <typename Reader>
+  [[nodiscard]] auto list(const Listing& listing, const Reader& read) {
+    std::vector<std::invoke_result_t<Reader, json::Value>> items;
+    for_each(listing, [&](json::Value item) { items.push_back(read(item)); });
+    return items;
+  }
+
+  [[nodiscard]] std::vector<Pull> filtered_pulls(http::Query query, const forge::PullFilter& filter);
+  void patch(const std::string& target, const forge::IssueEdit& edit);
+  [[nodiscard]] std::vector<WorkflowRun> workflow_runs(const Sha& commit);
+  [[nodiscard]] bool download(const std::string& target, const forge::Sink& sink);
+  void publish_check_run(const forge::OwnCheck& check);
+
+  Connection& connection_;
+  forge::Repository known_;  // as the caller knew it
+  forge::Urgency urgency_;
+  std::string root_;  // the repository's path
+};
+
+}  // namespace mergebot::github

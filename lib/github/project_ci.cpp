@@ -1,0 +1,132 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/side_by_side.hpp"
+#include "github/bodies.hpp"
+#include "github/project.hpp"
+#include "github/readers.hpp"
+
+namespace mergebot::github {
+namespace {
+
+void append_as_lines(std::string& output, json::Value text) {
+  const auto lines = text.string_or("");
+  if (trim(lines).empty()) return;
+  output += lines;
+  if (!lines.ends_with('\n')) output += '\n';
+}
+
+}  // namespace
+
+std::vector<WorkflowRun> Project::workflow_runs(const Sha& commit) {
+  try {
+    return list({.path = root_ + "/actions/runs",
+                 .query = {{"head_sha", commit}, {"exclude_pull_requests", "true"}},
+                 .key = "workflow_runs"},
+                read_workflow_run);
+  } catch (const forge::Refused& refusal) {
+    if (refusal.status() != 404) throw;
+    return {};  // an Enterprise Server without Actions
+  }
+}
+
+CiReport Project::ci(const Sha& commit) {
+  const auto path = fmt::format("{}/commits/{}", root_, path_segment(commit));
+  const auto read_own_status = [&](json::Value item) { return read_status(item, commit, item["creator"]); };
+  CiReport report;
+  side_by_side({
+      [&] { report.runs = workflow_runs(commit); },
+      [&] { report.check_runs = list({.path = path + "/check-runs", .key = "check_runs"}, read_check_run); },
+      // The combined status is shorter, but does not say who reported each one.
+      [&] { report.statuses = list({.path = path + "/statuses"}, read_own_status); },
+  });
+  return report;
+}
+
+std::optional<Instant> Project::earliest_check_suite(const Sha& commit) {
+  std::optional<Instant> earliest;
+  for_each({.path = fmt::format("{}/commits/{}/check-suites", root_, path_segment(commit)), .key = "check_suites"},
+           [&](json::Value suite) {
+             if (suite["created_at"].is_null()) return;
+             earliest = std::min(suite["created_at"].time(), earliest.value_or(Instant::max()));
+           });
+  return earliest;
+}
+
+bool Project::download(const std::string& target, const forge::Sink& sink) {
+  const auto answer = send({.target = target, .sink = sink});
+  if (answer.status == 404 || answer.status == 410) return false;
+  answer.require_ok();
+  return true;
+}
+
+bool Project::job_log(std::int64_t job, const forge::Sink& sink) {
+  return download(fmt::format("{}/actions/jobs/{}/logs", root_, job), sink);
+}
+
+bool Project::download_artifact(std::int64_t artifact, const forge::Sink& sink) {
+  return download(fmt::format("{}/actions/artifacts/{}/zip", root_, artifact), sink);
+}
+
+std::string Project::check_output(std::int64_t check_run) {
+  const auto path = fmt::format("{}/check-runs/{}", root_, check_run);
+  const auto check = get(path).document();
+  const auto output = check["output"];
+  std::string text;
+  if (output["annotations_count"].integer_or(1) > 0) {
+    for_each({.path = path + "/annotations", .must_settle = false}, [&](json::Value annotation) {
+      if (annotation["annotation_level"].string_or("") != "failure") return;
+      append_as_lines(text, annotation["title"]);
+      append_as_lines(text, annotation["message"]);
+    });
+  }
+  for (const auto* field : {"title", "summary", "text"}) append_as_lines(text, output[field]);
+  return text;
+}
+
+std::vector<forge::Artifact> Project::artifacts(std::int64_t run) {
+  return list({.path = fmt::format("{}/actions/runs/{}/artifacts", root_, run), .key = "artifacts"}, read_artifact);
+}
+
+void Project::rerun_failed_jobs(std::int64_t run) {
+  send({.method = "POST",
+        .target = fmt::format("{}/actions/runs/{}/rerun-failed-jobs", root_, run),
+        .repeatable = false})
+      .require_ok();
+}
+
+void Project::publish_check(const forge::OwnCheck& check) {
+  if (connection_.is_app()) {
+    publish_check_run(check);
+    return;
+  }
+  send({.method = "POST",
+        .target = fmt::format("{}/statuses/{}", root_, path_segment(check.head)),
+        .body = bodies::commit_status(check)})
+      .require_ok();
+}
+
+/// A check run in progress is updated. One that has finished cannot start again, so a new one supersedes it.
+void Project::publish_check_run(const forge::OwnCheck& check) {
+  auto& unfinished = connection_.unfinished_checks();
+  const auto key = root_ + " " + check.head;
+  const auto id = unfinished.find(key);
+  // Beforehand, because the update can take effect even if its answer is lost.
+  if (check.outcome != Outcome::pending) unfinished.forget(key);
+  if (id) {
+    const auto answer = send({.method = "PATCH",
+                              .target = fmt::format("{}/check-runs/{}", root_, *id),
+                              .body = bodies::check_run_update(check)});
+    if (answer.ok()) return;
+    unfinished.forget(key);
+  }
+  const auto created = send({.method = "POST",
+                             .target = root_ + "/check-runs",
+                             .body = bodies::new_check_run(check),
+                             .repeatable = false})
+                           .document();
+  if (check.outcome == Outcome::pending) unfinished.remember(key, created["id"].integer());
+}
+
+}  // namespace mergebot::github

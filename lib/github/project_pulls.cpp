@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "github/bodies.hpp"
+#include "github/project.hpp"
+#include "github/readers.hpp"
+
+namespace mergebot::github {
+
+Pull Project::pull(int number) { return read_pull(get(fmt::format("{}/pulls/{}", root_, number)).document().root()); }
+
+std::vector<Pull> Project::filtered_pulls(http::Query query, const forge::PullFilter& filter) {
+  if (!filter.head_branch.empty()) query["head"] = known_.owner() + ":" + filter.head_branch;
+  if (!filter.base.empty()) query["base"] = filter.base;
+  auto pulls = list({.path = root_ + "/pulls", .query = std::move(query), .must_settle = false}, read_pull);
+  // GitHub ignores a filter that it cannot make sense of, and the same owner can have a fork.
+  std::erase_if(pulls, [&](const Pull& found) {
+    return !filter.head_branch.empty() && (found.from_fork || found.head_branch != filter.head_branch);
+  });
+  return pulls;
+}
+
+std::vector<Pull> Project::open_pulls(const forge::PullFilter& filter) {
+  // Oldest first, so that a new one shifts no page.
+  return filtered_pulls({{"state", "open"}, {"sort", "created"}, {"direction", "asc"}}, filter);
+}
+
+std::vector<Pull> Project::pulls_from_branch(const std::string& head_branch) {
+  if (head_branch.empty()) return {};
+  return filtered_pulls({{"state", "all"}, {"sort", "created"}, {"direction", "desc"}}, {.head_branch = head_branch});
+}
+
+std::vector<Pull> Project::pulls_updated_since(Instant since) {
+  // GitHub's times are whole seconds.
+  const Instant from = std::chrono::floor<std::chrono::seconds>(since);
+  return list({.path = root_ + "/pulls",
+               .query = {{"state", "all"}, {"sort", "updated"}, {"direction", "desc"}},
+               .must_settle = false,
+               .is_past_end = [from](json::Value item) { return item["updated_at"].time() < from; }},
+              read_pull);
+}
+
+std::vector<Pull> Project::pulls_of_commit(const Sha& commit) {
+  return list({.path = fmt::format("{}/commits/{}/pulls", root_, path_segment(commit))}, read_pull);
+}
+
+std::vector<Review> Project::reviews(int number) {
+  std::vector<Review> submitted;
+  for_each({.path = fmt::format("{}/pulls/{}/reviews", root_, number)}, [&](json::Value item) {
+    if (auto review = read_review(item)) submitted.push_back(*std::move(review));
+  });
+  // The list is in the order in which reviews were begun, but the one submitted last has the last word.
+  std::ranges::stable_sort(submitted, {}, &Review::submitted_at);
+  return submitted;
+}
+
+Pull Project::open_pull(const forge::NewPull& proposal) {
+  const auto answer = send({.method = "POST",
+                            .target = root_ + "/pulls",
+                            .body = bodies::new_pull(proposal),
+                            .repeatable = false,
+                            .creates_content = true});
+  return read_pull(answer.document().root());
+}
+
+void Project::edit_pull(int number, const forge::IssueEdit& edit) {
+  patch(fmt::format("{}/pulls/{}", root_, number), edit);
+}
+
+Sha Project::merge(const forge::MergeRequest& request) {
+  const auto answer = send({.method = "PUT",
+                            .target = fmt::format("{}/pulls/{}/merge", root_, request.pull),
+                            .body = bodies::merge(request),
+                            .repeatable = false});
+  return read_sha(answer.document()["sha"]);
+}
+
+}  // namespace mergebot::github

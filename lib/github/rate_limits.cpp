@@ -1,0 +1,104 @@
+#include "github/rate_limits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include "base/errors.hpp"
+
+namespace mergebot::github {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct ContentLimit {
+  std::int64_t most;
+  Duration period;
+};
+constexpr std::array<ContentLimit, 2> content_limits{{{80, 1min}, {500, 1h}}};
+constexpr int most_doublings = 4;
+
+/// How much of an allowance is out of this urgency's reach.
+std::int64_t reserved_from(forge::Urgency urgency, std::int64_t allowance) {
+  if (urgency == forge::Urgency::landing) return 0;
+  return allowance * (urgency == forge::Urgency::normal ? 1 : 2) / 5;
+}
+
+TransientError wait_until(Instant time, std::string_view why) {
+  return TransientError(fmt::format("{}; waiting until {}", why, format_time(time)), time);
+}
+
+bool is_limit_refusal(const Answer& answer) {
+  if (answer.status == 429) return true;
+  if (answer.status == 422) return contains(answer.reasons(), "submitted too quickly");
+  if (answer.status != 403) return false;
+  const auto reasons = lower(answer.reasons());
+  return answer.number_header("Retry-After") || answer.number_header("X-RateLimit-Remaining") == 0 ||
+         contains(reasons, "rate limit") || contains(reasons, "abuse detection");
+}
+
+}  // namespace
+
+void RateLimits::admit(forge::Urgency urgency, bool creates_content, Instant now) {
+  const std::lock_guard lock(mutex_);
+  if (now < away_until_) throw wait_until(away_until_, "GitHub's rate limit was exceeded");
+  if (window_ && now < window_->ends && window_->remaining <= reserved_from(urgency, window_->limit)) {
+    throw wait_until(window_->ends, window_->remaining == 0
+                                        ? "GitHub's hourly rate limit is used up"
+                                        : "the rest of GitHub's hourly rate limit is kept for more urgent work");
+  }
+  if (creates_content && !unmetered_) admit_content(urgency, now);
+}
+
+void RateLimits::admit_content(forge::Urgency urgency, Instant now) {
+  while (!created_.empty() && created_.front() + content_limits.back().period <= now) created_.pop_front();
+  Instant free_at = now;
+  for (const auto& limit : content_limits) {
+    const auto share = static_cast<std::size_t>(limit.most - reserved_from(urgency, limit.most));
+    if (created_.size() >= share) free_at = std::max(free_at, created_[created_.size() - share] + limit.period);
+  }
+  if (free_at > now) throw wait_until(free_at, "GitHub's rate limit on creating content is near");
+  created_.push_back(now);
+}
+
+void RateLimits::observe(const Answer& answer, Instant now) {
+  const bool refused = is_limit_refusal(answer);
+  const std::lock_guard lock(mutex_);
+  update_window(answer, now);
+  if (refused) {
+    away_until_ = std::max(away_until_, end_of_penalty(answer, now));
+    throw wait_until(away_until_, "GitHub's rate limit was exceeded: " + answer.describe());
+  }
+  if (answer.ok() && now >= away_until_) strikes_ = 0;
+}
+
+void RateLimits::update_window(const Answer& answer, Instant now) {
+  const auto limit = answer.number_header("X-RateLimit-Limit");
+  const auto remaining = answer.number_header("X-RateLimit-Remaining");
+  const auto reset = answer.number_header("X-RateLimit-Reset");
+  if (!remaining || !reset) {
+    if (answer.ok() && !window_) unmetered_ = true;
+    return;
+  }
+  unmetered_ = false;
+  const auto ends =
+      std::clamp<Instant>(answer.on_our_clock(Instant(std::chrono::seconds(*reset)), now), now + 1s, now + 1h);
+  Window reported{.limit = limit.value_or(0), .remaining = *remaining, .reset = *reset, .ends = ends};
+  // Answers to requests made side by side arrive in any order.
+  if (window_ && window_->reset == reported.reset && window_->limit == reported.limit) {
+    reported.remaining = std::min(reported.remaining, window_->remaining);
+  }
+  window_ = reported;
+}
+
+Instant RateLimits::end_of_penalty(const Answer& answer, Instant now) {
+  if (const auto told = answer.retry_after(now)) return *told;
+  if (window_ && window_->remaining == 0 && now < window_->ends) return window_->ends;
+  if (now < away_until_) return away_until_;  // it was already on its way when the first refusal came
+  const int doublings = std::min(strikes_++, most_doublings);
+  return now + 1min * (1 << doublings);
+}
+
+}  // namespace mergebot::github

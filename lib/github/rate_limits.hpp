@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <optional>
+
+#include "forge/forge.hpp"
+#include "github/answer.hpp"
+
+namespace mergebot::github {
+
+/// What one installation or account may still send.
+class RateLimits {
+ public:
+  /// Throws TransientError, with the time to come back, if the request has to wait.
+  void admit(forge::Urgency urgency, bool creates_content, Instant now);
+
+  /// Learns from an answer, and throws likewise if it is a limit's refusal.
+  void observe(const Answer& answer, Instant now);
+
+ private:
+  /// The hourly allowance, as GitHub last reported it.
+  struct Window {
+    std::int64_t limit = 0;
+    std::int64_t remaining = 0;
+    std::int64_t reset = 0;  // as in the header, to tell windows apart
+    Instant ends;
+  };
+
+  void admit_content(forge::Urgency urgency, Instant now);
+  void update_window(const Answer& answer, Instant now);
+  [[nodiscard]] Instant end_of_penalty(const Answer& answer, Instant now);
+
+  std::mutex mutex_;
+  std::optional<Window> window_;
+  bool unmetered_ = false;  // Enterprise Server has no limits unless its admin sets them
+  Instant away_until_;
+  int strikes_ = 0;              // refusals in a row that named no time
+  std::deque<Instant> created_;  // when content was created in the last hour, oldest first
+};
+
+}  // namespace mergebot::github

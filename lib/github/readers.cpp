@@ -1,0 +1,219 @@
+#include "github/readers.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <limits>
+#include <string_view>
+#include <utility>
+
+namespace mergebot::github {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, Outcome>, 8> conclusions{{
+    {"success", Outcome::success},
+    {"neutral", Outcome::neutral},
+    {"skipped", Outcome::skipped},
+    {"cancelled", Outcome::cancelled},
+    {"timed_out", Outcome::timed_out},
+    {"action_required", Outcome::action_required},
+    {"startup_failure", Outcome::startup_failure},
+    {"stale", Outcome::stale},
+}};
+
+constexpr std::array<std::pair<std::string_view, Role>, 5> roles_by_ability{{
+    {"admin", Role::admin},
+    {"maintain", Role::maintain},
+    {"push", Role::write},
+    {"triage", Role::triage},
+    {"pull", Role::read},
+}};
+
+/// A conclusion that we do not know is a failure, so that it lands nothing.
+Outcome read_outcome(json::Value run) {
+  const auto conclusion = run["conclusion"].string_or("");
+  if (run["status"].string_or("") != "completed" || conclusion.empty()) return Outcome::pending;
+  for (const auto& [name, outcome] : conclusions) {
+    if (name == conclusion) return outcome;
+  }
+  return Outcome::failure;
+}
+
+Sha read_optional_sha(json::Value value) { return value.string_or("").empty() ? Sha() : read_sha(value); }
+
+int read_count(json::Value value, int fallback) {
+  const auto count = value.integer_or(fallback);
+  if (count < 0 || count > std::numeric_limits<int>::max()) value.reject("a count");
+  return static_cast<int>(count);
+}
+
+Strings read_labels(json::Value labels) {
+  Strings names;
+  if (labels.is_null()) return names;
+  for (const auto& label : labels.items()) {
+    if (!label.is_null()) names.push_back(read_label(label));
+  }
+  return names;
+}
+
+}  // namespace
+
+std::string read_login(json::Value user) { return user["login"].string_or("ghost"); }
+
+Sha read_sha(json::Value value) {
+  auto sha = lower(value.string());
+  if ((sha.size() != 40 && sha.size() != 64) || sha.find_first_not_of("0123456789abcdef") != Sha::npos) {
+    value.reject("a commit id");
+  }
+  return sha;
+}
+
+int read_number(json::Value value) {
+  const auto number = value.integer();
+  if (number < 1 || number > std::numeric_limits<int>::max()) value.reject("an issue's number");
+  return static_cast<int>(number);
+}
+
+std::string read_label(json::Value label) { return label.is_string() ? label.string() : label["name"].string(); }
+
+Role read_role(json::Value permission) {
+  if (const auto role = role_named(permission["role_name"].string_or(""))) return *role;
+  // A custom role has the abilities of the role that it extends.
+  for (const auto& [ability, role] : roles_by_ability) {
+    if (permission["user"]["permissions"][ability].flag()) return role;
+  }
+  return role_named(permission["permission"].string()).value_or(Role::none);
+}
+
+forge::Repository read_repository(json::Value repository) {
+  const auto name = repository["full_name"];
+  const auto full_name = name.string();
+  const auto parts = split(full_name, "/");
+  if (parts.size() != 2 || parts[0].empty() || parts[1].empty()) name.reject("of the form owner/name");
+  if (repository["id"].integer() < 1) repository["id"].reject("an id");
+  return {.id = repository["id"].integer(),
+          .name = full_name,
+          .default_branch = repository["default_branch"].string_or(""),
+          .is_private = repository["private"].flag()};
+}
+
+Pull read_pull(json::Value pull) {
+  const auto head = pull["head"];
+  const auto base = pull["base"];
+  // Lists leave out `merged`.
+  const bool merged = pull["merged"].flag() || !pull["merged_at"].is_null();
+  return {.number = read_number(pull["number"]),
+          .title = pull["title"].string_or(""),
+          .body = pull["body"].string_or(""),
+          .author = read_login(pull["user"]),
+          .open = pull["state"].string() == "open",
+          .draft = pull["draft"].flag(),
+          .merged = merged,
+          .merge_commit = merged ? read_optional_sha(pull["merge_commit_sha"]) : Sha(),
+          .head = read_sha(head["sha"]),
+          .head_branch = head["ref"].string(),
+          .head_repo = head["repo"]["full_name"].string_or(""),
+          .from_fork = head["repo"].is_null() || head["repo"]["id"].integer() != base["repo"]["id"].integer(),
+          .maintainer_can_modify = pull["maintainer_can_modify"].flag(),
+          .commit_count = read_count(pull["commits"], 0),
+          .base = base["ref"].string(),
+          .base_sha = read_optional_sha(base["sha"]),
+          .labels = read_labels(pull["labels"]),
+          .created_at = pull["created_at"].time(),
+          .updated_at = pull["updated_at"].time()};
+}
+
+Issue read_issue(json::Value issue) {
+  return {.number = read_number(issue["number"]),
+          .title = issue["title"].string_or(""),
+          .body = issue["body"].string_or(""),
+          .author = read_login(issue["user"]),
+          .open = issue["state"].string_or("open") == "open",
+          .is_pull = !issue["pull_request"].is_null(),
+          .labels = read_labels(issue["labels"]),
+          .updated_at = issue["updated_at"].time()};
+}
+
+std::optional<Review> read_review(json::Value review) {
+  const auto state = lower(review["state"].string());
+  if (state == "pending") return std::nullopt;
+  Review result{.id = review["id"].integer(),
+                .reviewer = read_login(review["user"]),
+                .commit = read_optional_sha(review["commit_id"]),
+                .body = review["body"].string_or(""),
+                .url = review["html_url"].string_or(""),
+                .submitted_at = review["submitted_at"].time_or({})};
+  if (state == "approved") result.state = ReviewState::approved;
+  if (state == "changes_requested") result.state = ReviewState::changes_requested;
+  if (state == "dismissed") result.state = ReviewState::dismissed;
+  return result;
+}
+
+Comment read_comment(json::Value comment, int issue) {
+  return {.id = comment["id"].integer(),
+          .issue = issue,
+          .author = read_login(comment["user"]),
+          .body = comment["body"].string_or(""),
+          .url = comment["html_url"].string_or(""),
+          .created_at = comment["created_at"].time(),
+          .updated_at = comment["updated_at"].time()};
+}
+
+Comment read_comment_of_any_issue(json::Value comment) {
+  const auto url = comment["issue_url"].string();
+  int issue = 0;
+  std::from_chars(url.data() + (url.rfind('/') + 1), url.data() + url.size(), issue);
+  if (issue < 1) comment["issue_url"].reject("an issue's URL");
+  return read_comment(comment, issue);
+}
+
+WorkflowRun read_workflow_run(json::Value run) {
+  const auto path = run["path"].string_or("");
+  return {.id = run["id"].integer(),
+          .suite_id = run["check_suite_id"].integer_or(0),
+          .name = run["name"].string_or(path),
+          .path = path,
+          .event = run["event"].string_or(""),
+          .branch = run["head_branch"].string_or(""),
+          .head = read_sha(run["head_sha"]),
+          .attempt = read_count(run["run_attempt"], 1),
+          .outcome = read_outcome(run),
+          .url = run["html_url"].string_or(""),
+          .created_at = run["created_at"].time(),
+          .updated_at = run["updated_at"].time()};
+}
+
+CheckRun read_check_run(json::Value check) {
+  const auto outcome = read_outcome(check);
+  return {.id = check["id"].integer(),
+          .suite_id = check["check_suite"]["id"].integer_or(0),
+          .name = check["name"].string(),
+          .app = check["app"]["slug"].string_or(""),
+          .head = read_sha(check["head_sha"]),
+          .outcome = outcome,
+          .url = check["html_url"].string_or(check["details_url"].string_or("")),
+          .started_at = check["started_at"].time_or({}),
+          .completed_at = outcome == Outcome::pending ? Instant() : check["completed_at"].time_or({})};
+}
+
+CommitStatus read_status(json::Value status, const Sha& head, json::Value creator) {
+  const auto state = status["state"].string();
+  const auto verdict = state == "success" ? Outcome::success : Outcome::failure;
+  return {.id = status["id"].integer(),
+          .context = status["context"].string(),
+          .head = head,
+          .outcome = state == "pending" ? Outcome::pending : verdict,
+          .url = status["target_url"].string_or(""),
+          .description = status["description"].string_or(""),
+          .creator = read_login(creator),
+          .created_at = status["created_at"].time()};
+}
+
+forge::Artifact read_artifact(json::Value artifact) {
+  return {.id = artifact["id"].integer(),
+          .name = artifact["name"].string(),
+          .size = artifact["size_in_bytes"].integer_or(0),
+          .expired = artifact["expired"].flag()};
+}
+
+}  // namespace mergebot::github

@@ -1,0 +1,175 @@
+#include "github/webhook.hpp"
+
+#include <fmt/core.h>
+#include <openssl/crypto.h>
+#include <openssl/evp.h>
+#include <openssl/hmac.h>
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <stdexcept>
+#include <utility>
+
+#include "github/json.hpp"
+#include "github/readers.hpp"
+#include "http/url.hpp"
+
+namespace mergebot::github {
+namespace {
+
+using forge::PullAction;
+using Happening = std::optional<decltype(forge::Event::what)>;
+
+bool action_is(json::Value payload, std::initializer_list<std::string_view> wanted) {
+  return std::ranges::find(wanted, payload["action"].string()) != wanted.end();
+}
+
+constexpr std::array<std::pair<std::string_view, PullAction>, 11> used_actions{{
+    {"opened", PullAction::opened},
+    {"reopened", PullAction::reopened},
+    {"closed", PullAction::closed},
+    {"synchronize", PullAction::pushed},
+    {"edited", PullAction::edited},
+    {"labeled", PullAction::labeled},
+    {"unlabeled", PullAction::unlabeled},
+    {"ready_for_review", PullAction::other},
+    {"converted_to_draft", PullAction::other},
+    // An issue that has left the repository is as good as closed.
+    {"deleted", PullAction::closed},
+    {"transferred", PullAction::closed},
+}};
+
+std::optional<PullAction> used_action(json::Value payload) {
+  const auto given = payload["action"].string();
+  for (const auto& [name, action] : used_actions) {
+    if (name == given) return action;
+  }
+  return std::nullopt;
+}
+
+Happening on_comment(json::Value payload) {
+  if (!action_is(payload, {"created"})) return std::nullopt;
+  return forge::CommentCreated{read_comment(payload["comment"], read_number(payload["issue"]["number"]))};
+}
+
+Happening on_review(json::Value payload) {
+  if (!action_is(payload, {"submitted", "edited", "dismissed"})) return std::nullopt;
+  auto review = read_review(payload["review"]);
+  if (!review) return std::nullopt;
+  if (action_is(payload, {"dismissed"})) review->state = ReviewState::dismissed;
+  return forge::ReviewChanged{read_pull(payload["pull_request"]), *std::move(review),
+                              action_is(payload, {"submitted"})};
+}
+
+Happening on_pull(json::Value payload) {
+  const auto action = used_action(payload);
+  if (!action) return std::nullopt;
+  forge::PullChanged change{read_pull(payload["pull_request"]), *action, payload["label"]["name"].string_or("")};
+  if (const auto base = payload["changes"]["base"]; !base.is_null()) {
+    const auto tip = base["sha"]["from"];
+    change.former_base = {base["ref"]["from"].string(), tip.is_null() ? Sha() : read_sha(tip)};
+  }
+  return change;
+}
+
+Happening on_issue(json::Value payload) {
+  const auto action = used_action(payload);
+  if (!action) return std::nullopt;
+  forge::IssueChanged change{read_issue(payload["issue"]), *action, payload["label"]["name"].string_or("")};
+  if (action == PullAction::closed) change.issue.open = false;
+  return change;
+}
+
+Happening on_push(json::Value payload) {
+  constexpr std::string_view branches = "refs/heads/";
+  const auto ref = payload["ref"].string();
+  if (!ref.starts_with(branches)) return std::nullopt;
+  const auto after = read_sha(payload["after"]);
+  const bool deleted = after.find_first_not_of('0') == Sha::npos;
+  return forge::Pushed{ref.substr(branches.size()), deleted ? Sha() : after};
+}
+
+Happening on_workflow_run(json::Value payload) {
+  if (!action_is(payload, {"requested", "in_progress", "completed"})) return std::nullopt;
+  return read_workflow_run(payload["workflow_run"]);
+}
+
+Happening on_check_run(json::Value payload) {
+  if (!action_is(payload, {"created", "completed"})) return std::nullopt;
+  return read_check_run(payload["check_run"]);
+}
+
+Happening on_status(json::Value payload) { return read_status(payload, read_sha(payload["sha"]), payload["sender"]); }
+
+Happening on_repository(json::Value payload) {
+  if (!action_is(payload, {"renamed", "transferred", "edited", "privatized", "publicized", "archived", "unarchived"})) {
+    return std::nullopt;
+  }
+  return forge::RepositoryChanged{};
+}
+
+constexpr std::array<std::pair<std::string_view, Happening (*)(json::Value)>, 9> used_events{{
+    {"check_run", on_check_run},
+    {"workflow_run", on_workflow_run},
+    {"status", on_status},
+    {"issue_comment", on_comment},
+    {"pull_request", on_pull},
+    {"pull_request_review", on_review},
+    {"issues", on_issue},
+    {"push", on_push},
+    {"repository", on_repository},
+}};
+
+json::Document read_payload(std::string_view content_type, std::string_view body) {
+  const auto media_type = trim(content_type.substr(0, content_type.find(';')));
+  if (!equals_ignoring_case(media_type, "application/x-www-form-urlencoded")) return json::Document(body);
+  const auto form = http::parse_form(body);
+  if (!form) throw json::Malformed("the body is not the form that its content type announces");
+  const auto payload = form->find("payload");
+  if (payload == form->end()) throw json::Malformed("the form has no \"payload\" field");
+  return json::Document(payload->second);
+}
+
+std::optional<forge::Event> read_event(std::string_view event_name, json::Value payload) {
+  for (const auto& [name, read] : used_events) {
+    if (name != event_name) continue;
+    auto what = read(payload);
+    if (!what) break;
+    forge::Event event{read_repository(payload["repository"]), read_login(payload["sender"]), *std::move(what)};
+    event.repository.installation = payload["installation"]["id"].integer_or(0);
+    return event;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string sign(std::string_view secret, std::string_view body) {
+  std::array<unsigned char, 32> digest{};
+  // OpenSSL takes a null key to mean "the previous one".
+  if (HMAC(EVP_sha256(), secret.empty() ? "" : secret.data(), static_cast<int>(secret.size()),
+           reinterpret_cast<const unsigned char*>(body.data()), body.size(), digest.data(), nullptr) == nullptr) {
+    throw std::runtime_error("OpenSSL cannot compute HMAC-SHA256");
+  }
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string signature = "sha256=";
+  for (const unsigned byte : digest) signature.append({digits[byte >> 4U], digits[byte & 15U]});
+  return signature;
+}
+
+bool signature_matches(std::string_view secret, std::string_view body, std::string_view signature) {
+  const auto expected = sign(secret, body);
+  return signature.size() == expected.size() && CRYPTO_memcmp(signature.data(), expected.data(), expected.size()) == 0;
+}
+
+std::optional<forge::Event> parse_webhook(std::string_view event_name, std::string_view content_type,
+                                          std::string_view body) {
+  try {
+    return read_event(event_name, read_payload(content_type, body).root());
+  } catch (const json::Malformed& error) {
+    throw InputError(fmt::format("malformed {} event: {}", one_line(shorten(event_name, 60)), error.cause()));
+  }
+}
+
+}  // namespace mergebot::github
