@@ -1,0 +1,34 @@
+# The service's own configuration: mergebot serve --config mergebot.yaml
+#
+# Each key is also a variable, which wins over this file: `data_dir` is MERGEBOT_DATA_DIR. Relative paths start at this
+# file's folder. Each secret can be given in place (`admin_token`) or in a file of its own (`admin_token_file`).
+# Rules and per-repository settings are not here: they are in the database. See docs/service.md.
+
+listen: 127.0.0.1:8080
+data_dir: data                # the database, git mirrors and generated secrets
+# public_url: https://mergebot.example.org
+
+# Who the bot is: a GitHub App,
+# app_id: 123456
+# private_key_file: app.pem
+# or a bot account.
+# github_token_file: github-token
+
+# Unless given, these are generated into the data directory at the first start.
+# webhook_secret_file: webhook-secret
+# admin_token_file: admin-token
+
+# allowed_owners: [acme]      # by default the App's owner; for an account, anybody
+# handles: [mergebot]         # what people type after "@"; by default the App's or account's name
+
+reconcile_interval: 60s       # how often to look for what webhooks missed
+log_level: info               # debug | info | warn | error
+
+# GitHub Enterprise. The API's URL follows from the first unless it is given.
+# github_url: https://github.example.org
+# github_api_url: https://github.example.org/api/v3
+# ca_file: company-ca.pem     # authorities to trust beside the system's
+
+# The variables for these two are plain HTTPS_PROXY and NO_PROXY.
+# https_proxy: http://proxy.example.org:3128
+# no_proxy: [.example.org, 10.0.0.0/8]

@@ -1,0 +1,90 @@
+#include "config/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "base/errors.hpp"
+#include "config/documents.hpp"
+
+namespace mergebot::config {
+namespace {
+
+[[noreturn]] void fail_on_file(std::string_view verb, const std::string& name, int number) {
+  throw InputError(fmt::format("cannot {} {}: {}", verb, one_line(name), std::generic_category().message(number)));
+}
+
+std::string random_secret() {
+  std::array<unsigned char, 32> bytes{};
+  if (getentropy(bytes.data(), bytes.size()) != 0)
+    throw std::system_error(errno, std::generic_category(), "getentropy");
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
+/// A crash leaves the whole file or none.
+void write_privately(const std::filesystem::path& file, const std::string& text) {
+  const std::string draft = file.string() + ".new";
+  unlink(draft.c_str());
+  const int output = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  if (output < 0) fail_on_file("create", file, errno);
+  errno = ENOSPC;  // a short write sets none
+  const bool done = write(output, text.data(), text.size()) == std::ssize(text) && fsync(output) == 0 &&
+                    rename(draft.c_str(), file.c_str()) == 0;
+  const int failure = errno;
+  close(output);
+  if (!done) {
+    unlink(draft.c_str());
+    fail_on_file("write", file, failure);
+  }
+  if (const int folder = open(absolute(file).parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
+    fsync(folder);
+    close(folder);
+  }
+}
+
+}  // namespace
+
+std::string read_bytes(std::istream& input, const std::string& name) {
+  std::string bytes;
+  std::array<char, 4096> piece{};
+  while (input.read(piece.data(), piece.size()).gcount() > 0) {
+    bytes.append(piece.data(), input.gcount());
+    if (bytes.size() > max_document_bytes) {
+      throw InputError(fmt::format("{} is larger than {} bytes", one_line(name), max_document_bytes));
+    }
+  }
+  if (input.bad()) fail_on_file("read", name, errno);
+  return bytes;
+}
+
+std::string read_bytes(const std::filesystem::path& file) {
+  std::ifstream input(file, std::ios::binary);
+  if (!input) fail_on_file("read", file, errno);
+  return read_bytes(input, file);
+}
+
+std::string read_secret(const std::filesystem::path& file) {
+  const std::string bytes = read_bytes(file);
+  try {
+    std::string secret(trim(decode_text(bytes)));
+    if (secret.empty()) throw InputError("the file is empty");
+    return secret;
+  } catch (const InputError& error) {
+    throw InputError(one_line(file.string()) + ": " + error.what());
+  }
+}
+
+std::string read_or_generate_secret(const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (symlink_status(file, ignored).type() == std::filesystem::file_type::not_found) {
+    write_privately(file, random_secret() + "\n");
+  }
+  return read_secret(file);
+}
+
+}  // namespace mergebot::config
