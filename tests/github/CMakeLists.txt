@@ -1,0 +1,1 @@
+mergebot_tests(github mergebot::github OpenSSL::Crypto)
