@@ -69,6 +69,7 @@ std::string as_permission(const yaml::Node& node) {
 
 std::string as_regex(const yaml::Node& node) {
   auto text = yaml::as_text(node);
+  if (one_line(node.text) == node.text) text = node.text;  // spaces at its ends are part of a pattern
   const RE2 pattern(text, RE2::Quiet);
   if (!pattern.ok()) {
     yaml::fail(node, fmt::format("{} is not a valid RE2 pattern: {}", yaml::shown(text), yaml::shown(pattern.error())));

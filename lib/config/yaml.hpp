@@ -42,7 +42,7 @@ struct Node {
 /// "did you mean `x`?" if one of `valid` is near `word`; otherwise "use one of ...".
 [[nodiscard]] std::string advice(std::string_view word, const Strings& valid);
 
-/// One line that is not empty. Its errors never repeat the value, so it suits secrets.
+/// One line that is not empty, without the spaces around it. Its errors never repeat the value, so it suits secrets.
 [[nodiscard]] std::string as_text(const Node& node);
 [[nodiscard]] bool as_bool(const Node& node);
 [[nodiscard]] int as_int(const Node& node, int least, int most);

@@ -59,9 +59,8 @@ std::string advice(std::string_view word, const Strings& valid) {
 std::string as_text(const Node& node) {
   if (node.kind == Kind::list) fail(node, "expected one value, not a list");
   if (node.kind == Kind::map) fail(node, "expected text, not a map; put text that holds `: ` in quotes");
-  std::string_view text = node.text;
-  while (text.ends_with('\n')) text.remove_suffix(1);  // as a block scalar leaves them
-  if (trim(text).empty()) fail(node, "a value is missing");
+  const auto text = trim(node.text);
+  if (text.empty()) fail(node, "a value is missing");
   if (text.size() > max_text_bytes) fail(node, fmt::format("the value is longer than {} bytes", max_text_bytes));
   if (one_line(text) != text) fail(node, "the value must be one line, without control characters");
   if (!node.quoted && (text.starts_with("“") || text.starts_with("‘") || text.starts_with("„"))) {
@@ -81,7 +80,8 @@ int as_int(const Node& node, int least, int most) {
   const auto text = as_text(node);
   int number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size() || number < least || number > most) {
+  const std::string_view fraction(end);
+  if (error != std::errc{} || (!fraction.empty() && fraction != ".0") || number < least || number > most) {
     fail(node, fmt::format("{} is not a whole number from {} to {}", shown(text), least, most));
   }
   return number;

@@ -32,7 +32,8 @@ class TreeBuilder final : public YAML::EventHandler {
   [[nodiscard]] int last_line() const { return last_line_; }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
-    if (started_) fail_at(mark.line + 1, "a second document starts here; the file must hold just one");
+    if (started_)
+      fail_at(mark.line + 1, "a second document or stray text starts here; the file must hold one document");
     started_ = true;
   }
   void OnDocumentEnd() override {}
@@ -42,7 +43,8 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     check_tag(mark, tag);
-    finish({.kind = Kind::scalar, .line = line_of(mark), .text = valid_utf8(value), .quoted = tag != "?"}, anchor);
+    const auto text = replace_all(valid_utf8(value), "\u00A0", " ");
+    finish({.kind = Kind::scalar, .line = line_of(mark), .text = text, .quoted = tag != "?"}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -213,10 +215,15 @@ std::string json_as_yaml(std::string_view json) {
   }
   const int number = std::clamp(error.mark.line + 1, 1, count);
   const auto line = lines.at(number - 1);
+  const bool follows_slashes = number > 1 && trim(lines.at(number - 2)).starts_with("//");
   const auto indentation = line.substr(0, line.find_first_not_of(" \t"));
   std::string_view hint = "check the indentation, and put text that holds `: ` in quotes";
-  if (contains(indentation, "\t")) {
+  if (follows_slashes) {
+    hint = "a comment starts with `#`, not `//`";
+  } else if (contains(indentation, "\t")) {
     hint = "indent with spaces, not tabs";
+  } else if (trim(line).starts_with("```")) {
+    hint = "remove the Markdown fence";
   } else if (contains(error.msg, "escape") || contains(error.msg, "hex")) {
     hint = "put text that holds a backslash in single quotes";
   } else if (line.find_first_of("*@`%") != std::string_view::npos) {
@@ -228,7 +235,8 @@ std::string json_as_yaml(std::string_view json) {
 }  // namespace
 
 Node parse(std::string_view bytes) {
-  auto text = decode_text(bytes);
+  // Text that was copied from a web page is often indented with no-break spaces.
+  auto text = replace_all(decode_text(bytes), "\u00A0", " ");
   if (nlohmann::json::accept(text)) text = json_as_yaml(text);
   if (!text.ends_with('\n')) text += '\n';
   // yaml-cpp 0.7 takes an unclosed quote for closed if the file ends in a line break, so end it with a comment.

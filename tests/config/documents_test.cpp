@@ -101,6 +101,16 @@ TEST_CASE("permissions that are left out keep their defaults") {
   CHECK(permissions.merge == Permissions{}.merge);
 }
 
+TEST_CASE("spaces around a value are dropped, except in a pattern") {
+  const auto settings = parse_settings("labels: {blocking: ' wip '}\nci: {failure_patterns: 'E '}");
+  CHECK(settings.labels.blocking == Strings{"wip"});
+  CHECK(settings.ci.failure_patterns == Strings{"E "});
+}
+
+TEST_CASE("a whole number may be written with a point") {
+  CHECK(parse_settings("queue: {parallel: 2.0}").queue.parallel == 2);
+}
+
 TEST_CASE("each entry of a flat list of required labels is a group") {
   CHECK(parse_settings("labels: {required: [a, b, [c, d]]}").labels.required ==
         std::vector<Strings>{{"a"}, {"b"}, {"c", "d"}});

@@ -44,6 +44,7 @@ TEST_CASE("anchors, merge keys and escapes") {
   const auto [text, expected] = GENERATE(table<std::string, std::string>({
       {"", "~"},
       {"# nothing\n", "~"},
+      {"a:\n\u00A0\u00A0b:\u00A0c\u00A0d", "{a={b=c d}}"},
       {"a: &x [1, 2]\nb: *x", "{a=[1 2] b=[1 2]}"},
       {"- &x {a: 1, b: 2}\n- {b: 3, <<: *x}", "[{a=1 b=2} {b=3 a=1}]"},
       {"- &x {a: 1}\n- &y {a: 2, b: 2}\n- <<: [*x, *y]", "[{a=1} {a=2 b=2} {a=1 b=2}]"},
@@ -66,6 +67,8 @@ TEST_CASE("a broken document is refused with its line and cause") {
       {"a:\n- *.md\n", "starts with `*` or `@` in quotes"},
       {"a: \"\\d+\"\n", "in single quotes"},
       {"a:\n- !docs\n", "line 2: YAML reads `!docs` as a tag"},
+      {"```yaml\na: 1\n```", "remove the Markdown fence"},
+      {"// why\na: 1", "a comment starts with `#`"},
       {"&a [*a]", "line 1: an alias is used inside its own anchor"},
       {"<<: text", "line 1: `<<` takes a map"},
       {"[a]: b", "line 1: a key must be plain text"},
