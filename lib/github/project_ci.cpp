@@ -78,6 +78,9 @@ std::string Project::check_output(std::int64_t check_run) {
     for_each({.path = path + "/annotations", .must_settle = false}, [&](json::Value annotation) {
       if (annotation["annotation_level"].string_or("") != "failure") return;
       append_as_lines(text, annotation["title"]);
+      // The same complaint about another file is another failure. Actions says ".github" when it means no file.
+      const auto file = annotation["path"].string_or(".github");
+      if (file != ".github" && !trim(annotation["message"].string_or("")).empty()) text += file + ": ";
       append_as_lines(text, annotation["message"]);
     });
   }

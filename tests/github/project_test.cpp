@@ -219,11 +219,12 @@ TEST_CASE("the earliest check suite dates a commit") {
 TEST_CASE("a check's output has its failure annotations and its text") {
   ScriptedGitHub gh;
   gh.client.reply(in_repo("GET", "/check-runs/2"),
-                  R"({'output': {'title': 'Lint', 'summary': null, 'text': 'a\nb\n', 'annotations_count': 2}})");
+                  R"({'output': {'title': 'Lint', 'summary': null, 'text': 'a\nb\n', 'annotations_count': 3}})");
   gh.client.reply(
       in_repo("GET", "/check-runs/2/annotations"),
-      "[{'annotation_level': 'warning', 'message': 'old'}, {'annotation_level': 'failure', 'message': 'bad'}]");
-  CHECK(gh.project()->check_output(2) == "bad\nLint\na\nb\n");
+      "[{'annotation_level': 'warning', 'message': 'old'}, {'annotation_level': 'failure', 'message': 'bad', "
+      "'path': '.github'}, {'annotation_level': 'failure', 'message': 'unused', 'path': 'a.py'}]");
+  CHECK(gh.project()->check_output(2) == "bad\na.py: unused\nLint\na\nb\n");
 }
 
 TEST_CASE("an App updates its check run until it finishes, and then makes another") {
