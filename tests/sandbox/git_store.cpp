@@ -70,7 +70,7 @@ std::int64_t account_id(const std::string& login) {
 }
 
 std::string email_of(const std::string& login) {
-  return fmt::format("{}+{}@users.noreply.github.com", account_id(login), login);
+  return fmt::format("{}+{}@users.noreply.127.0.0.1", account_id(login), login);
 }
 
 GitStore::GitStore(fs::path directory, const Clock& clock, const GitStore* upstream)

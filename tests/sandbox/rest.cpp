@@ -38,8 +38,19 @@ http::Response get_app(Call&) {
       {{"id", std::stoi(app_id)}, {"slug", bot_handle}, {"name", bot_handle}, {"owner", user_json(app_owner)}});
 }
 
-http::Response get_installation(Call& call) {
-  return answer({{"id", call.state().installation()}, {"account", user_json(call.state().owner())}});
+Json installation_json(const RepoState& repo) {
+  return {{"id", repo.installation()}, {"account", user_json(repo.owner())}, {"suspended_at", nullptr}};
+}
+
+http::Response get_installation(Call& call) { return answer(installation_json(call.state())); }
+
+http::Response list_installations(Call& call) {
+  std::vector<Json> items;
+  for (const auto& repo : call.site.repos) {
+    const Json item = installation_json(repo->state());
+    if (!repo->state().upstream && std::find(items.begin(), items.end(), item) == items.end()) items.push_back(item);
+  }
+  return call.page(items);
 }
 
 http::Response create_token(Call& call) {
@@ -103,6 +114,7 @@ http::Response get_ref(Call& call) {
 
 std::vector<Route> site_routes() {
   return {{"GET", "app", get_app},
+          {"GET", "app/installations", list_installations},
           {"POST", "app/installations/*/access_tokens", create_token},
           {"GET", "user", get_own_profile},
           {"GET", "users/*", [](Call& call) { return profile(call.site, call.arguments[0]); }},

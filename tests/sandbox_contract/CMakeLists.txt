@@ -1,0 +1,1 @@
+mergebot_tests(sandbox_contract mergebot::sandbox mergebot::github mergebot::git)
