@@ -63,6 +63,10 @@ std::vector<Landing> landings_in_doubt(Db& db, RepoId repo, std::string_view bra
                 read_landing);
 }
 
+Strings branches_in_doubt(Db& db, RepoId repo) {
+  return db.all("SELECT DISTINCT branch FROM landings WHERE NOT confirmed AND repo = ?", {repo}, &Row::text);
+}
+
 std::optional<Landing> latest_landing(Db& db, RepoId repo, int pull) {
   return db.first(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND pull = ? ORDER BY id DESC", {repo, pull},
                   read_landing);

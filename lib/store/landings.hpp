@@ -30,6 +30,7 @@ std::int64_t add_landing(Db& db, RepoId repo, const Landing& landing);
 void forget_landing(Db& db, std::int64_t id);
 
 [[nodiscard]] std::vector<Landing> landings_in_doubt(Db& db, RepoId repo, std::string_view branch);
+[[nodiscard]] Strings branches_in_doubt(Db& db, RepoId repo);
 
 // These see confirmed landings only.
 [[nodiscard]] std::optional<Landing> latest_landing(Db& db, RepoId repo, int pull);

@@ -27,11 +27,12 @@ Remark remark(Db& db, std::int64_t id) {
       .value();
 }
 
-bool take_outsider_reply(Db& db, std::string_view login, Instant now, Instant since, int most) {
-  return db.run(
-             "INSERT INTO outsider_replies (login, time) SELECT ?1, ?2 "
-             "WHERE (SELECT count(*) FROM outsider_replies WHERE login = ?1 AND time > ?3) < ?4",
-             {login, now, since, most}) > 0;
+void add_outsider_reply(Db& db, std::string_view login, Instant now) {
+  db.run("INSERT INTO outsider_replies (login, time) VALUES (?, ?)", {login, now});
+}
+
+int outsider_replies_since(Db& db, std::string_view login, Instant since) {
+  return *db.first("SELECT count(*) FROM outsider_replies WHERE login = ? AND time > ?", {login, since}, &Row::number);
 }
 
 }  // namespace mergebot::store

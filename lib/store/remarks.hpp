@@ -22,7 +22,8 @@ struct Remark {
 [[nodiscard]] std::optional<std::int64_t> add_remark(Db& db, RepoId repo, const Remark& added);
 [[nodiscard]] Remark remark(Db& db, std::int64_t id);
 
-/// Counts a reply to somebody without write access, unless they have had `most` since `since`.
-[[nodiscard]] bool take_outsider_reply(Db& db, std::string_view login, Instant now, Instant since, int most);
+// Replies to people without write access are counted, to keep them from using up the bot's allowance.
+void add_outsider_reply(Db& db, std::string_view login, Instant now);
+[[nodiscard]] int outsider_replies_since(Db& db, std::string_view login, Instant since);
 
 }  // namespace mergebot::store

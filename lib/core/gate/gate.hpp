@@ -49,6 +49,8 @@ struct MergeOptions {
   MergeMode mode = MergeMode::plain;
   Strings ignored;  // under ignore_current, from ignorable_failures()
   bool commenter_can_write = true;
+
+  bool operator==(const MergeOptions&) const = default;
 };
 
 enum class BlockerKind {
@@ -68,6 +70,7 @@ enum class BlockerKind {
   check_failed,
   check_too_old,
   stack,
+  outdated_command,
   // These pass with time:
   check_missing,  // a mandatory check, or any check at all, has not started
   check_pending,

@@ -40,6 +40,7 @@ struct Merge {
   Sha commit;  // once merged
 
   [[nodiscard]] bool active() const { return phase == Phase::waiting || phase == Phase::landing; }
+  bool operator==(const Merge&) const = default;
 };
 
 }  // namespace mergebot

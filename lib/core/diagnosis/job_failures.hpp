@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "base/text.hpp"
+
+namespace mergebot {
+
+/// What a failed job's log, annotations or check output say.
+struct JobFailures {
+  std::string line;  // the one line to show, without timestamp or colours; may be generic, or empty
+  /// One for each specific failure (a test, a compiler error, an exception), sorted, with times, addresses and
+  /// temporary paths removed. Only these are evidence, so generic lines give none.
+  Strings signatures;
+  bool incomplete = false;  // there were more failures than are kept, so nothing can be shown to have them all
+  bool runner_lost = false;
+};
+
+}  // namespace mergebot

@@ -1,0 +1,80 @@
+#include "engine/branches.hpp"
+
+#include "base/errors.hpp"
+#include "engine/features.hpp"
+#include "engine/merging.hpp"
+#include "engine/policy.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+/// No request to the forge is still on its way after this long.
+constexpr Duration longest_doubt = std::chrono::hours(1);
+
+struct Finding {
+  std::optional<Sha> landed_as;
+  bool may_yet_land = false;
+};
+
+Finding look_at_branch(const Context& context, const store::Landing& landing, const std::optional<Sha>& tip) {
+  if (tip && context.mirror().is_ancestor(landing.commit, *tip)) return {.landed_as = landing.commit};
+  // The push was a fast-forward from the former tip, so it cannot succeed once the branch has moved.
+  return {.may_yet_land = tip == landing.former_tip};
+}
+
+Finding look_at_pull(const Context& context, const store::Landing& landing) {
+  const auto pull = context.project().pull(landing.pull.number);
+  if (pull.head != landing.pull.head) return {};
+  return pull.merged ? Finding{.landed_as = pull.merge_commit} : Finding{.may_yet_land = pull.open};
+}
+
+void sync_branch(Context& context) {
+  const auto& branch = context.task.fields.at("branch");
+  settle_doubts(context, branch);
+  const auto tip = fetch_tip(context, branch);
+  if (!tip) return;
+  if (branch == context.repo.remote.default_branch) store_rules_file(context, *tip);
+  context.finish([&](const Transaction& tx) { tell_features(&Feature::branch_synced, context, tx, branch, *tip); });
+}
+
+}  // namespace
+
+const TaskKind sync_branch_task{.name = "sync_branch", .lane = branch_lane, .run = sync_branch};
+
+std::optional<Sha> fetch_tip(const Context& context, const std::string& branch) {
+  auto tip = context.project().branch_tip(branch);
+  if (tip && !context.mirror().fetch({*tip})) throw TransientError("the branch's tip cannot be fetched yet");
+  return tip;
+}
+
+void settle_doubts(const Context& context, const std::string& branch) {
+  const auto doubts =
+      context.read([&](store::Db& db) { return store::landings_in_doubt(db, context.repo.id, branch); });
+  if (doubts.empty()) return;
+  const auto tip = fetch_tip(context, branch);
+  std::vector<Finding> findings;
+  findings.reserve(doubts.size());
+  for (const auto& landing : doubts) {
+    findings.push_back(landing.method == MergeMethod::push ? look_at_branch(context, landing, tip)
+                                                           : look_at_pull(context, landing));
+  }
+  context.write([&](const Transaction& tx) {
+    for (std::size_t i = 0; i < doubts.size(); ++i) {
+      if (findings[i].landed_as) {
+        confirm(context, tx, doubts[i], *findings[i].landed_as);
+      } else if (!findings[i].may_yet_land || tx.now - doubts[i].time > longest_doubt) {
+        store::forget_landing(tx.db, doubts[i].id);
+      }
+    }
+  });
+}
+
+void confirm(const Context& context, const Transaction& tx, const store::Landing& landing, const Sha& commit) {
+  if (!store::confirm_landing(tx.db, landing.id, commit, tx.now)) return;
+  apply_event(context, tx, landing.pull.number,
+              Landed{landing.pull, landing.branch, commit, landing.method == MergeMethod::push, landing.asked_on});
+  reconsider(tx, landing.pull.number);
+  tell_features(&Feature::landed, context, tx, store::latest_landing(tx.db, tx.repo, landing.pull.number).value());
+}
+
+}  // namespace mergebot::engine

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/context.hpp"
+#include "store/landings.hpp"
+
+/// Keeps up with the branches that PRs land on. All of this runs in the branch's lane.
+namespace mergebot::engine {
+
+/// Fetches the branch's tip ahead of need, follows the rules file, and settles doubts.
+extern const TaskKind sync_branch_task;
+
+/// The tip as the forge has it now, fetched into the mirror. Nothing if there is no such branch.
+[[nodiscard]] std::optional<Sha> fetch_tip(const Context& context, const std::string& branch);
+
+/// Looks at the branch, and at the PRs that the forge was asked to merge, to learn which landings in doubt happened.
+void settle_doubts(const Context& context, const std::string& branch);
+
+/// Records that the landing happened, with all that follows from it. Once only, however often it is called.
+void confirm(const Context& context, const Transaction& tx, const store::Landing& landing, const Sha& commit);
+
+}  // namespace mergebot::engine

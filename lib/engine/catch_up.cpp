@@ -1,0 +1,72 @@
+#include "engine/catch_up.hpp"
+
+#include <algorithm>
+
+#include "engine/branches.hpp"
+#include "engine/features.hpp"
+#include "engine/merging.hpp"
+#include "engine/record.hpp"
+#include "store/merges.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+/// GitHub's lists can show a write a little after a later one.
+constexpr Duration catch_up_overlap = std::chrono::minutes(1);
+constexpr int rechecks_a_round = 10;
+
+void schedule_next_round(const Context& context, const Transaction& tx) {
+  tx.schedule(catch_up_task, 0, {}, tx.now + context.services.options.reconcile_interval);
+}
+
+void catch_up(Context& context) {
+  auto& project = context.project();
+  const auto started_at = context.now();
+  const auto first_seen = context.repo.first_seen_at;
+  const auto since = std::max(first_seen, context.repo.caught_up_to - catch_up_overlap);
+  const auto repository = project.repository();
+  const auto comments = project.comments_updated_since(since);
+  const auto pulls = project.pulls_updated_since(since);
+  std::map<int, std::vector<Review>> reviews;
+  for (const auto& pull : pulls) reviews[pull.number] = project.reviews(pull.number);
+
+  context.finish([&](const Transaction& tx) {
+    store::note_repo(tx.db, repository, tx.now);
+    // Commands are recorded in the order in which they were written, so that a `cancel` follows its `merge`.
+    std::multimap<Instant, std::function<void()>> remarks;
+    Instant newest;
+    for (const auto& comment : comments) {
+      remarks.emplace(comment.created_at, [&] { record_comment(tx, comment); });
+      newest = std::max(newest, comment.updated_at);
+    }
+    for (const auto& pull : pulls) {
+      record_pull(tx, pull);
+      for (const auto& review : reviews[pull.number]) {
+        remarks.emplace(review.submitted_at, [&] { record_review(tx, pull.number, review); });
+      }
+      newest = std::max(newest, pull.updated_at);
+    }
+    std::for_each(remarks.lower_bound(first_seen), remarks.end(), [](const auto& remark) { remark.second(); });
+    // What was written while the lists were being read may be in one and not yet in the other.
+    store::set_caught_up_to(tx.db, tx.repo, std::min(newest, started_at));
+
+    for (const int pull : store::take_merges_to_recheck(tx.db, tx.repo, rechecks_a_round, tx.now))
+      tx.schedule(recheck_task, pull);
+    auto branches = store::branches_in_doubt(tx.db, tx.repo);
+    branches.push_back(repository.default_branch);
+    for (const auto& branch : branches) tx.schedule(sync_branch_task, 0, {{"branch", branch}});
+    tell_features(&Feature::caught_up, context, tx);
+    schedule_next_round(context, tx);
+  });
+}
+
+/// The bot may have been uninstalled, and may be installed again.
+void skip_round(Context& context, const std::string& /*error*/) {
+  context.finish([&](const Transaction& tx) { schedule_next_round(context, tx); });
+}
+
+}  // namespace
+
+const TaskKind catch_up_task{.name = "catch_up", .lane = "catch_up", .run = catch_up, .give_up = skip_round};
+
+}  // namespace mergebot::engine

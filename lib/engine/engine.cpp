@@ -1,0 +1,86 @@
+#include "engine/engine.hpp"
+
+#include <utility>
+
+#include "engine/catch_up.hpp"
+#include "engine/intake.hpp"
+#include "engine/merging.hpp"
+#include "engine/runner.hpp"
+#include "engine/situation.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+constexpr int longest_history = 200;
+
+std::optional<Situation> situation_if_any(const Context& context, int number) {
+  constexpr int not_found = 404;
+  try {
+    auto recalled = recall_situation(context, number);
+    return recalled ? std::move(recalled) : read_situation(context, number);
+  } catch (const forge::Refused& refusal) {
+    if (refusal.status() != not_found) throw;
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+struct Engine::Parts {
+  Parts(store::Store& store, forge::Forge& forge, git::Mirrors& mirrors, Clock& clock, Options options)
+      : services(store, forge, mirrors, clock, std::move(options)), runner(services), intake(services) {}
+
+  Services services;
+  Runner runner;
+  Intake intake;
+};
+
+Engine::Engine(store::Store& store, forge::Forge& forge, git::Mirrors& mirrors, Clock& clock, Options options)
+    : parts_(std::make_unique<Parts>(store, forge, mirrors, clock, std::move(options))) {
+  store.write([&](store::Db& db) {
+    for (const auto& repo : store::repos(db)) {
+      if (repo.remote.id != 0) Transaction{db, repo.id, clock.now()}.schedule(catch_up_task);
+    }
+  });
+}
+
+Engine::~Engine() = default;
+
+void Engine::receive(std::string delivery, forge::Event event, std::function<void(bool)> done) {
+  parts_->intake.add({std::move(delivery), std::move(event), std::move(done)});
+}
+
+bool Engine::run_next_task() { return parts_->runner.run_next(); }
+
+void Engine::start() { parts_->runner.start(); }
+
+void Engine::stop() {
+  parts_->intake.stop();
+  parts_->runner.stop();
+}
+
+Strings Engine::handles() { return parts_->services.handles(); }
+
+std::optional<PullView> Engine::view_pull(const std::string& repository, int number) {
+  auto& services = parts_->services;
+  const auto repo = services.store.read([&](store::Db& db) { return store::repo_named(db, repository); });
+  if (!repo || repo->remote.id == 0) return std::nullopt;
+  const Context context(services, {.repo = repo->id, .number = number}, forge::Urgency::normal);
+  if (!services.may_serve(repo->remote)) return std::nullopt;
+  const auto situation = situation_if_any(context, number);
+  if (!situation) return std::nullopt;
+
+  const auto merge = merge_of(context, number);
+  auto blockers =
+      judge(*situation, merge && merge->active() ? merge->options : MergeOptions{}, context.now()).verdict.blockers;
+  for (auto& blocker : blockers) blocker.next_step = replace_all(blocker.next_step, "@bot", "@" + context.handle());
+  return PullView{.state = merge ? std::string(name_of(merge->phase)) : "idle",
+                  .head = situation->pull().head,
+                  .blockers = std::move(blockers),
+                  .checks = situation->own().facts.checks,
+                  .history = context.read([&](store::Db& db) {
+                    return store::audit_entries(db, repo->id, {.limit = longest_history, .pull = number});
+                  })};
+}
+
+}  // namespace mergebot::engine

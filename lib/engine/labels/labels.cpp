@@ -1,0 +1,7 @@
+#include "engine/labels/labels.hpp"
+
+namespace mergebot::engine {
+
+Feature labels_feature() { return {}; }
+
+}  // namespace mergebot::engine

@@ -1,0 +1,146 @@
+#include "engine/landing.hpp"
+
+#include <fmt/core.h>
+
+#include "base/errors.hpp"
+#include "core/merge/commit_message.hpp"
+#include "engine/branches.hpp"
+#include "engine/merging.hpp"
+#include "engine/refusals.hpp"
+#include "engine/situation.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+/// Co-authors are taken from this many of a PR's newest commits.
+constexpr int most_commits_read = 1000;
+/// GitHub refuses a merge for a moment while it works out whether the PR is mergeable, and when the base has just
+/// moved.
+constexpr int tries_of_a_refused_merge = 3;
+
+struct Plan {
+  std::vector<store::Landing> landings;  // lowest first
+  CommitMessage message;                 // of the last
+};
+
+SquashSource squash_source(const Context& context, const Layer& layer, const Strings& approvers) {
+  const auto& pull = layer.facts.pull;
+  SquashSource source{.pull = pull, .pull_url = context.pull_url(pull.number)};
+  for (const auto& login : approvers) source.approver_urls.push_back(context.profile_url(login));
+  for (auto& commit : context.mirror().commits_between(layer.change.merge_base, pull.head, most_commits_read)) {
+    // Whoever only merged the base in wrote none of the change.
+    if (commit.parents.size() == 1)
+      source.commits.push_back({{commit.author.name, commit.author.email}, std::move(commit.message)});
+  }
+  const auto account = account_of(context, pull.author);
+  source.author = commit_author(pull.author, {account.name, account.email}, source.commits);
+  return source;
+}
+
+Plan plan_landing(const Context& context, const Situation& situation, const Judgement& judgement) {
+  const bool stacked = situation.target != situation.pull().base;
+  const auto method = stacked ? MergeMethod::push : situation.policy->settings.merge.method;
+  const auto pinned = situation.pinned();
+  const auto now = context.now();
+  Plan plan;
+  auto parent = situation.target_tip;
+  for (std::size_t i = 0; i < situation.layers.size(); ++i) {
+    const auto& layer = situation.layers[i];
+    const auto source = squash_source(context, layer, judgement.approvers[i]);
+    plan.message = squash_message(source);
+    if (method == MergeMethod::push) {
+      parent = context.mirror().write_commit({.tree = layer.change.tree,
+                                              .parents = {parent},
+                                              .author = {source.author.name, source.author.email, now},
+                                              .committer = {context.bot().name, context.bot().email, now},
+                                              .message = plan.message.text()});
+    }
+    plan.landings.push_back({.pull = pinned[i],
+                             .author = layer.facts.pull.author,
+                             .asked_on = context.task.number,
+                             .stacked_on = i == 0 ? situation.landed_below : pinned[i - 1].number,
+                             .branch = situation.target,
+                             .method = method,
+                             .former_tip = situation.target_tip,
+                             .commit = method == MergeMethod::push ? parent : "",
+                             .time = now});
+  }
+  return plan;
+}
+
+void finish_refused(Context& context, const Plan& plan, const Merge& merge, const std::string& why) {
+  context.finish([&](const Transaction& tx) {
+    for (const auto& landing : plan.landings) store::forget_landing(tx.db, landing.id);
+    apply_event(context, tx, context.task.number, MergeBroke{merge.serial, why});
+  });
+}
+
+void land_by_pushing(Context& context, const Plan& plan, const Merge& merge) {
+  const auto result =
+      context.mirror().push({{.ref = "refs/heads/" + merge.target, .target = plan.landings.back().commit}});
+  if (result.status == git::PushStatus::moved) throw TransientError("the base moved, so the commit is built again");
+  if (result.status != git::PushStatus::pushed) {
+    return finish_refused(context, plan, merge, push_refusal(result, merge.target, context.bot().login));
+  }
+  context.finish([&](const Transaction& tx) {
+    for (const auto& landing : plan.landings) confirm(context, tx, landing, landing.commit);
+  });
+}
+
+void land_through_forge(Context& context, const Plan& plan, const Merge& merge) {
+  const auto& landing = plan.landings.back();
+  forge::MergeRequest request{landing.pull.number, landing.pull.head, landing.method};
+  if (landing.method == MergeMethod::squash) {
+    request.title = plan.message.title;
+    request.body = plan.message.body;
+  }
+  try {
+    const auto commit = context.project().merge(request);
+    context.finish([&](const Transaction& tx) { confirm(context, tx, landing, commit); });
+  } catch (const forge::Refused& refusal) {
+    // An earlier request, whose answer was lost, may be what it refuses to repeat.
+    settle_doubts(context, merge.target);
+    if (context.task.failures + 1 < tries_of_a_refused_merge) throw TransientError(refusal.what());
+    finish_refused(context, plan, merge, merge_refusal(refusal, merge.target, context.bot().login));
+  }
+}
+
+void take_turn_on_branch(Context& context) {
+  const int number = context.task.number;
+  const auto& branch = context.task.fields.at("branch");
+  const auto merge = merge_of(context, number);
+  if (!merge || !merge->active() || merge->target != branch) return;
+  const auto situation = read_situation(context, number);
+  // After the facts, so that they cannot show a landing of which we do not know.
+  settle_doubts(context, branch);
+  const auto judgement = judge(situation, merge->options, context.now());
+  const bool ready = judgement.verdict.readiness() == Readiness::ready;
+  auto plan = ready ? plan_landing(context, situation, judgement) : Plan{};
+
+  const bool may_land = context.write([&](const Transaction& tx) {
+    apply_event(context, tx, number, LandingMissed{});
+    if (!is_current(tx.db, tx.repo, situation)) {
+      tx.schedule(land_task, number, context.task.fields);
+      return false;
+    }
+    const Assessed assessed{merge->serial, Facts::fresh_on_branch, situation.pinned(), situation.target,
+                            judgement.verdict};
+    if (!apply_event(context, tx, number, assessed).land) return false;
+    for (auto& landing : plan.landings) landing.id = store::add_landing(tx.db, tx.repo, landing);
+    return true;
+  });
+  if (!may_land) return;
+  if (plan.landings.back().method == MergeMethod::push) return land_by_pushing(context, plan, *merge);
+  land_through_forge(context, plan, *merge);
+}
+
+}  // namespace
+
+const TaskKind land_task{.name = "land",
+                         .lane = branch_lane,
+                         .writes = true,
+                         .urgency = forge::Urgency::landing,
+                         .run = take_turn_on_branch,
+                         .give_up = give_up_merge};
+
+}  // namespace mergebot::engine

@@ -1,0 +1,128 @@
+#include "engine/record.hpp"
+
+#include "engine/branches.hpp"
+#include "engine/catch_up.hpp"
+#include "engine/commands.hpp"
+#include "engine/features.hpp"
+#include "engine/merging.hpp"
+#include "store/ci.hpp"
+#include "store/merges.hpp"
+#include "store/pulls.hpp"
+#include "store/remarks.hpp"
+#include "store/repos.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+using forge::PullAction;
+
+/// True if it had not been seen before.
+bool record_remark(const Transaction& tx, store::Remark remark) {
+  if (!contains(remark.body, "@")) remark.body.clear();
+  const auto id = store::add_remark(tx.db, tx.repo, remark);
+  if (id && !remark.body.empty()) tx.schedule(remark_task, remark.number, {{"remark", std::to_string(*id)}});
+  return id.has_value();
+}
+
+void ci_changed(const Transaction& tx, const Sha& head) {
+  for (const int pull : store::merges_with_head(tx.db, tx.repo, head)) tx.schedule(advance_task, pull);
+  tell_features(&Feature::ci_changed, tx, head);
+}
+
+/// Takes in one webhook's news.
+struct Recorder {
+  const Transaction& tx;
+  const forge::Event& event;
+
+  void operator()(const forge::CommentCreated& news) const { record_comment(tx, news.comment); }
+
+  void operator()(const forge::ReviewChanged& news) const {
+    store::note_pull(tx.db, tx.repo, news.pull);
+    if (news.submitted) {
+      record_review(tx, news.pull.number, news.review);
+    } else {
+      // Somebody else may have edited it, so the catch-up must not take its text for the reviewer's.
+      record_remark(tx,
+                    {true, news.review.id, news.pull.number, news.review.reviewer, news.review.body, news.review.url,
+                     news.review.commit, news.review.submitted_at, news.review.state != ReviewState::dismissed});
+    }
+    reconsider(tx, news.pull.number);
+  }
+
+  void operator()(const forge::PullChanged& news) const {
+    const auto& pull = news.pull;
+    const auto known = store::known_pull(tx.db, tx.repo, pull.number);
+    store::note_pull(tx.db, tx.repo, pull);
+    if (news.action == PullAction::opened)
+      store::note_head_arrival(tx.db, tx.repo, pull.number, pull.head, pull.created_at);
+    if (news.action == PullAction::pushed)
+      store::note_head_arrival(tx.db, tx.repo, pull.number, pull.head, pull.updated_at);
+    if (news.former_base) {
+      store::note_base_change(tx.db, tx.repo, pull.number,
+                              {pull.updated_at, news.former_base->branch, news.former_base->tip});
+    }
+    const bool own_label = news.label == merging_label && known && known->head == pull.head;
+    if (!own_label) reconsider(tx, pull.number);
+  }
+
+  void operator()(const forge::IssueChanged& news) const {
+    if (includes_ignoring_case(news.issue.labels, freeze_label) || equals_ignoring_case(news.label, freeze_label)) {
+      reconsider_all(tx);
+    }
+  }
+
+  void operator()(const forge::Pushed& news) const {
+    if (news.branch == event.repository.default_branch || store::has_merge_onto(tx.db, tx.repo, news.branch)) {
+      tx.schedule(sync_branch_task, 0, {{"branch", news.branch}});
+    }
+  }
+
+  void operator()(const WorkflowRun& run) const { ci_news(run); }
+  void operator()(const CheckRun& check) const { ci_news(check); }
+  void operator()(const CommitStatus& status) const { ci_news(status); }
+  void operator()(const forge::RepositoryChanged& /*news*/) const {}
+
+  template <typename Result>
+  void ci_news(const Result& result) const {
+    if (store::note_ci(tx.db, tx.repo, result)) ci_changed(tx, result.head);
+  }
+};
+
+}  // namespace
+
+void record_event(Services& services, store::Db& db, const forge::Event& event, Instant now) {
+  const auto sighting = store::note_repo(db, event.repository, now);
+  const Transaction tx{db, sighting.repo, now};
+  if (sighting.first) {
+    tx.schedule(catch_up_task, 0, {}, now + services.options.reconcile_interval);
+    // The first fetch is the slow one, so it is best done before anybody waits for it.
+    if (!event.repository.default_branch.empty())
+      tx.schedule(sync_branch_task, 0, {{"branch", event.repository.default_branch}});
+  }
+  std::visit(Recorder{tx, event}, event.what);
+  tell_features(&Feature::heard, tx, event);
+}
+
+void record_comment(const Transaction& tx, const Comment& comment) {
+  record_remark(tx, {false, comment.id, comment.issue, comment.author, comment.body, comment.url, "",
+                     comment.created_at, comment.updated_at > comment.created_at});
+}
+
+void record_review(const Transaction& tx, int pull, const Review& review) {
+  if (record_remark(
+          tx, {true, review.id, pull, review.reviewer, review.body, review.url, review.commit, review.submitted_at})) {
+    reconsider(tx, pull);
+  }
+}
+
+void record_pull(const Transaction& tx, const Pull& pull) {
+  if (!store::note_pull(tx.db, tx.repo, pull)) return;
+  reconsider(tx, pull.number);
+  tell_features(&Feature::found_pull, tx, pull);
+}
+
+void record_ci(const Transaction& tx, const Sha& head, const CiReport& report) {
+  if (store::note_ci(tx.db, tx.repo, report)) ci_changed(tx, head);
+}
+
+}  // namespace mergebot::engine

@@ -1,0 +1,257 @@
+#include "engine/situation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "base/markdown.hpp"
+#include "core/merge/stack.hpp"
+#include "engine/fresh_reads.hpp"
+#include "engine/policy.hpp"
+#include "engine/record.hpp"
+#include "engine/stack.hpp"
+#include "store/ci.hpp"
+#include "store/landings.hpp"
+#include "store/pulls.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+/// One reading of a situation, step by step.
+class SituationReader {
+ public:
+  SituationReader(const Context& context, int number)
+      : context_(context),
+        number_(number),
+        default_branch_(context.repo.remote.default_branch),
+        reads_(context.project()),
+        earlier_(context.services.situations.find({context.repo.id, number})) {}
+
+  Situation read() {
+    situation_.repo_revision = context_.repo.revision;
+    read_pull_and_guesses();
+    read_stack();
+    const auto default_tip = reads_.tip(default_branch_);
+    if (pull_.open && !situation_.problem) work_out_changes();
+    situation_.policy =
+        default_tip ? policy_at(context_, *default_tip) : stored_policy(context_.services, context_.repo.id);
+    read_people();
+    context_.write([&](const Transaction& tx) {
+      for (const auto& layer : situation_.layers) {
+        store::note_pull(tx.db, tx.repo, layer.facts.pull);
+        record_ci(tx, layer.facts.pull.head, reads_.ci(layer.facts.pull.head));
+      }
+    });
+    for (auto& layer : situation_.layers) complete(layer);
+    return std::move(situation_);
+  }
+
+ private:
+  [[nodiscard]] std::optional<store::KnownPull> known(int number) const {
+    return context_.read([&](store::Db& db) { return store::known_pull(db, context_.repo.id, number); });
+  }
+
+  /// One round trip is enough when nothing has changed but the checks.
+  void read_pull_and_guesses() {
+    const auto guess = known(number_);
+    reads_.want([&] { pull_ = context_.project().pull(number_); });
+    reads_.want([&] { outages_ = context_.project().open_issues(std::string(freeze_label)); });
+    reads_.want_reviews(number_);
+    reads_.want_tip(default_branch_);
+    if (guess) {
+      revision_ = guess->revision;
+      reads_.want_tip(guess->base);
+      reads_.want_role(guess->author);
+      // The forge remembers accounts, so the landing need not wait for this one.
+      reads_.want([this, author = guess->author] { static_cast<void>(account_of(context_, author)); });
+    }
+    if (guess && guess->open) reads_.want_ci(guess->head);
+    if (earlier_) {
+      for (const auto& opinion : earlier_->own().facts.opinions) reads_.want_role(opinion.review.reviewer);
+      for (const auto& team : teams_to_read(earlier_->policy->rules, earlier_->own().facts.files))
+        reads_.want_team(team);
+    }
+    reads_.read();
+  }
+
+  void read_stack() {
+    auto stack = find_stack(context_, pull_);
+    situation_.target = stack.target;
+    situation_.landed_below = stack.landed_below;
+    situation_.problem = stack.problem;
+    reads_.want_tip(stack.target);
+    for (auto& pull : stack.pulls) {
+      reads_.want_reviews(pull.number);
+      reads_.want_ci(pull.head);
+      reads_.want_tip(pull.base);
+      const auto revision =
+          pull.number == number_ ? revision_ : known(pull.number).value_or(store::KnownPull{}).revision;
+      situation_.layers.push_back({.facts = {.pull = std::move(pull)}, .revision = revision});
+    }
+    reads_.read();
+    situation_.target_tip = tip_of(stack.target);
+    for (auto& layer : situation_.layers)
+      layer.change.placement = {layer.facts.pull.head, tip_of(layer.facts.pull.base)};
+  }
+
+  Sha tip_of(const std::string& branch) {
+    const auto& tip = reads_.tip(branch);
+    if (!tip && !situation_.problem) {
+      situation_.problem =
+          Blocker{BlockerKind::base_not_allowed, fmt::format("The branch {} does not exist.", markdown::code(branch)),
+                  "Restore it, or change the PR's base."};
+    }
+    return tip.value_or("");
+  }
+
+  [[nodiscard]] const Change* earlier_change(const Placement& placement) const {
+    if (!earlier_) return nullptr;
+    const auto found =
+        std::ranges::find(earlier_->layers, placement, [](const Layer& layer) { return layer.change.placement; });
+    return found == earlier_->layers.end() ? nullptr : &found->change;
+  }
+
+  void work_out_changes() {
+    std::vector<Sha> commits{situation_.target_tip};
+    for (const auto& layer : situation_.layers) {
+      commits.insert(commits.end(), {layer.change.placement.head, layer.change.placement.base_tip});
+    }
+    if (!context_.mirror().fetch(commits)) throw TransientError("a commit that GitHub named cannot be fetched yet");
+    auto onto = situation_.target_tip;
+    for (auto& layer : situation_.layers) {
+      auto placement = layer.change.placement;
+      placement.onto = onto;
+      const auto* same = earlier_change(placement);
+      layer.change = same != nullptr ? *same : work_out_change(context_, placement);
+      onto = layer.change.tree;
+      if (layer.change.merge_base.empty()) {
+        situation_.problem =
+            Blocker{BlockerKind::conflict, fmt::format("#{} shares no history with its base.", layer.facts.pull.number),
+                    "Rebase it onto its base."};
+      }
+    }
+  }
+
+  void read_people() {
+    for (const auto& outage : outages_) reads_.want_role(outage.author);
+    for (const auto& layer : situation_.layers) {
+      reads_.want_role(layer.facts.pull.author);
+      for (const auto& review : standing_reviews(reads_.reviews(layer.facts.pull.number)))
+        reads_.want_role(review.reviewer);
+      for (const auto& team : teams_to_read(situation_.policy->rules, layer.change.files)) reads_.want_team(team);
+    }
+    reads_.read();
+  }
+
+  ReviewedChange reviewed_change(Layer& layer, const Review& review, const std::vector<store::BaseChange>& retargets) {
+    const auto& pull = layer.facts.pull;
+    // Within one second the order is unknown, so the review is taken to have come first.
+    const auto next = std::ranges::lower_bound(retargets, review.submitted_at, {}, &store::BaseChange::time);
+    const bool other_base = next != retargets.end() && next->former_branch != pull.base;
+    if (review.commit == pull.head && !other_base) return ReviewedChange::current;
+    const auto& base_tip = other_base ? next->former_tip : layer.change.placement.base_tip;
+    const bool same =
+        review.state == ReviewState::approved && is_same_change(context_, layer.change, review.commit, base_tip);
+    return same ? ReviewedChange::same : ReviewedChange::different;
+  }
+
+  void complete(Layer& layer) {
+    auto& facts = layer.facts;
+    const int number = facts.pull.number;
+    facts.default_branch = default_branch_;
+    facts.target = situation_.target;
+    facts.files = layer.change.files;
+    facts.submodules = layer.change.submodules;
+    facts.conflicts = layer.change.conflicts;
+    facts.changes_nothing = layer.change.empty;
+    if (situation_.target == default_branch_ && follows_rules_file(context_))
+      facts.breaks_rules_file = layer.change.rules_file_error;
+    facts.people = reads_.people();
+    facts.checks = fold_checks(reads_.ci(facts.pull.head), context_.bot().login);
+    for (const auto& outage : outages_) {
+      if (freezes_merges(outage, facts.people.role_of(outage.author))) facts.freeze = outage.number;
+    }
+    const auto retargets = context_.read([&](store::Db& db) {
+      facts.reverted_at = store::last_reverted_at(db, context_.repo.id, number);
+      return store::base_changes(db, context_.repo.id, number);
+    });
+    for (const auto& review : standing_reviews(reads_.reviews(number))) {
+      facts.opinions.push_back({review, reviewed_change(layer, review, retargets)});
+    }
+  }
+
+  const Context& context_;
+  int number_;
+  std::string default_branch_;
+  FreshReads reads_;
+  std::shared_ptr<const Situation> earlier_;
+  Pull pull_;
+  std::int64_t revision_ = 0;
+  std::vector<Issue> outages_;
+  Situation situation_;
+};
+
+/// When the branches are at fault, or the PR is closed, the gate has not been told what the PR changes.
+Verdict without_facts_about_files(Verdict verdict, const Situation& situation) {
+  if (!situation.pull().open) {
+    std::erase_if(verdict.blockers, [](const Blocker& blocker) { return blocker.kind != BlockerKind::closed; });
+  } else if (situation.problem) {
+    verdict.blockers.insert(verdict.blockers.begin(), *situation.problem);
+  }
+  return verdict;
+}
+
+}  // namespace
+
+std::vector<PinnedPull> Situation::pinned() const {
+  std::vector<PinnedPull> pulls;
+  pulls.reserve(layers.size());
+  for (const auto& layer : layers)
+    pulls.push_back({layer.facts.pull.number, layer.facts.pull.head, layer.facts.pull.base});
+  return pulls;
+}
+
+Situation read_situation(const Context& context, int number) {
+  auto situation = SituationReader(context, number).read();
+  auto kept = std::make_shared<Situation>(situation);
+  for (auto& layer : kept->layers) layer.facts.checks = std::vector<Check>();  // the store has those
+  context.services.situations.keep({context.repo.id, number}, std::move(kept));
+  return situation;
+}
+
+bool is_current(store::Db& db, store::RepoId repo, const Situation& situation) {
+  return store::repo(db, repo).revision == situation.repo_revision &&
+         std::ranges::all_of(situation.layers, [&](const Layer& layer) {
+           const auto known = store::known_pull(db, repo, layer.facts.pull.number);
+           return known && known->revision == layer.revision;
+         });
+}
+
+std::optional<Situation> recall_situation(const Context& context, int number) {
+  const auto kept = context.services.situations.find({context.repo.id, number});
+  return context.read([&](store::Db& db) -> std::optional<Situation> {
+    if (!kept || !is_current(db, context.repo.id, *kept)) return std::nullopt;
+    auto situation = *kept;
+    for (auto& layer : situation.layers) {
+      layer.facts.checks =
+          fold_checks(store::ci_report(db, context.repo.id, layer.facts.pull.head), context.bot().login);
+    }
+    return situation;
+  });
+}
+
+Judgement judge(const Situation& situation, const MergeOptions& options, Instant now) {
+  Judgement judgement;
+  std::vector<LowerVerdict> verdicts;
+  for (const auto& layer : situation.layers) {
+    verdicts.push_back({layer.facts.pull.number, evaluate(layer.facts, *situation.policy, options, now)});
+    judgement.approvers.push_back(verdicts.back().verdict.approvers);
+  }
+  auto own = std::move(verdicts.back().verdict);
+  verdicts.pop_back();
+  judgement.verdict = without_facts_about_files(stack_verdict(std::move(own), verdicts), situation);
+  return judgement;
+}
+
+}  // namespace mergebot::engine

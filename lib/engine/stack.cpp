@@ -1,0 +1,118 @@
+#include "engine/stack.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/markdown.hpp"
+#include "base/wildcard.hpp"
+#include "core/merge/stack.hpp"
+#include "store/landings.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+constexpr int tallest_stack = 100;
+
+bool takes_merges(const Context& context, const std::string& branch) {
+  return branch == context.repo.remote.default_branch || matches_any(context.settings().merge.branches, branch);
+}
+
+/// The branch that holds this PR's change, if one does.
+std::optional<std::string> landed_on(const Context& context, const Pull& pull) {
+  const auto landing =
+      context.read([&](store::Db& db) { return store::latest_landing(db, context.repo.id, pull.number); });
+  if (landing && landing->pull.head == pull.head) {
+    return landing->revert_commit.empty() ? std::optional(landing->branch) : std::nullopt;
+  }
+  return pull.merged ? std::optional(pull.base) : std::nullopt;
+}
+
+Stack broken_stack(Stack stack, std::string cause, std::string next_step) {
+  stack.problem = Blocker{BlockerKind::stack, std::move(cause), std::move(next_step)};
+  return stack;
+}
+
+/// The same author's PR whose unprotected branch this is.
+std::optional<Pull> pull_of_branch(const Context& context, const std::string& branch, const std::string& author) {
+  auto candidates = context.project().pulls_from_branch(branch);
+  std::erase_if(candidates,
+                [&](const Pull& each) { return each.from_fork || !equals_ignoring_case(each.author, author); });
+  if (candidates.empty()) return std::nullopt;
+  if (const auto found = context.project().branch(branch); found && found->is_protected) return std::nullopt;
+  const auto open = std::ranges::find(candidates, true, &Pull::open);
+  return open != candidates.end() ? *open : candidates.front();
+}
+
+Stack plain_stack(const Context& context, const Pull& top) {
+  Stack stack{.pulls = {top}, .target = top.base};
+  for (int height = 1; !takes_merges(context, stack.target); ++height) {
+    const auto lower = pull_of_branch(context, stack.target, top.author);
+    if (!lower) break;
+    if (height == tallest_stack || std::ranges::find(stack.pulls, lower->number, &Pull::number) != stack.pulls.end()) {
+      return broken_stack({.pulls = {top}, .target = top.base},
+                          fmt::format("This stack goes round in a circle, or has more than {} PRs.", tallest_stack),
+                          "Merge a PR lower down first, or change a base.");
+    }
+    if (const auto branch = landed_on(context, *lower)) {
+      if (stack.landed_below == 0) stack.landed_below = lower->number;
+      stack.target = *branch;
+    } else if (lower->open) {
+      stack.pulls.insert(stack.pulls.begin(), *lower);
+      stack.landed_below = 0;
+      stack.target = lower->base;
+    } else {
+      return broken_stack(stack,
+                          fmt::format("#{}, below this PR in its stack, is closed and has not landed.", lower->number),
+                          "Reopen it, or base this PR on another branch.");
+    }
+  }
+  return stack;
+}
+
+/// The `orig` branch only says which PRs make up the stack. What lands is each PR's own diff, which is what was
+/// reviewed.
+Stack ghstack_stack(const Context& context, const Pull& top, const std::string& orig_branch) {
+  Stack stack{.pulls = {top}, .target = context.repo.remote.default_branch};
+  const std::string resubmit = "Rebase the stack onto the default branch and run `ghstack` again.";
+  const auto orig = context.project().branch_tip(orig_branch);
+  const auto trunk = context.project().branch_tip(stack.target);
+  if (!orig || !trunk || !context.mirror().fetch({*orig, *trunk})) {
+    return broken_stack(stack, fmt::format("ghstack's branch {} is missing.", markdown::code(orig_branch)), resubmit);
+  }
+  const auto commits = context.mirror().first_parents(*trunk, *orig, tallest_stack + 1, {});
+  if (commits.empty() || commits.size() > tallest_stack || ghstack_pull_number(commits.front().message) != top.number) {
+    return broken_stack(stack,
+                        fmt::format("{} is not a stack of up to {} commits that ends in this PR.",
+                                    markdown::code(orig_branch), tallest_stack),
+                        resubmit);
+  }
+  for (auto commit = commits.begin() + 1; commit != commits.end(); ++commit) {
+    const auto number = ghstack_pull_number(commit->message);
+    const bool repeated = number && std::ranges::find(stack.pulls, *number, &Pull::number) != stack.pulls.end();
+    const auto lower = number && !repeated ? std::optional(context.project().pull(*number)) : std::nullopt;
+    if (!lower || !ghstack_orig_branch(*lower) || !equals_ignoring_case(lower->author, top.author)) {
+      return broken_stack(stack,
+                          fmt::format("Commit {} on {} is not one of this author's ghstack PRs.", short_sha(commit->id),
+                                      markdown::code(orig_branch)),
+                          resubmit);
+    }
+    if (landed_on(context, *lower) == stack.target) {
+      if (stack.landed_below == 0) stack.landed_below = lower->number;
+    } else {
+      stack.pulls.insert(stack.pulls.begin(), *lower);
+      stack.landed_below = 0;
+    }
+  }
+  return stack;
+}
+
+}  // namespace
+
+Stack find_stack(const Context& context, const Pull& pull) {
+  if (!pull.open) return {.pulls = {pull}, .target = pull.base};
+  const auto orig_branch = ghstack_orig_branch(pull);
+  return orig_branch ? ghstack_stack(context, pull, *orig_branch) : plain_stack(context, pull);
+}
+
+}  // namespace mergebot::engine
