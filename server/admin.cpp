@@ -1,0 +1,171 @@
+#include "server/admin.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "config/documents.hpp"
+#include "config/yaml.hpp"
+#include "core/rules/simulation.hpp"
+#include "store/repos.hpp"
+
+namespace mergebot::server {
+namespace {
+
+using store::DocumentKind;
+
+/// What `query` finds for the repository; nothing if it is unknown.
+template <typename Query>
+auto read_repository(store::Store& store, const std::string& repository, Query query) {
+  return store.read([&](store::Db& db) {
+    const auto repo = store::repo_named(db, repository);
+    return repo ? query(db, repo->id) : decltype(query(db, 0)){};
+  });
+}
+
+Json describe_version(const store::Document& document) {
+  const bool stored = document.version != 0;
+  return {{"version", document.version},
+          {"source", document.source},
+          {"author", stored ? Json(document.author) : Json()},
+          {"time", stored ? Json(format_time(document.created_at)) : Json()}};
+}
+
+Strings given_strings(const nlohmann::json& value, const std::string& field) {
+  if (value.is_null()) return {};
+  if (!value.is_array() || !std::ranges::all_of(value, &nlohmann::json::is_string)) {
+    throw InputError(config::yaml::shown(field) + " must be a list of strings");
+  }
+  return value.get<Strings>();
+}
+
+const nlohmann::json& given_map(const nlohmann::json& value, std::string_view field) {
+  if (!value.is_null() && !value.is_object()) throw InputError(fmt::format("`{}` must be an object", field));
+  return value;
+}
+
+template <typename Value>
+Value given_choice(const nlohmann::json& value, const std::string& field,
+                   std::optional<Value> (*named)(std::string_view), std::string_view examples) {
+  const auto found = value.is_string() ? named(value.get<std::string>()) : std::nullopt;
+  if (!found) throw InputError(fmt::format("{} must be one of {}", config::yaml::shown(field), examples));
+  return *found;
+}
+
+/// Other fields are allowed, so that a recorded case can be sent as it is; a misspelling would change the verdict.
+void refuse_misspelt_facts(const nlohmann::json& facts) {
+  const Strings fields{"files", "approvers", "teams", "roles", "checks", "force"};
+  for (const auto& entry : facts.items()) {
+    if (includes(fields, entry.key()) || entry.key().starts_with("rule")) continue;
+    if (const auto near = nearest(entry.key(), fields)) {
+      throw InputError(fmt::format("{} is not a field; did you mean `{}`?", config::yaml::shown(entry.key()), *near));
+    }
+  }
+}
+
+Simulation parse_simulation(std::string_view text) {
+  nlohmann::json facts = parse_object(text);
+  refuse_misspelt_facts(facts);
+  if (!facts.contains("files")) throw InputError("`files` is missing: give the list of changed paths");
+  Simulation simulation{given_strings(facts["files"], "files"), given_strings(facts["approvers"], "approvers")};
+  for (const auto& team : given_map(facts["teams"], "teams").items()) {
+    simulation.people.teams[team.key()] = given_strings(team.value(), "teams." + team.key());
+  }
+  for (const auto& role : given_map(facts["roles"], "roles").items()) {
+    simulation.people.roles[role.key()] =
+        given_choice(role.value(), "roles." + role.key(), role_named, "none, read, triage, write, maintain, admin");
+  }
+  for (const auto& check : given_map(facts["checks"], "checks").items()) {
+    simulation.checks[check.key()] = given_choice(check.value(), "checks." + check.key(), outcome_named,
+                                                  "success, skipped, neutral, pending, failure, cancelled, timed_out");
+  }
+  if (!facts["force"].is_null() && !facts["force"].is_boolean()) throw InputError("`force` must be true or false");
+  simulation.force = facts["force"] == true;
+  return simulation;
+}
+
+}  // namespace
+
+void check_repository_name(std::string_view repository) {
+  const auto is_part = [](std::string_view part) {
+    return !part.empty() && part.size() <= 100 &&
+           lower(part).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") == std::string::npos;
+  };
+  const auto parts = split(repository, "/");
+  if (parts.size() != 2 || !std::ranges::all_of(parts, is_part)) {
+    throw InputError(config::yaml::shown(repository) + " is not a repository's name; write OWNER/NAME");
+  }
+}
+
+store::Document find_document(store::Store& store, const std::string& repository, DocumentKind kind,
+                              std::optional<int> version) {
+  if (!version) return engine::current_document(store, repository, kind);
+  const auto found = read_repository(
+      store, repository, [&](store::Db& db, store::RepoId repo) { return store::document(db, repo, kind, *version); });
+  if (!found) throw NotFound(fmt::format("{} has no version {} of its {}", repository, *version, name_of(kind)));
+  return *found;
+}
+
+Json describe_document(DocumentKind kind, const store::Document& document) {
+  Json described = describe_version(document);
+  const std::string field(name_of(kind));
+  try {
+    described[field] = kind == DocumentKind::rules ? config::rules_to_json(engine::rules_of(document))
+                                                   : config::settings_to_json(engine::settings_of(document));
+  } catch (const InputError& error) {
+    // The repository's own rules file is broken. The admin needs the version, and the reason, to replace it.
+    described[field] = nullptr;
+    described["problem"] = error.what();
+  }
+  described["text"] = document.text;
+  return described;
+}
+
+Json document_versions(store::Store& store, const std::string& repository, DocumentKind kind) {
+  const auto history = read_repository(
+      store, repository, [&](store::Db& db, store::RepoId repo) { return store::document_history(db, repo, kind); });
+  Json versions = Json::array();
+  for (const auto& document : history) versions.push_back(describe_version(document));
+  return {{"versions", std::move(versions)}};
+}
+
+Json describe_audit_entries(const std::vector<store::AuditEntry>& entries) {
+  Json described = Json::array();
+  for (const auto& entry : entries) {
+    described.push_back({{"id", entry.id},
+                         {"time", format_time(entry.time)},
+                         {"actor", entry.actor},
+                         {"action", entry.action},
+                         {"pull", entry.pull != 0 ? Json(entry.pull) : Json()},
+                         {"detail", entry.detail}});
+  }
+  return described;
+}
+
+Json audit_page(store::Store& store, const std::string& repository, store::AuditQuery query) {
+  if (query.limit < 1 || query.limit > max_audit_page) {
+    throw InputError(fmt::format("`limit` must be from 1 to {}", max_audit_page));
+  }
+  ++query.limit;  // to learn whether another page follows
+  auto entries = read_repository(
+      store, repository, [&](store::Db& db, store::RepoId repo) { return store::audit_entries(db, repo, query); });
+  const bool more = std::ssize(entries) == query.limit;
+  if (more) entries.pop_back();
+  return {{"entries", describe_audit_entries(entries)}, {"next", more ? Json(entries.back().id) : Json()}};
+}
+
+Json simulate_pull(store::Store& store, const std::string& repository, std::string_view facts,
+                   const std::optional<Rules>& draft) {
+  const Simulation simulation = parse_simulation(facts);
+  const Rules rules =
+      draft ? *draft : engine::rules_of(engine::current_document(store, repository, DocumentKind::rules));
+  const Settings settings = engine::settings_of(engine::current_document(store, repository, DocumentKind::settings));
+  const SimulatedVerdict result = simulate(simulation, rules, settings);
+  const bool ready = result.verdict == Readiness::ready;
+  return {{"verdict", name_of(result.verdict)},
+          {"rule", ready ? Json(result.rule) : Json()},
+          {"why", ready ? Json() : Json(result.why)}};
+}
+
+}  // namespace mergebot::server

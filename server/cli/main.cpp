@@ -1,0 +1,128 @@
+#include <fmt/core.h>
+#include <unistd.h>
+#include <CLI/CLI.hpp>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "server/cli/commands.hpp"
+
+namespace mergebot::cli {
+namespace {
+
+constexpr int usage_error = 2;
+
+config::Environment process_environment() {
+  config::Environment environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::size_t equals = text.find('=');
+    if (equals != std::string_view::npos) environment.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return environment;
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "mergebot " MERGEBOT_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer("Run `mergebot COMMAND --help` for a command's options. docs/service.md lists the variables.");
+    add_location(add(app_, "serve", "Run the bot until SIGTERM or SIGINT", serve));
+    add_simulate(add_document_commands(store::DocumentKind::rules, "Read and edit a repository's merge rules"));
+    add_document_commands(store::DocumentKind::settings, "Read and edit a repository's settings");
+    add_audit();
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? EXIT_SUCCESS : usage_error;
+    }
+    if (chosen_ == nullptr) {
+      fmt::print(stderr, "{}", app_.help());
+      return usage_error;
+    }
+    if (!data_dir_.empty()) arguments_.environment["MERGEBOT_DATA_DIR"] = data_dir_;
+    chosen_(arguments_);
+    if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    return EXIT_SUCCESS;
+  }
+
+ private:
+  using Run = void (*)(const Arguments&);
+
+  CLI::App& add(CLI::App& parent, const std::string& name, const std::string& description, Run command) {
+    return *parent.add_subcommand(name, description)->callback([this, command] { chosen_ = command; });
+  }
+
+  void add_location(CLI::App& command) {
+    command.add_option("--config", arguments_.config_file, "The service's YAML file")->type_name("FILE");
+    command.add_option("--data-dir", data_dir_, "The data directory; wins over MERGEBOT_DATA_DIR")->type_name("DIR");
+  }
+
+  CLI::App& add_on_repository(CLI::App& parent, const std::string& name, const std::string& description, Run run_it) {
+    CLI::App& command = add(parent, name, description, run_it);
+    command.add_option("repository", arguments_.repository, "OWNER/NAME")->required();
+    command.add_flag("--json", arguments_.json, "Print what the admin API would answer");
+    add_location(command);
+    return command;
+  }
+
+  void add_file(CLI::App& command, const std::string& what) {
+    command.add_option("file", arguments_.file, what + "; - reads standard input")->required();
+  }
+
+  void add_edit_options(CLI::App& command) {
+    command.add_option("--if-version", arguments_.expected_version, "Fail unless this is still the newest version");
+    command.add_option("--author", arguments_.author, "The name for the history; $USER by default");
+  }
+
+  CLI::App& add_document_commands(store::DocumentKind kind, const std::string& description) {
+    CLI::App& group = *app_.add_subcommand(std::string(name_of(kind)), description)->require_subcommand(0, 1);
+    group.callback([this, kind] { arguments_.kind = kind; });
+    add_on_repository(group, "get", "Print the file as it was stored", show_document)
+        .add_option("--version", arguments_.version, "An earlier version");
+    CLI::App& set = add_on_repository(group, "set", "Store a file as the newest version", set_document);
+    add_file(set, "YAML or JSON");
+    add_edit_options(set);
+    add_file(add(group, "check", "Say whether a file is valid; needs no database", check_document), "YAML or JSON");
+    add_on_repository(group, "history", "List the versions, newest first", show_history);
+    CLI::App& back = add_on_repository(group, "rollback", "Store an earlier version again as the newest", roll_back);
+    back.add_option("version", arguments_.version, "The version to go back to")->required();
+    add_edit_options(back);
+    return group;
+  }
+
+  void add_simulate(CLI::App& rules) {
+    CLI::App& command = add_on_repository(rules, "simulate", "Judge a made-up pull request", simulate_rules);
+    add_file(command, "JSON with files, approvers, teams, roles, checks and force");
+    command.add_option("--rules", arguments_.draft_rules_file, "Try these rules instead of the stored ones")
+        ->type_name("FILE");
+  }
+
+  void add_audit() {
+    CLI::App& command = add_on_repository(app_, "audit", "Print a repository's audit log, newest first", show_audit);
+    command.add_option("--limit", arguments_.audit.limit, "How many entries")->capture_default_str();
+    command.add_option("--before", arguments_.audit.before, "Only entries older than the one with this id");
+    command.add_option("--pull", arguments_.audit.pull, "Only those of this pull request");
+  }
+
+  CLI::App app_{"A self-hosted merge bot for GitHub", "mergebot"};
+  Arguments arguments_{.environment = process_environment()};
+  std::string data_dir_;
+  Run chosen_ = nullptr;
+};
+
+}  // namespace
+}  // namespace mergebot::cli
+
+int main(int argc, char** argv) {
+  try {
+    return mergebot::cli::CommandLine().run(argc, argv);
+  } catch (const std::exception& error) {
+    for (const auto line : mergebot::split_lines(error.what())) fmt::print(stderr, "mergebot: {}\n", line);
+    return EXIT_FAILURE;
+  }
+}

@@ -1,0 +1,46 @@
+#include "server/data_directory.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "base/errors.hpp"
+
+namespace mergebot::server {
+namespace {
+
+[[noreturn]] void fail_on_directory(const std::filesystem::path& directory, const std::string& cause) {
+  throw InputError(fmt::format("cannot use the data directory {}: {}", directory.string(), cause));
+}
+
+}  // namespace
+
+void DataDirectory::create() const {
+  std::error_code error;
+  if (std::filesystem::is_directory(root, error)) return;
+  std::filesystem::create_directories(root, error);
+  if (!error) std::filesystem::permissions(root, std::filesystem::perms::owner_all, error);
+  if (error) fail_on_directory(root, error.message());
+}
+
+DirectoryLock::DirectoryLock(const std::filesystem::path& directory)
+    : descriptor_(open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  if (descriptor_ >= 0 && flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
+  const int failure = errno;
+  if (descriptor_ >= 0) close(descriptor_);
+  fail_on_directory(directory, failure == EWOULDBLOCK
+                                   ? "another mergebot is serving from it; stop that one, or set MERGEBOT_DATA_DIR"
+                                   : std::generic_category().message(failure));
+}
+
+DirectoryLock::~DirectoryLock() {
+  // A child that is being spawned shares the descriptor for a moment, so closing alone might not release it.
+  flock(descriptor_, LOCK_UN);
+  close(descriptor_);
+}
+
+}  // namespace mergebot::server

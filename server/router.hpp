@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "http/server.hpp"
+#include "http/url.hpp"
+#include "server/json.hpp"
+#include "server/worker_pool.hpp"
+
+namespace mergebot::server {
+
+/// A request that has found its route.
+struct Call {
+  http::Request request;
+  std::map<std::string, std::string> path;  // the values of the pattern's {names}
+  http::Query query;
+};
+
+/// Runs on the I/O thread. What it throws becomes an error response, as does what `Answer` throws.
+using Action = std::function<void(Call, const http::Respond&)>;
+using Answer = std::function<http::Response(const Call&)>;
+
+struct Route {
+  std::string method;   // GET serves HEAD too
+  std::string pattern;  // "/api/v1/repos/{owner}/{name}/audit"
+  Action action;
+};
+using Routes = std::vector<Route>;
+
+/// Answers with `status` and {"error": message}.
+class HttpError : public std::runtime_error {
+ public:
+  HttpError(int status, const std::string& message) : std::runtime_error(message), status_(status) {}
+  [[nodiscard]] int status() const { return status_; }
+
+ private:
+  int status_;
+};
+
+[[nodiscard]] http::Response json_response(const Json& body, int status = 200);
+[[nodiscard]] http::Response error_response(int status, std::string_view message);
+/// For the exception that is being handled.
+[[nodiscard]] http::Response current_error_response();
+
+/// An action that works its answer out on `pool`, and so may block.
+[[nodiscard]] Action on(WorkerPool& pool, Answer answer);
+
+/// Finds each request's route. Everything under /api needs the admin token, so no route can forget to ask for it.
+class Router {
+ public:
+  Router(Routes routes, std::string_view admin_token);
+  void handle(http::Request request, const http::Respond& respond) const;
+
+ private:
+  [[nodiscard]] bool is_admin(const http::Request& request) const;
+
+  Routes routes_;
+  std::string token_digest_;
+};
+
+}  // namespace mergebot::server

@@ -1,0 +1,142 @@
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <charconv>
+#include <limits>
+
+#include "server/admin.hpp"
+#include "server/routes/routes.hpp"
+
+namespace mergebot::server {
+namespace {
+
+using store::DocumentKind;
+
+std::string repository_of(const Call& call) {
+  std::string repository = call.path.at("owner") + "/" + call.path.at("name");
+  check_repository_name(repository);
+  return repository;
+}
+
+template <typename Number>
+Number whole_number(std::string_view text, std::string_view what) {
+  Number number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || number < 0) {
+    throw HttpError(400, fmt::format("{} must be a whole number", what));
+  }
+  return number;
+}
+
+std::optional<int> expected_version(const http::Request& request) {
+  if (!request.headers.contains("If-Match")) return std::nullopt;
+  std::string_view tag = http::header(request.headers, "If-Match");
+  if (tag == "*") return std::nullopt;
+  if (tag.starts_with("W/")) tag.remove_prefix(2);  // proxies that compress make an ETag weak
+  if (tag.size() > 2 && tag.starts_with('"') && tag.ends_with('"')) tag = tag.substr(1, tag.size() - 2);
+  return whole_number<int>(tag, "the version in If-Match");
+}
+
+engine::Edit edit_of(const Backend& backend, DocumentKind kind, const Call& call) {
+  // The token is all that is proved, so the prefix keeps a claimed name apart from GitHub's logins.
+  const std::string claimed = shorten(one_line(http::header(call.request.headers, "X-Mergebot-Author")), 100);
+  return {repository_of(call), kind, claimed.empty() ? "api" : "api:" + claimed, expected_version(call.request),
+          backend.clock.now()};
+}
+
+http::Response document_response(DocumentKind kind, const store::Document& document) {
+  http::Response response = json_response(describe_document(kind, document));
+  response.headers["ETag"] = fmt::format("\"{}\"", document.version);
+  return response;
+}
+
+http::Response get_document(const Backend& backend, DocumentKind kind, const Call& call) {
+  std::optional<int> version;
+  if (call.path.contains("version")) version = whole_number<int>(call.path.at("version"), "the version");
+  return document_response(kind, find_document(backend.store, repository_of(call), kind, version));
+}
+
+http::Response put_document(const Backend& backend, DocumentKind kind, const Call& call) {
+  // A client that forgot its body must not reset a repository to the defaults.
+  if (call.request.body.empty()) throw InputError("the body is empty; send the YAML or JSON file as the body");
+  return document_response(kind, engine::save_document(backend.store, edit_of(backend, kind, call), call.request.body));
+}
+
+http::Response get_versions(const Backend& backend, DocumentKind kind, const Call& call) {
+  return json_response(document_versions(backend.store, repository_of(call), kind));
+}
+
+http::Response post_rollback(const Backend& backend, DocumentKind kind, const Call& call) {
+  nlohmann::json body = parse_object(call.request.body);
+  const nlohmann::json& version = body["version"];
+  if (!version.is_number_unsigned() || version.get<std::uint64_t>() > std::numeric_limits<int>::max()) {
+    throw InputError("`version` must be the number of the version to go back to");
+  }
+  return document_response(kind,
+                           engine::roll_back_document(backend.store, edit_of(backend, kind, call), version.get<int>()));
+}
+
+http::Response post_simulation(const Backend& backend, const Call& call) {
+  return json_response(simulate_pull(backend.store, repository_of(call), call.request.body));
+}
+
+http::Response get_audit(const Backend& backend, const Call& call) {
+  store::AuditQuery query;
+  if (call.query.contains("limit")) query.limit = whole_number<int>(call.query.at("limit"), "`limit`");
+  if (call.query.contains("before")) query.before = whole_number<std::int64_t>(call.query.at("before"), "`before`");
+  if (call.query.contains("pull")) query.pull = whole_number<int>(call.query.at("pull"), "`pull`");
+  return json_response(audit_page(backend.store, repository_of(call), query));
+}
+
+Json describe_check(const Check& check) {
+  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  const bool classed = check.failure_class || failed(check);
+  return {{"name", check.name},
+          {"status", name_of(check.outcome)},
+          {"class", classed ? Json(name_of(check.failure_class.value_or(FailureClass::new_failure))) : Json()},
+          {"failure", or_null(one_line(check.failure_line))},
+          {"evidence", or_null(check.evidence)},
+          {"url", or_null(check.url)}};
+}
+
+http::Response get_pull(const Backend& backend, const Call& call) {
+  const std::string repository = repository_of(call);
+  const int number = whole_number<int>(call.path.at("number"), "the pull request's number");
+  const auto view = backend.engine.view_pull(repository, number);
+  if (!view) throw NotFound(fmt::format("{} has no pull request {}, or has sent no webhook yet", repository, number));
+  Json blockers = Json::array();
+  for (const Blocker& blocker : view->blockers) {
+    blockers.push_back(
+        {{"cause", blocker.cause}, {"next_step", blocker.next_step}, {"waiting", blocker.passes_with_time()}});
+  }
+  Json checks = Json::array();
+  for (const Check& check : view->checks) checks.push_back(describe_check(check));
+  return json_response({{"state", view->state},
+                        {"head", view->head},
+                        {"blockers", std::move(blockers)},
+                        {"checks", std::move(checks)},
+                        {"history", describe_audit_entries(view->history)}});
+}
+
+}  // namespace
+
+void add_repository_routes(Routes& routes, const Backend& backend) {
+  const auto add = [&](const char* method, const std::string& path, WorkerPool& pool, auto answer, auto... extra) {
+    routes.push_back(
+        {method, "/api/v1/repos/{owner}/{name}/" + path, on(pool, std::bind_front(answer, backend, extra...))});
+  };
+  WorkerPool& database = backend.pools.database;
+  for (const DocumentKind kind : {DocumentKind::rules, DocumentKind::settings}) {
+    const std::string name(name_of(kind));
+    add("GET", name, database, get_document, kind);
+    add("PUT", name, database, put_document, kind);
+    add("GET", name + "/versions", database, get_versions, kind);
+    add("GET", name + "/versions/{version}", database, get_document, kind);
+    add("POST", name + "/rollback", database, post_rollback, kind);
+  }
+  add("POST", "rules/simulate", database, post_simulation);
+  add("GET", "audit", database, get_audit);
+  add("GET", "pulls/{number}", backend.pools.forge, get_pull);
+}
+
+}  // namespace mergebot::server

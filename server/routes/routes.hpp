@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+
+#include "base/clock.hpp"
+#include "engine/engine.hpp"
+#include "server/router.hpp"
+#include "store/store.hpp"
+
+/// Each file of this folder adds one group of routes.
+namespace mergebot::server {
+
+/// Apart, so that slow work of one kind cannot hold up another.
+struct Pools {
+  WorkerPool intake{1};    // large deliveries
+  WorkerPool database{2};  // SQLite alone
+  WorkerPool forge{2};     // may wait for GitHub or git
+};
+
+/// What routes work with. All of it outlives them.
+struct Backend {
+  store::Store& store;
+  engine::Engine& engine;
+  Clock& clock;
+  Pools& pools;
+};
+
+void add_webhook_route(Routes& routes, const Backend& backend, const std::string& secret);
+void add_health_routes(Routes& routes, const Backend& backend);
+void add_repository_routes(Routes& routes, const Backend& backend);
+void add_command_routes(Routes& routes, const Backend& backend);
+
+}  // namespace mergebot::server

@@ -1,0 +1,111 @@
+#include "server/service.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+#include "config/files.hpp"
+#include "git/mirror.hpp"
+#include "github/github.hpp"
+#include "http/client.hpp"
+#include "server/data_directory.hpp"
+#include "server/routes/routes.hpp"
+
+namespace mergebot::server {
+namespace {
+
+constexpr Duration grace_for_requests = std::chrono::seconds(3);
+
+std::string given_or_generated(const std::string& given, const std::filesystem::path& file, std::string_view what) {
+  if (!given.empty()) return given;
+  std::string secret = config::read_or_generate_secret(file);
+  spdlog::info("The {} is in {}", what, absolute(file).lexically_normal().string());
+  return secret;
+}
+
+}  // namespace
+
+struct Service::Parts {
+  Parts() = default;
+  Parts(const Parts&) = delete;
+  Parts& operator=(const Parts&) = delete;
+  ~Parts() { stop(); }
+
+  void handle(http::Request request, const http::Respond& respond) const {
+    if (ready) return router->handle(std::move(request), respond);
+    // An upgrade of a large database must not look like a hang to whatever restarts us.
+    respond(request.target == "/healthz" ? http::Response{} : error_response(503, "the service is starting"));
+  }
+
+  void open_routes(const config::Service& configuration, const DataDirectory& data, Clock& clock) {
+    const Backend backend{*store, *engine, clock, pools};
+    Routes routes;
+    add_webhook_route(routes, backend,
+                      given_or_generated(configuration.webhook_secret, data.webhook_secret(), "webhook secret"));
+    add_health_routes(routes, backend);
+    add_repository_routes(routes, backend);
+    add_command_routes(routes, backend);
+    router.emplace(std::move(routes), given_or_generated(configuration.admin_token, data.admin_token(), "admin token"));
+    ready = true;
+  }
+
+  void stop() {
+    std::call_once(stopped, [this] {
+      if (server) server->stop(grace_for_requests);
+      if (client) client->shut_down();
+      if (mirrors) mirrors->shut_down();
+      for (WorkerPool* pool : {&pools.intake, &pools.database, &pools.forge}) pool->stop();
+      if (engine) engine->stop();
+    });
+  }
+
+  std::optional<DirectoryLock> lock;
+  std::unique_ptr<http::Client> client;
+  std::unique_ptr<forge::Forge> forge;
+  std::unique_ptr<git::Mirrors> mirrors;
+  std::optional<store::Store> store;
+  std::optional<engine::Engine> engine;
+  Pools pools;
+  std::optional<Router> router;
+  std::atomic<bool> ready = false;
+  std::optional<http::Server> server;
+  std::once_flag stopped;
+};
+
+Service::Service(const config::Service& configuration, Clock& clock) : parts_(std::make_unique<Parts>()) {
+  Parts& parts = *parts_;
+  const DataDirectory data{configuration.data_dir};
+
+  // Whatever can be refused comes before whatever writes.
+  if (std::error_code ignored; exists(data.root, ignored)) parts.lock.emplace(data.root);
+  parts.client = http::make_client({configuration.ca_file, configuration.https_proxy, configuration.no_proxy});
+  parts.forge = github::connect({configuration.github_url, configuration.github_api_url, configuration.app_id,
+                                 configuration.private_key, configuration.github_token},
+                                *parts.client, clock);
+  parts.mirrors =
+      git::make_mirrors({data.mirrors(), configuration.ca_file, configuration.https_proxy, configuration.no_proxy});
+  parts.server.emplace(
+      http::ServerOptions{.host = configuration.host, .port = configuration.port},
+      [&parts](http::Request request, const http::Respond& respond) { parts.handle(std::move(request), respond); });
+
+  data.create();
+  if (!parts.lock) parts.lock.emplace(data.root);
+  parts.store.emplace(data.database());
+  parts.engine.emplace(*parts.store, *parts.forge, *parts.mirrors, clock,
+                       engine::Options{configuration.handles, configuration.allowed_owners,
+                                       configuration.reconcile_interval, configuration.public_url});
+  parts.open_routes(configuration, data, clock);
+}
+
+Service::~Service() = default;
+
+int Service::port() const { return parts_->server->port(); }
+engine::Engine& Service::engine() { return *parts_->engine; }
+store::Store& Service::store() { return *parts_->store; }
+
+void Service::start() { parts_->engine->start(); }
+void Service::stop() { parts_->stop(); }
+
+}  // namespace mergebot::server

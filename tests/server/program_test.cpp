@@ -1,0 +1,122 @@
+#include <catch2/catch.hpp>
+
+#include <cstdlib>
+#include <fstream>
+
+#include "config/files.hpp"
+#include "process/process.hpp"
+#include "server/fixture.hpp"
+
+namespace mergebot::testing {
+namespace {
+
+struct ProgramFixture : ServiceFixture {
+  process::Result run_program(const Strings& arguments, const std::string& input = {}) const {
+    return process::run(
+        {.arguments = arguments, .environment = variables, .input = input, .directory = directory.path()});
+  }
+
+  /// `line` is split at spaces.
+  process::Result mergebot(const std::string& line, const std::string& input = {}) const {
+    Strings arguments{MERGEBOT_PROGRAM};
+    for (const auto word : split(line, " ")) arguments.emplace_back(word);
+    return run_program(arguments, input);
+  }
+
+  process::Environment variables{{"USER", "ana"}, {"PATH", std::getenv("PATH")}};
+};
+
+}  // namespace
+
+using Catch::Contains;
+using Catch::StartsWith;
+
+TEST_CASE_METHOD(ProgramFixture, "the command line edits the database, whether or not the service runs") {
+  CHECK(mergebot("rules set acme/widgets -", rules_named("One")).output ==
+        "Stored version 1 of the rules of acme/widgets.\n");
+  CHECK(repo_api("GET", "/rules").json["author"] == "cli:ana");
+  const auto from_api = repo_api("PUT", "/rules", rules_named("Two")).json;
+  service.reset();
+  CHECK(nlohmann::json::parse(mergebot("rules get acme/widgets --json").output) == from_api);
+  CHECK(mergebot("rules get acme/widgets --version 1").output == rules_named("One"));
+  CHECK(mergebot("rules rollback acme/widgets 1 --if-version 1").status == 1);
+  CHECK(mergebot("rules rollback acme/widgets 1 --if-version 2 --author bo").succeeded());
+  CHECK_THAT(mergebot("rules history acme/widgets").output, StartsWith("   3  ") && Contains("cli:bo"));
+  const auto audit = mergebot("audit acme/widgets --limit 1");
+  CHECK_THAT(audit.output, Contains("cli:bo") && !Contains("cli:ana"));
+  CHECK_THAT(audit.errors, Contains("--before"));
+}
+
+TEST_CASE_METHOD(ProgramFixture, "what get prints, set takes") {
+  const std::string kind = GENERATE("rules", "settings");
+  const auto defaults = mergebot(kind + " get acme/widgets");
+  CHECK_THAT(defaults.errors, Contains("Nothing is stored"));
+  CHECK(mergebot(kind + " set acme/widgets -", defaults.output).succeeded());
+  CHECK(repo_api("GET", "/" + kind).json[kind] == nlohmann::json::parse(defaults.output));
+}
+
+TEST_CASE_METHOD(ProgramFixture, "rules can be tried out before they are stored") {
+  std::ofstream(directory.path() / "draft.yaml") << rules_named("Draft");
+  const std::string facts = R"({"files": ["src/a"], "approvers": ["mara"], "checks": {"pull / a": "success"}})";
+  CHECK(mergebot("rules check draft.yaml").output == "The rules are valid.\n");
+  CHECK(mergebot("rules simulate acme/widgets - --rules draft.yaml", facts).output == "ready: Draft\n");
+  CHECK(mergebot("rules simulate acme/widgets -", facts).output == "blocked: approval\n");
+}
+
+TEST_CASE_METHOD(ProgramFixture, "a command that cannot run says why and prints no result") {
+  const std::vector<std::tuple<std::string, std::string, int, std::string>> cases{
+      {"rules", "", 2, "simulate"},
+      {"rulez", "", 2, "rulez"},
+      {"rules get", "", 2, "repository"},
+      {"rules get widgets", "", 1, "OWNER/NAME"},
+      {"rules get acme/widgets --data-dir elsewhere", "", 1, "no database"},
+      {"rules check missing.yaml", "", 1, "missing.yaml: No such file"},
+      {"settings check -", "\nmoed: paused", 1, "standard input: line 2"},
+      {"settings set acme/widgets - --data-dir elsewhere", "", 1, "empty"},
+      {"serve --data-dir elsewhere", "", 1, "no GitHub credentials"},
+  };
+  for (const auto& [line, input, exit_status, cause] : cases) {
+    CAPTURE(line);
+    const auto result = mergebot(line, input);
+    CHECK(result.status == exit_status);
+    CHECK(result.output.empty());
+    CHECK_THAT(result.errors, Contains(cause));
+  }
+  CHECK_FALSE(exists(directory.path() / "elsewhere"));
+  CHECK_THAT(mergebot("--version").output, StartsWith("mergebot "));
+  CHECK_THAT(mergebot("--help").output, Contains("serve"));
+}
+
+TEST_CASE_METHOD(ProgramFixture, "set makes a database only in a directory that was named") {
+  service.reset();
+  remove_all(configuration.data_dir);
+  CHECK_THAT(mergebot("settings set acme/widgets -", "mode: observe").errors, Contains("no database"));
+  variables["MERGEBOT_DATA_DIR"] = "data";
+  CHECK(mergebot("settings set acme/widgets -", "mode: observe").succeeded());
+  restart();
+  CHECK(repo_api("GET", "/settings").json["settings"]["mode"] == "observe");
+}
+
+TEST_CASE_METHOD(ProgramFixture, "serve logs where its secrets are, and a signal ends it cleanly") {
+  variables.insert({{"MERGEBOT_LISTEN", "127.0.0.1:0"},
+                    {"MERGEBOT_DATA_DIR", "own"},
+                    {"MERGEBOT_GITHUB_URL", github.web_url()},
+                    {"MERGEBOT_GITHUB_API_URL", github.api_url()},
+                    {"MERGEBOT_GITHUB_TOKEN", sandbox::GitHub::account_token()}});
+  const std::string signal_once_listening = R"(
+    mkfifo log
+    "$0" serve 2>log &
+    while read -r line; do
+      echo "$line"
+      case $line in *listening*) kill -PIPE $!; kill -"$1" $! ;; esac
+    done <log
+    wait $!)";
+  const auto result = run_program({"sh", "-c", signal_once_listening, MERGEBOT_PROGRAM, GENERATE("TERM", "INT")});
+  CHECK(result.succeeded());
+  CHECK_THAT(result.output, Contains("Stopping") && !Contains("unfinished"));
+  for (const std::string file : {"own/admin-token", "own/webhook-secret"}) {
+    CHECK_THAT(result.output, Contains(file) && !Contains(config::read_secret(directory.path() / file)));
+  }
+}
+
+}  // namespace mergebot::testing
