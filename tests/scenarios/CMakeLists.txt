@@ -1,0 +1,1 @@
+mergebot_tests(scenarios mergebot::scenario_kit)
