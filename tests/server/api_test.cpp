@@ -114,6 +114,7 @@ TEST_CASE_METHOD(ServiceFixture, "a simulation gives the rule that passes, or wh
 }
 
 TEST_CASE_METHOD(ServiceFixture, "a comment is parsed without being run") {
+  github.create_repository("acme/widgets");  // the App learns its own name through an installation
   const auto parsed = [&](const std::string& line) {
     return api("POST", "/commands/parse", json{{"comment", "@mergebot " + line}}.dump()).json["commands"].at(0);
   };
