@@ -1,0 +1,1 @@
+mergebot_tests(merge mergebot::core)
