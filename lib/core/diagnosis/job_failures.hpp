@@ -14,6 +14,7 @@ struct JobFailures {
   Strings signatures;
   bool incomplete = false;  // there were more failures than are kept, so nothing can be shown to have them all
   bool runner_lost = false;
+  bool log_missing = false;  // then there are no signatures
 };
 
 }  // namespace mergebot

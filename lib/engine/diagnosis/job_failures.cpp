@@ -1,0 +1,113 @@
+#include "engine/diagnosis/job_failures.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "core/diagnosis/extraction.hpp"
+#include "store/job_readings.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+/// GitHub reports a job's end a few seconds before it serves its log.
+constexpr Duration patience_with_a_log = std::chrono::seconds(30);
+/// A download that keeps breaking off counts as missing after this long.
+constexpr Duration patience_with_a_download = std::chrono::minutes(5);
+constexpr std::size_t longest_log = std::size_t{2} << 30U;
+constexpr std::size_t longest_fallback_line = 500;
+
+JobFailures failures_in_text(const Settings& settings, std::string_view text) {
+  FailureExtractor extractor(settings.ci.failure_patterns);
+  extractor.feed(text);
+  auto failures = extractor.finish();
+  if (const auto lines = split_lines(trim(text)); failures.line.empty() && !lines.empty()) {
+    failures.line = shorten(one_line(lines.front()), longest_fallback_line);
+  }
+  return failures;
+}
+
+JobFailures failures_in_output(const Context& context, const Check& check) {
+  try {
+    return failures_in_text(context.settings(), context.project().check_output(check.id));
+  } catch (const forge::Refused&) {
+    return {};
+  }
+}
+
+std::optional<JobFailures> failures_in_log(const Context& context, const Check& check) {
+  FailureExtractor extractor(context.settings().ci.failure_patterns);
+  std::size_t size = 0;
+  try {
+    const bool found = context.project().job_log(check.id, [&](std::string_view bytes) {
+      extractor.feed(bytes);
+      size += bytes.size();
+      return size <= longest_log;
+    });
+    if (!found) return std::nullopt;
+  } catch (const forge::Refused&) {
+    return std::nullopt;
+  }
+  auto failures = extractor.finish();
+  failures.incomplete = failures.incomplete || size > longest_log;
+  return failures;
+}
+
+Instant first_asked_for_log(const Context& context, const Sha& head, const Check& check) {
+  return context.write(
+      [&](const Transaction& tx) { return store::note_absent_log(tx.db, tx.repo, head, check, tx.now); });
+}
+
+std::optional<JobFailures> read_failed_job(const Context& context, const Sha& head, const Check& check) {
+  std::optional<JobFailures> logged;
+  try {
+    logged = failures_in_log(context, check);
+  } catch (const TransientError& error) {
+    const bool told_to_wait = error.retry_at().has_value();
+    if (told_to_wait || context.now() - first_asked_for_log(context, head, check) < patience_with_a_download) throw;
+  }
+  if (logged && (!logged->signatures.empty() || logged->runner_lost)) return logged;
+  if (!logged) {
+    const auto since = std::min(check.finished_at, first_asked_for_log(context, head, check));
+    if (context.now() - since < patience_with_a_log) return std::nullopt;
+  }
+  auto annotated = failures_in_output(context, check);
+  if (logged) {
+    annotated.incomplete = annotated.incomplete || logged->incomplete;
+    return annotated.signatures.empty() && !annotated.runner_lost && !logged->line.empty() ? logged : annotated;
+  }
+  // GitHub keeps only a step's first annotations, so without the log they cannot stand for all that failed.
+  annotated.signatures.clear();
+  annotated.log_missing = true;
+  return annotated;
+}
+
+}  // namespace
+
+std::optional<JobFailures> known_failures(store::Db& db, store::RepoId repo, const Settings& settings, const Sha& head,
+                                          const Check& check) {
+  if (check.kind == CheckKind::workflow) return JobFailures{};
+  if (check.kind != CheckKind::status) return store::job_reading(db, repo, head, check);
+  return failures_in_text(settings, store::status_description(db, repo, head, check.id));
+}
+
+std::optional<JobFailures> try_failures_of(const Context& context, const Sha& head, const Check& check) {
+  const Turns::Turn turn(context.services.log_turns, check.id);
+  auto failures =
+      context.read([&](store::Db& db) { return known_failures(db, context.repo.id, context.settings(), head, check); });
+  if (failures) return failures;
+  failures = check.kind == CheckKind::job ? read_failed_job(context, head, check) : failures_in_output(context, check);
+  if (failures) {
+    context.write(
+        [&](const Transaction& tx) { store::save_job_reading(tx.db, tx.repo, head, check, *failures, tx.now); });
+  }
+  return failures;
+}
+
+JobFailures failures_of(const Context& context, const Sha& head, const Check& check) {
+  auto failures = try_failures_of(context, head, check);
+  if (!failures) throw TransientError("a job's log is not there yet", context.now() + log_retry_delay);
+  return std::move(*failures);
+}
+
+}  // namespace mergebot::engine

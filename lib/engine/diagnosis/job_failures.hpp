@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "core/diagnosis/job_failures.hpp"
+#include "core/gate/checks.hpp"
+#include "engine/context.hpp"
+
+/// What went wrong in one failed check of the commit `head`: from its log, its annotations and output, or a commit
+/// status's description. Each is fetched once, and stored.
+namespace mergebot::engine {
+
+/// How long to leave a log that is not there yet.
+constexpr Duration log_retry_delay = std::chrono::seconds(5);
+
+/// Throws TransientError while the log may yet appear, which is for half a minute. After that it is `log_missing`.
+[[nodiscard]] JobFailures failures_of(const Context& context, const Sha& head, const Check& check);
+
+/// The same, but gives nothing while the log may yet appear.
+[[nodiscard]] std::optional<JobFailures> try_failures_of(const Context& context, const Sha& head, const Check& check);
+
+/// What is known without asking the forge.
+[[nodiscard]] std::optional<JobFailures> known_failures(store::Db& db, store::RepoId repo, const Settings& settings,
+                                                        const Sha& head, const Check& check);
+
+}  // namespace mergebot::engine
