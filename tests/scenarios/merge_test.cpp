@@ -225,7 +225,11 @@ TEST_CASE("saying merge again lands nothing twice") {
 TEST_CASE("a commit message that claims to have landed a PR is not believed") {
   Scenario s;
   const int pr = s.green_pull({.files = {{"real.txt", "real\n"}}});
-  s.repo.commit("main", {{"fake.txt", "fake\n"}}, "Other work\n\nPull Request resolved: " + s.repo.url() + "/pull/1");
+  s.repo.commit("main", {{"fake.txt", "fake\n"}},
+                "Change 1 (#1)\n\nPull Request resolved: " + s.repo.url() + "/pull/1");
+  s.settle();
+  CHECK(s.state(pr) == "idle");
+  s.repo.reopen(pr, who::author);  // GitHub takes "resolved" for a closing keyword.
 
   s.say(pr, who::author, "@mergebot merge");
 

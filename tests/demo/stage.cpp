@@ -1,0 +1,154 @@
+#include "demo/stage.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <iostream>
+#include <stdexcept>
+#include <utility>
+
+#include "demo/interrupt.hpp"
+
+namespace mergebot::demo {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* demo_rules = R"(- name: Core
+  patterns: ["*"]
+  approved_by: [bob, carol]
+  mandatory_checks_name: [pull]
+)";
+
+constexpr const char* demo_settings = R"(merge: {method: push}
+labels:
+  required: [["release notes:*"]]
+)";
+
+std::string bold(const std::string& text) { return isatty(STDOUT_FILENO) ? "\033[1m" + text + "\033[0m" : text; }
+
+std::string without_hidden_markers(std::string text) {
+  for (auto start = text.find("<!--"); start != std::string::npos; start = text.find("<!--", start)) {
+    const auto end = text.find("-->", start);
+    if (end == std::string::npos) break;
+    text.erase(start, end + 3 - start);
+  }
+  return text;
+}
+
+void print_block(const std::string& title, const std::string& text) {
+  std::cout << bold(title) << '\n';
+  for (const auto line : split_lines(trim(text))) std::cout << "  | " << line << '\n';
+  std::cout << std::endl;
+}
+
+}  // namespace
+
+Stage::Stage(const std::filesystem::path& program)
+    : github_(clock_, directory_.path() / "github"),
+      repo_(github_.create_repository("acme/widgets")),
+      bot_(program, directory_.path(), github_) {}
+
+void Stage::set_up() {
+  repo_.set_role(writer, Role::write);
+  repo_.set_role(maintainer, Role::maintain);
+  repo_.define_labels({"release notes: feature", "release notes: fix", "do not merge"});
+  github_.webhooks().drop();
+  await("the bot did not start", [&] { return bot_.ready(); });
+  bot_.put("/repos/acme/widgets/rules", demo_rules);
+  bot_.put("/repos/acme/widgets/settings", demo_settings);
+  narrate(fmt::format("mergebot is serving acme/widgets on a sandbox GitHub, at {}.", bot_.url()));
+  narrate(fmt::format("{} contributes from a fork, {} has write access, and {} maintains it.", contributor, writer,
+                      maintainer));
+  print_block("Rules", demo_rules);
+  print_block("Settings", demo_settings);
+}
+
+void Stage::heading(const std::string& text) const { std::cout << bold("== " + text + " ==") << "\n\n"; }
+
+void Stage::narrate(const std::string& text) const { std::cout << "* " << text << '\n' << std::endl; }
+
+void Stage::show_history() const { print_block("$ git log main", repo_.git({"log", "main"})); }
+
+int Stage::open_pull(const std::string& author, const std::string& title) {
+  const int pull =
+      repo_.open_pull({.author = author, .title = title, .from_fork = author != writer && author != maintainer});
+  start_ci(pull);
+  narrate(fmt::format("{} opens #{}, \"{}\", and its CI starts.", author, pull, title));
+  return pull;
+}
+
+void Stage::start_ci(int pull) {
+  repo_.start_run({.head = repo_.pull(pull).head, .jobs = {{"build"}, {"test", Outcome::pending}}});
+}
+
+void Stage::push_to(int pull) {
+  const Pull before = repo_.pull(pull);
+  if (!before.open) throw sandbox::Rejected(422, fmt::format("#{} is closed", pull));
+  repo_.push_to(pull, {{fmt::format("src/change_{}.txt", pull), "Follows " + before.head + "\n"}});
+  start_ci(pull);
+  narrate(fmt::format("{} pushes a commit to #{}, and its CI starts.", before.author, pull));
+}
+
+void Stage::approve(int pull, const std::string& by) {
+  repo_.review(pull, by, ReviewState::approved);
+  narrate(fmt::format("{} approves #{}.", by, pull));
+}
+
+void Stage::finish_ci(int pull, bool passes) {
+  const Sha head = repo_.pull(pull).head;
+  const auto runs = repo_.ci(head).runs;
+  if (runs.empty() || runs.back().outcome != Outcome::pending) start_ci(pull);
+  const sandbox::Job failed{"test", Outcome::failure, "FAILED tests/test_gears.py::test_ratio - assert 3 == 4"};
+  repo_.report_job(repo_.ci(head).runs.back().id, passes ? sandbox::Job{"test"} : failed);
+  narrate(fmt::format("CI {} on #{}.", passes ? "passes" : "fails", pull));
+}
+
+void Stage::say(int pull, const std::string& by, const std::string& text) {
+  repo_.comment(pull, by, text);
+  print_new_comments();
+}
+
+bool Stage::print_new_comments() {
+  std::map<std::int64_t, Comment> in_order;
+  for (const auto& pull : repo_.pulls()) {
+    for (const auto& comment : repo_.comments(pull.number)) in_order[comment.id] = comment;
+  }
+  bool any = false;
+  for (const auto& [id, comment] : in_order) {
+    const std::string earlier = std::exchange(printed_[id], comment.body);
+    if (earlier == comment.body) continue;
+    print_block(fmt::format("{} on #{}{}", comment.author, comment.issue, earlier.empty() ? "" : " (edited)"),
+                without_hidden_markers(comment.body));
+    any = true;
+  }
+  return any;
+}
+
+bool Stage::pump() {
+  throw_if_interrupted();
+  if (!bot_.running()) throw std::runtime_error("the bot exited. Its log:\n" + bot_.stop());
+  const bool delivered = github_.webhooks().deliver() > 0;
+  return print_new_comments() || delivered;
+}
+
+void Stage::await(const std::string& what, const std::function<bool()>& happened) {
+  const auto deadline = std::chrono::steady_clock::now() + 1min;
+  while (!happened()) {
+    if (std::chrono::steady_clock::now() > deadline) throw std::runtime_error(what + ". Its log:\n" + bot_.stop());
+    if (!pump()) clock_.sleep_for(10ms);
+  }
+  pump();
+}
+
+void Stage::await_reply(int pull, const std::string& text) {
+  await(fmt::format("the bot did not say \"{}\" on #{}", text, pull), [&] {
+    bool said = false;
+    for (const auto& comment : repo_.comments(pull)) {
+      said = comment.author == github_.bot_login() && (said || contains(comment.body, text));
+    }
+    return said;
+  });
+}
+
+}  // namespace mergebot::demo

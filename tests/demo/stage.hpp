@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "base/clock.hpp"
+#include "demo/bot_process.hpp"
+#include "sandbox/github.hpp"
+#include "support/temporary_directory.hpp"
+
+namespace mergebot::demo {
+
+constexpr const char* contributor = "alice";
+constexpr const char* writer = "bob";
+constexpr const char* maintainer = "carol";
+
+/// The real bot beside a sandbox GitHub, with the conversation printed as it happens.
+class Stage {
+ public:
+  explicit Stage(const std::filesystem::path& program);
+
+  [[nodiscard]] sandbox::Repo& repo() const { return repo_; }
+  /// Waits for the bot to start, and stores its rules and settings.
+  void set_up();
+
+  void heading(const std::string& text) const;
+  void narrate(const std::string& text) const;
+  void show_history() const;
+
+  /// Its CI starts and stays pending.
+  int open_pull(const std::string& author, const std::string& title);
+  void push_to(int pull);
+  void approve(int pull, const std::string& by);
+  void finish_ci(int pull, bool passes);
+  void say(int pull, const std::string& by, const std::string& text);
+
+  /// Delivers webhooks and prints new comments. False if there were none of either.
+  bool pump();
+  /// Pumps until it has happened. Throws, saying `what` did not, if the bot exits or takes too long.
+  void await(const std::string& what, const std::function<bool()>& happened);
+  /// Waits for a comment of the bot with `text` in it, after the last one by a person.
+  void await_reply(int pull, const std::string& text);
+
+ private:
+  void start_ci(int pull);
+  bool print_new_comments();
+
+  testing::TemporaryDirectory directory_;
+  SystemClock clock_;
+  sandbox::GitHub github_;
+  sandbox::Repo& repo_;
+  BotProcess bot_;
+  std::map<std::int64_t, std::string> printed_;  // comments, by id
+};
+
+}  // namespace mergebot::demo
