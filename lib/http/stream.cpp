@@ -128,7 +128,7 @@ std::size_t Stream::read(std::span<char> into, const Deadline& deadline) {
 
 bool Stream::is_quiet() const {
   pollfd watched{socket_.get(), POLLIN, 0};
-  return ::poll(&watched, 1, 0) == 0 && !(tls_ && SSL_has_pending(tls_.get()) == 1);
+  return ::poll(&watched, 1, 0) == 0 && (!tls_ || SSL_has_pending(tls_.get()) == 0);
 }
 
 void Stream::wait_for_socket(short events, const Deadline& deadline) const {

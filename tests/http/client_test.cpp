@@ -143,15 +143,15 @@ TEST_CASE("threads that share a client get their own answers") {
   const ScriptedServer server(mirror_requests);
   const auto client = make_client({});
   std::atomic<int> right = 0;
-  std::vector<std::function<void()>> jobs(100);
-  for (std::size_t number = 0; number < jobs.size(); ++number) {
-    jobs[number] = [&, path = "/" + std::to_string(number) + "/"] {
+  const auto ask_often = [&](const std::string& path) {
+    for (int round = 0; round < 25; ++round) {
       if (contains(get(*client, server.url() + path).body, path)) ++right;
-    };
-  }
-  side_by_side(jobs);
+    }
+  };
+  side_by_side(
+      {[&] { ask_often("/a/"); }, [&] { ask_often("/b/"); }, [&] { ask_often("/c/"); }, [&] { ask_often("/d/"); }});
   CHECK(right == 100);
-  CHECK(server.connections() <= 9);
+  CHECK(server.connections() <= 4);
 }
 
 TEST_CASE("a peer that never answers costs no more than the deadline") {
