@@ -12,7 +12,9 @@ struct JobFailures {
   /// One for each specific failure (a test, a compiler error, an exception), sorted, with times, addresses and
   /// temporary paths removed. Only these are evidence, so generic lines give none.
   Strings signatures;
-  bool incomplete = false;  // there were more failures than are kept, so nothing can be shown to have them all
+  /// The signatures may not be all that is wrong: the job was cut short, a step failed without saying why, or there
+  /// were more failures than are kept.
+  bool incomplete = false;
   bool runner_lost = false;
   bool log_missing = false;  // then there are no signatures
 };
