@@ -120,9 +120,16 @@ std::string headed_for(const Command& command, const std::string& refusal) {
   return std::holds_alternative<MergeCommand>(command) ? messages::merge_failed(refusal) : refusal;
 }
 
+/// These mend a broken branch, so they may draw on the part of the rate limit that is kept for landings.
+bool cannot_wait(const Command& command) {
+  const auto* merge = std::get_if<MergeCommand>(&command);
+  return std::holds_alternative<RevertCommand>(command) || (merge != nullptr && merge->mode == MergeMode::force);
+}
+
 void run_command(Context& context) {
   const auto& line = context.task.fields.at("line");
   const auto command = parse_command(line);
+  if (cannot_wait(command)) context.set_urgency(forge::Urgency::landing);
   auto invocation = invocation_of(context, remark_of_task(context));
   // A command that has begun is seen through, however long that takes.
   if (!context.task.started) {

@@ -27,9 +27,14 @@ Context::Context(Services& shared, store::Task running, forge::Urgency urgency)
       repo(read([&](store::Db& db) { return store::repo(db, task.repo); })),
       bot_(services.identity().account),
       handle_(services.handles().front()),
-      policy_(stored_policy(services, repo.id)),
-      project_(services.forge.project(repo.remote, urgency)),
-      mirror_(services.mirrors.open(std::to_string(repo.remote.id), remote_of(*project_, repo.remote.name))) {}
+      policy_(stored_policy(services, repo.id)) {
+  set_urgency(urgency);
+}
+
+void Context::set_urgency(forge::Urgency urgency) {
+  project_ = services.forge.project(repo.remote, urgency);
+  mirror_ = services.mirrors.open(std::to_string(repo.remote.id), remote_of(*project_, repo.remote.name));
+}
 
 std::string Context::profile_url(std::string_view login) const {
   return fmt::format("{}/{}", services.forge.web_url(), login);

@@ -23,6 +23,8 @@ class Context {
 
   [[nodiscard]] forge::Project& project() const { return *project_; }
   [[nodiscard]] git::Mirror& mirror() const { return *mirror_; }
+  /// For a task that learns only as it runs how urgent it is. Call it before project() or mirror().
+  void set_urgency(forge::Urgency urgency);
   [[nodiscard]] Instant now() const { return services.clock.now(); }
 
   /// The stored rules and settings, as they were when the task began.

@@ -42,6 +42,7 @@ void assess_merge(Context& context, bool may_recall) {
 
 const TaskKind advance_task{.name = "advance",
                             .lane = pull_lane,
+                            .urgency = forge::Urgency::landing,
                             .run = [](Context& context) { assess_merge(context, true); },
                             .give_up = give_up_merge};
 const TaskKind recheck_task{.name = "recheck",

@@ -135,7 +135,8 @@ bool Stage::pump() {
 void Stage::await(const std::string& what, const std::function<bool()>& happened) {
   const auto deadline = std::chrono::steady_clock::now() + 1min;
   while (!happened()) {
-    if (std::chrono::steady_clock::now() > deadline) throw std::runtime_error(what + ". Its log:\n" + bot_.stop());
+    if (std::chrono::steady_clock::now() > deadline)
+      throw std::runtime_error(what + ". The bot's log:\n" + bot_.stop());
     if (!pump()) clock_.sleep_for(10ms);
   }
   pump();

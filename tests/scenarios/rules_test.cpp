@@ -129,11 +129,14 @@ TEST_CASE("an approval outlives a new head as keep_approvals says") {
 }
 
 TEST_CASE("retargeting does not carry an approval over to commits that nobody reviewed") {
+  const bool heard = GENERATE(true, false);
+  CAPTURE(heard);
   Scenario s({.settings = "merge: {method: push, keep_approvals: same_change}"});
   s.repo.commit("experiment", {{"unreviewed.txt", "new\n"}});
   const int pr = s.green_pull({.author = who::outsider, .base = "experiment"});
 
   s.repo.retarget(pr, "main", who::outsider);
+  if (!heard) s.github.webhooks().drop();
   s.settle();
 
   CHECK_THAT(s.ask(pr, who::outsider, "@mergebot merge"), mentions("Merge failed", "approv"));

@@ -134,16 +134,23 @@ TEST_CASE("Retry-After is obeyed") {
   CHECK(s.replies(pr).size() == 1);
 }
 
-TEST_CASE("the last fifth of the rate limit still lands a waiting merge") {
+TEST_CASE("the last fifth of the rate limit is kept for landings") {
   Scenario s;
   const auto [pr, run] = s.waiting_pull();
+  const int forced = s.approved_pull();
+  const int idle = s.open_pull();
   s.github.set_allowance(900);
   s.wait(2min);
 
+  s.approve(pr, who::maintainer);  // The facts must be read again.
   s.finish_ci(run);
+  s.say(forced, who::maintainer, "@mergebot merge -f 'cannot wait'");
 
   CHECK(s.landed(pr));
+  CHECK(s.landed(forced));
+  CHECK(s.ask(idle, who::author, "@mergebot status").empty());
   s.wait(61min);
+  CHECK(s.replies(idle).size() == 1);
   CHECK(s.labels(pr) == Strings{"Merged"});
 }
 
