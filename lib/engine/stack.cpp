@@ -7,7 +7,7 @@
 #include "base/markdown.hpp"
 #include "base/wildcard.hpp"
 #include "core/merge/stack.hpp"
-#include "store/landings.hpp"
+#include "engine/revert/landed.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -20,12 +20,20 @@ bool takes_merges(const Context& context, const std::string& branch) {
 
 /// The branch that holds this PR's change, if one does.
 std::optional<std::string> landed_on(const Context& context, const Pull& pull) {
-  const auto landing =
-      context.read([&](store::Db& db) { return store::latest_landing(db, context.repo.id, pull.number); });
-  if (landing && landing->pull.head == pull.head) {
-    return landing->revert_commit.empty() ? std::optional(landing->branch) : std::nullopt;
+  const auto landing = find_landing(context, pull);
+  if (!landing || landing->pull.head != pull.head || !landing->revert_commit.empty()) return std::nullopt;
+  await_revert_in_doubt(context, *landing);
+  return landing->branch;
+}
+
+/// Nothing if the number, which comes from a commit message, is not a PR's.
+std::optional<Pull> pull_if_any(const Context& context, int number) {
+  try {
+    return context.project().pull(number);
+  } catch (const forge::Refused& refusal) {
+    if (refusal.status() != 404) throw;
+    return std::nullopt;
   }
-  return pull.merged ? std::optional(pull.base) : std::nullopt;
 }
 
 Stack broken_stack(Stack stack, std::string cause, std::string next_step) {
@@ -90,7 +98,7 @@ Stack ghstack_stack(const Context& context, const Pull& top, const std::string& 
   for (auto commit = commits.begin() + 1; commit != commits.end(); ++commit) {
     const auto number = ghstack_pull_number(commit->message);
     const bool repeated = number && std::ranges::find(stack.pulls, *number, &Pull::number) != stack.pulls.end();
-    const auto lower = number && !repeated ? std::optional(context.project().pull(*number)) : std::nullopt;
+    const auto lower = number && !repeated ? pull_if_any(context, *number) : std::nullopt;
     if (!lower || !ghstack_orig_branch(*lower) || !equals_ignoring_case(lower->author, top.author)) {
       return broken_stack(stack,
                           fmt::format("Commit {} on {} is not one of this author's ghstack PRs.", short_sha(commit->id),

@@ -67,6 +67,16 @@ Strings branches_in_doubt(Db& db, RepoId repo) {
   return db.all("SELECT DISTINCT branch FROM landings WHERE NOT confirmed AND repo = ?", {repo}, &Row::text);
 }
 
+std::optional<Landing> landing_in_doubt_of(Db& db, RepoId repo, int pull) {
+  return db.first(LANDING_COLUMNS "WHERE NOT confirmed AND repo = ? AND pull = ? ORDER BY id DESC", {repo, pull},
+                  read_landing);
+}
+
+bool mark_reverted(Db& db, std::int64_t id, const Sha& revert_commit, Instant now) {
+  return db.run("UPDATE landings SET revert_commit = ?, reverted_at = ? WHERE id = ? AND revert_commit = ''",
+                {revert_commit, now, id}) > 0;
+}
+
 std::optional<Landing> latest_landing(Db& db, RepoId repo, int pull) {
   return db.first(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND pull = ? ORDER BY id DESC", {repo, pull},
                   read_landing);
@@ -74,6 +84,15 @@ std::optional<Landing> latest_landing(Db& db, RepoId repo, int pull) {
 
 std::optional<Landing> landing_of_commit(Db& db, RepoId repo, const Sha& commit) {
   return db.first(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND landed_commit = ?", {repo, commit}, read_landing);
+}
+
+std::optional<Landing> landing_with_id(Db& db, std::int64_t id) {
+  return db.first(LANDING_COLUMNS "WHERE confirmed AND id = ?", {id}, read_landing);
+}
+
+std::vector<Landing> landings_stacked_on(Db& db, RepoId repo, int pull, std::string_view branch) {
+  return db.all(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND stacked_on = ? AND branch = ? AND revert_commit = ''",
+                {repo, pull, branch}, read_landing);
 }
 
 bool has_landed_before(Db& db, RepoId repo, std::string_view author) {

@@ -31,10 +31,17 @@ void forget_landing(Db& db, std::int64_t id);
 
 [[nodiscard]] std::vector<Landing> landings_in_doubt(Db& db, RepoId repo, std::string_view branch);
 [[nodiscard]] Strings branches_in_doubt(Db& db, RepoId repo);
+[[nodiscard]] std::optional<Landing> landing_in_doubt_of(Db& db, RepoId repo, int pull);
+
+/// False if it had been reverted already.
+[[nodiscard]] bool mark_reverted(Db& db, std::int64_t id, const Sha& revert_commit, Instant now);
 
 // These see confirmed landings only.
 [[nodiscard]] std::optional<Landing> latest_landing(Db& db, RepoId repo, int pull);
 [[nodiscard]] std::optional<Landing> landing_of_commit(Db& db, RepoId repo, const Sha& commit);
+[[nodiscard]] std::optional<Landing> landing_with_id(Db& db, std::int64_t id);
+/// The unreverted landings on `branch` of the PRs that were stacked directly on `pull`.
+[[nodiscard]] std::vector<Landing> landings_stacked_on(Db& db, RepoId repo, int pull, std::string_view branch);
 [[nodiscard]] bool has_landed_before(Db& db, RepoId repo, std::string_view author);
 [[nodiscard]] std::optional<Instant> last_reverted_at(Db& db, RepoId repo, int pull);
 

@@ -14,6 +14,7 @@ struct RevertRequest {
   std::string classification;  // one of the classes of `revert -c`
   std::string link;            // to the command, or to the evidence
   Sha landed_commit;           // if given, nothing happens unless this is still the PR's latest, unreverted landing
+  Role requester_role = Role::write;  // below that, replies count towards the hourly limit
 };
 
 [[nodiscard]] Feature revert_feature();
