@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/markdown.hpp"
 #include "core/merge/messages.hpp"
 #include "engine/merging.hpp"
 #include "engine/outbox.hpp"
+#include "engine/rebase/rebase.hpp"
 #include "store/ci.hpp"
 #include "store/merges.hpp"
 #include "store/pulls.hpp"
@@ -31,7 +33,14 @@ bool head_came_after(const Context& context, const Pull& pull, Instant written_a
 
 bool has_two_words(std::string_view reason) { return contains(trim(one_line(reason)), " "); }
 
-MergeRequested request_for(const Context& context, const Invocation& invocation, const MergeCommand& command) {
+struct AskedMerge {
+  Pull pull;
+  MergeRequested request;
+};
+
+/// With `ignored`, those checks stand in for the ones that are failing now.
+AskedMerge request_for(const Context& context, const Invocation& invocation, const MergeCommand& command,
+                       const std::optional<Strings>& ignored = std::nullopt) {
   const int number = context.task.number;
   // Asked before the PR is read: a PR that has landed is open until the bot has closed it.
   const bool closed_since_landing = context.write([&](const Transaction& tx) {
@@ -40,7 +49,9 @@ MergeRequested request_for(const Context& context, const Invocation& invocation,
   });
   const auto situation = read_situation(context, number);
   MergeOptions options{.mode = command.mode, .commenter_can_write = invocation.commenter.role >= Role::write};
-  if (command.mode == MergeMode::ignore_current) {
+  if (ignored) {
+    options.ignored = *ignored;
+  } else if (command.mode == MergeMode::ignore_current) {
     for (const auto& layer : situation.layers) {
       for (auto& name : ignorable_failures(layer.facts, *situation.policy)) {
         if (!includes(options.ignored, name)) options.ignored.push_back(std::move(name));
@@ -53,19 +64,71 @@ MergeRequested request_for(const Context& context, const Invocation& invocation,
     if (auto blocker = outdated(context, invocation.remark, layer.facts.pull))
       verdict.blockers.insert(verdict.blockers.begin(), *blocker);
   }
-  return {.merge = {.pulls = situation.pinned(),
-                    .target = situation.target,
-                    .requester = invocation.commenter.login,
-                    .options = std::move(options),
-                    .reason = command.reason},
-          .verdict = std::move(verdict),
-          .reopened = closed_since_landing && situation.pull().open};
+  return {situation.pull(),
+          {.merge = {.pulls = situation.pinned(),
+                     .target = situation.target,
+                     .requester = invocation.commenter.login,
+                     .options = std::move(options),
+                     .reason = command.reason},
+           .verdict = std::move(verdict),
+           .reopened = closed_since_landing && situation.pull().open}};
 }
 
 void finish_with(Context& context, const Invocation& invocation, const MergeEvent& event) {
   context.finish([&](const Transaction& tx) {
     answer(tx, invocation, transition(context, tx, context.task.number, event).effects);
   });
+}
+
+/// Finishes the task instead, if there is to be no rebase.
+std::optional<store::RecordedRebase> prepare_rebase(Context& context, const Invocation& invocation,
+                                                    const MergeCommand& command) {
+  auto asked = request_for(context, invocation, command);
+  const auto shared = shared_branches(context);
+  const auto onto = command.rebase_onto.value_or(default_rebase_target(asked.pull, shared));
+  auto& verdict = asked.request.verdict;
+  if (auto objection = objection_to_merge_target(onto, asked.pull, shared)) {
+    verdict.blockers.insert(verdict.blockers.begin(), std::move(*objection));
+  }
+  if (auto lasting = blockers_despite_rebase(verdict); !lasting.empty()) {
+    verdict.blockers = std::move(lasting);
+    finish_with(context, invocation, asked.request);
+    return std::nullopt;
+  }
+  auto plan = plan_rebase(context, invocation.remark, asked.pull, onto);
+  if (const auto* rebase = std::get_if<Rebase>(&plan)) {
+    if (rebase->within_base) return record_rebase(context, *rebase, asked.request.merge.options.ignored);
+    plan =
+        messages::RebaseRefusal{{"That branch has commits that the PR's base lacks, and they would land with it. "
+                                 "Give `-r` the base instead."}};
+  }
+  if (const auto* refusal = std::get_if<messages::RebaseRefusal>(&plan)) {
+    refuse(context, invocation, messages::merge_failed(describe_rebase_refusal(context, *refusal, onto)));
+  } else {
+    finish_with(context, invocation, asked.request);
+  }
+  return std::nullopt;
+}
+
+void rebase_and_merge(Context& context, const Invocation& invocation, const MergeCommand& command) {
+  auto recorded = resume_rebase(context, invocation);
+  if (!recorded) recorded = prepare_rebase(context, invocation, command);
+  if (!recorded) return;
+  if (const auto why = push_rebase(context, invocation, *recorded)) {
+    return refuse(context, invocation, messages::merge_failed(*why));
+  }
+  auto request = request_for(context, invocation, command, recorded->ignored).request;
+  auto& blockers = request.verdict.blockers;
+  for (const auto& pinned : request.merge.pulls) {
+    wait_while_head_lags(context, *recorded, pinned.number, pinned.head);
+    const auto move = std::ranges::find(recorded->rebase.moves, pinned.number, &BranchMove::pull);
+    if (move == recorded->rebase.moves.end() || move->to == pinned.head) continue;
+    blockers.insert(blockers.begin(), {BlockerKind::outdated_command,
+                                       fmt::format("The bot rebased #{} to {}, but GitHub gives its head as {}.",
+                                                   pinned.number, short_sha(move->to), short_sha(pinned.head)),
+                                       "Look at the PR as it is now before you ask again."});
+  }
+  finish_with(context, invocation, request);
 }
 
 }  // namespace
@@ -83,7 +146,9 @@ std::optional<Blocker> outdated(const Context& context, const store::Remark& rem
   // A review names the commit that its writer saw, which a page left open can make an old one.
   const bool saw_another =
       remark.number == pull.number && !remark.reviewed_commit.empty() && remark.reviewed_commit != pull.head &&
-      !context.read([&](store::Db& db) { return store::is_own_rebase(db, context.repo.id, pull.number, pull.head); });
+      !context.read([&](store::Db& db) {
+        return store::was_rebased_from(db, context.repo.id, pull.number, pull.head, remark.reviewed_commit);
+      });
   if (!saw_another && !head_came_after(context, pull, remark.written_at)) return std::nullopt;
   return Blocker{BlockerKind::outdated_command,
                  fmt::format("The head of #{}, {}, is newer than what the command was written about.", pull.number,
@@ -98,15 +163,12 @@ void run_merge(Context& context, const Invocation& invocation, const MergeComman
                                                      "audit log: `@{} merge -f \"why this cannot wait\"`.",
                                                      context.handle())));
   }
-  if (command.rebase) {
-    return refuse(context, invocation,
-                  messages::merge_failed("This release cannot rebase yet. Rebase by hand, or merge without `-r`."));
-  }
-  finish_with(context, invocation, request_for(context, invocation, command));
+  if (command.rebase) return rebase_and_merge(context, invocation, command);
+  finish_with(context, invocation, request_for(context, invocation, command).request);
 }
 
 void observe_merge(Context& context, const Invocation& invocation, const MergeCommand& command) {
-  const auto request = request_for(context, invocation, command);
+  const auto request = request_for(context, invocation, command).request;
   const auto detail = fmt::format("{} at {}\n{}", name_of(request.verdict.readiness()), request.merge.pulls.back().head,
                                   describe_blockers(request.verdict.blockers, context.handle()));
   context.finish([&](const Transaction& tx) {
