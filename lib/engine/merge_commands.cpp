@@ -7,6 +7,7 @@
 
 #include "base/markdown.hpp"
 #include "core/merge/messages.hpp"
+#include "engine/labels/labels.hpp"
 #include "engine/merging.hpp"
 #include "engine/outbox.hpp"
 #include "engine/rebase/rebase.hpp"
@@ -74,9 +75,18 @@ AskedMerge request_for(const Context& context, const Invocation& invocation, con
            .reopened = closed_since_landing && situation.pull().open}};
 }
 
-void finish_with(Context& context, const Invocation& invocation, const MergeEvent& event) {
+void ask_for_merge(Context& context, const Invocation& invocation, const MergeRequested& request) {
+  const auto& merge = request.merge;
+  Strings ci_labels;
+  if (merge.options.mode != MergeMode::force && request.verdict.readiness() != Readiness::blocked) {
+    for (const auto& [label, check] : context.settings().merge.start_ci) ci_labels.push_back(label);
+  }
   context.finish([&](const Transaction& tx) {
-    answer(tx, invocation, transition(context, tx, context.task.number, event).effects);
+    const auto decision = transition(context, tx, context.task.number, request);
+    answer(tx, invocation, decision.effects);
+    if (decision.merge && decision.merge->active() && merge.options.commenter_can_write) {
+      credit_labels(tx, context.task.number, merge.pulls.back().head, merge.requester, ci_labels);
+    }
   });
 }
 
@@ -92,7 +102,7 @@ std::optional<store::RecordedRebase> prepare_rebase(Context& context, const Invo
   }
   if (auto lasting = blockers_despite_rebase(verdict); !lasting.empty()) {
     verdict.blockers = std::move(lasting);
-    finish_with(context, invocation, asked.request);
+    ask_for_merge(context, invocation, asked.request);
     return std::nullopt;
   }
   auto plan = plan_rebase(context, invocation.remark, asked.pull, onto);
@@ -105,7 +115,7 @@ std::optional<store::RecordedRebase> prepare_rebase(Context& context, const Invo
   if (const auto* refusal = std::get_if<messages::RebaseRefusal>(&plan)) {
     refuse(context, invocation, messages::merge_failed(describe_rebase_refusal(context, *refusal, onto)));
   } else {
-    finish_with(context, invocation, asked.request);
+    ask_for_merge(context, invocation, asked.request);
   }
   return std::nullopt;
 }
@@ -128,7 +138,7 @@ void rebase_and_merge(Context& context, const Invocation& invocation, const Merg
                                                    pinned.number, short_sha(move->to), short_sha(pinned.head)),
                                        "Look at the PR as it is now before you ask again."});
   }
-  finish_with(context, invocation, request);
+  ask_for_merge(context, invocation, request);
 }
 
 }  // namespace
@@ -164,7 +174,7 @@ void run_merge(Context& context, const Invocation& invocation, const MergeComman
                                                      context.handle())));
   }
   if (command.rebase) return rebase_and_merge(context, invocation, command);
-  finish_with(context, invocation, request_for(context, invocation, command).request);
+  ask_for_merge(context, invocation, request_for(context, invocation, command).request);
 }
 
 void observe_merge(Context& context, const Invocation& invocation, const MergeCommand& command) {
@@ -177,7 +187,10 @@ void observe_merge(Context& context, const Invocation& invocation, const MergeCo
 }
 
 void run_cancel(Context& context, const Invocation& invocation) {
-  finish_with(context, invocation, CancelRequested{invocation.commenter.login});
+  const CancelRequested cancel{invocation.commenter.login};
+  context.finish([&](const Transaction& tx) {
+    answer(tx, invocation, transition(context, tx, context.task.number, cancel).effects);
+  });
 }
 
 void run_status(Context& context, const Invocation& invocation) {

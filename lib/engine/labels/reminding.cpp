@@ -1,0 +1,32 @@
+#include "engine/labels/reminding.hpp"
+
+#include "base/wildcard.hpp"
+#include "core/labels/reminder.hpp"
+#include "engine/context.hpp"
+#include "engine/labels/upkeep.hpp"
+#include "engine/outbox.hpp"
+#include "store/labels.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+void remind_of_labels(Context& context) {
+  const auto& settings = context.settings();
+  if (context.observing() || (settings.labels.required.empty() && settings.labels.expected.empty())) return;
+  const auto pull = context.project().pull(context.task.number);
+  const bool has_landed = context.task.fields.contains("landed_by") ||
+                          pull.base == context.repo.remote.default_branch ||
+                          matches_any(settings.merge.branches, pull.base);
+  const auto reminder = label_reminder(pull, settings.labels, context.handle());
+  if (!has_landed || !reminder) return;
+  context.finish([&](const Transaction& tx) {
+    store::note_label_subject(tx.db, tx.repo, pull.number, pull.open, tx.now);
+    if (store::mark_reminded(tx.db, tx.repo, pull.number)) emit(tx, pull.number, {PostComment{*reminder}});
+  });
+}
+
+}  // namespace
+
+const TaskKind label_reminder_task{.name = "label_reminder", .lane = labels_lane, .run = remind_of_labels};
+
+}  // namespace mergebot::engine
