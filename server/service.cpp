@@ -46,6 +46,7 @@ struct Service::Parts {
                       given_or_generated(configuration.webhook_secret, data.webhook_secret(), "webhook secret"));
     add_health_routes(routes, backend);
     add_repository_routes(routes, backend);
+    add_trunk_routes(routes, backend);
     add_command_routes(routes, backend);
     router.emplace(std::move(routes), given_or_generated(configuration.admin_token, data.admin_token(), "admin token"));
     ready = true;

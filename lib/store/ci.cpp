@@ -76,4 +76,28 @@ CiReport ci_report(Db& db, RepoId repo, const Sha& head) {
                  {repo, head}, read_status)};
 }
 
+bool has_ci(Db& db, RepoId repo, const Sha& head) {
+  return db.any(
+      "SELECT 1 FROM workflow_runs WHERE repo = ?1 AND head = ?2 "
+      "UNION ALL SELECT 1 FROM check_runs WHERE repo = ?1 AND head = ?2 "
+      "UNION ALL SELECT 1 FROM commit_statuses WHERE repo = ?1 AND head = ?2",
+      {repo, head});
+}
+
+std::vector<Sha> unused_ci_heads(Db& db, RepoId repo, Instant before) {
+  return db.all(
+      "SELECT head FROM (SELECT head, max(updated_at) AS time FROM workflow_runs WHERE repo = ?1 GROUP BY head "
+      "UNION ALL SELECT head, max(max(started_at, completed_at)) FROM check_runs WHERE repo = ?1 GROUP BY head "
+      "UNION ALL SELECT head, max(created_at) FROM commit_statuses WHERE repo = ?1 GROUP BY head) "
+      "WHERE head NOT IN (SELECT head FROM pulls WHERE repo = ?1 AND open) "
+      "AND head NOT IN (SELECT sha FROM trunk_commits WHERE repo = ?1) GROUP BY head HAVING max(time) < ?2",
+      {repo, before}, &Row::text);
+}
+
+void forget_ci(Db& db, RepoId repo, const Sha& head) {
+  db.run("DELETE FROM workflow_runs WHERE repo = ? AND head = ?", {repo, head});
+  db.run("DELETE FROM check_runs WHERE repo = ? AND head = ?", {repo, head});
+  db.run("DELETE FROM commit_statuses WHERE repo = ? AND head = ?", {repo, head});
+}
+
 }  // namespace mergebot::store

@@ -1,7 +1,9 @@
 #include "core/trunk/flakiness.hpp"
 
 #include <algorithm>
+#include <map>
 #include <span>
+#include <utility>
 
 namespace mergebot {
 namespace {
@@ -67,6 +69,25 @@ std::optional<std::vector<Flake>> flaky_evidence(const Strings& signatures, cons
     }
   }
   return evidence;
+}
+
+std::vector<FlakyTest> flaky_tests_in(const std::string& job, const JobHistory& history) {
+  std::map<std::string, FlakyTest> failed_tests;
+  for (const auto& result : history) {
+    if (!failed(result.check) || !result.failures) continue;
+    for (const auto& signature : result.failures->signatures) {
+      auto& test = failed_tests.try_emplace(signature, FlakyTest{.job = job, .signature = signature}).first->second;
+      ++test.failures;
+      test.last_failed_at = std::max(test.last_failed_at, result.check.finished_at);
+    }
+  }
+  const auto commits = commit_by_commit(history, {});
+  std::vector<FlakyTest> flaky;
+  for (auto& [signature, test] : failed_tests) {
+    test.evidence = flakes_of(signature, commits);
+    if (!test.evidence.empty()) flaky.push_back(std::move(test));
+  }
+  return flaky;
 }
 
 }  // namespace mergebot

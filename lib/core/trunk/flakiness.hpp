@@ -22,4 +22,16 @@ struct Flake {
 [[nodiscard]] std::optional<std::vector<Flake>> flaky_evidence(const Strings& signatures, const JobHistory& history,
                                                                const std::set<Sha>& left_out = {});
 
+/// A specific failure, such as a test's, that comes and goes.
+struct FlakyTest {
+  std::string job;  // what its shards' names share
+  std::string signature;
+  int failures = 0;
+  Instant last_failed_at;
+  std::vector<Flake> evidence;
+};
+
+/// Every signature in one job's history that is flaky there.
+[[nodiscard]] std::vector<FlakyTest> flaky_tests_in(const std::string& job, const JobHistory& history);
+
 }  // namespace mergebot

@@ -31,6 +31,7 @@ struct TrunkResult {
   Check check;
   bool latest = true;                   // no later attempt has replaced it
   std::optional<JobFailures> failures;  // nothing until its log has been read
+  bool decisive = false;                // the job's last attempt here that passed or was red
 };
 
 /// The oldest commit first, and on each commit the oldest attempt first.
@@ -44,5 +45,18 @@ using JobHistory = std::vector<TrunkResult>;
 
 /// The checks of `report` that count, and the finished attempts that they replaced.
 [[nodiscard]] std::vector<TrunkResult> attempts_in(const CiReport& report, std::string_view own_login);
+
+/// The files of the workflows in which every check that counts has passed, sorted.
+[[nodiscard]] Strings green_workflows(const std::vector<TrunkResult>& of_commit);
+
+/// The red attempts on one commit whose logs are to be read next: of at most 20 jobs that `required` selects and 20
+/// others, and of at most 5 attempts each.
+[[nodiscard]] std::vector<Check> logs_to_read(const std::vector<TrunkResult>& of_commit, const Strings& required);
+
+/// Whether one of `names` selects the check.
+[[nodiscard]] bool any_selects(const Strings& names, std::string_view check_name);
+
+/// Only ever a reason to hold back, because anybody can write such a message.
+[[nodiscard]] bool reads_as_revert(std::string_view commit_message);
 
 }  // namespace mergebot

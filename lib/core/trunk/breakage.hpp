@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/settings.hpp"
+#include "core/trunk/history.hpp"
+
+/// Who broke a job of the default branch, and what may be done about it.
+namespace mergebot {
+
+/// A job's most recent stretch of red commits.
+struct Breakage {
+  TrunkResult first;   // on the first bad commit
+  TrunkResult newest;  // on the last red one
+  TrunkCommit first_bad;
+  /// Nothing if the job is not known to have passed before, or another of its shards was red just before.
+  std::optional<TrunkCommit> last_good;
+  std::optional<TrunkCommit> fixed_by;  // the first commit after it on which the job passed, or was gone
+
+  [[nodiscard]] const std::string& job() const { return first.check.name; }
+  /// How many commits may have broken it; 0 if that is unknown.
+  [[nodiscard]] std::int64_t suspects() const { return last_good ? first_bad.position - last_good->position : 0; }
+  [[nodiscard]] bool has_culprit() const { return suspects() == 1; }
+};
+
+/// Whether the job is red now. One that has not reported on newer commits for the whole `window` is not.
+[[nodiscard]] bool is_unfixed(const Breakage& breakage, std::int64_t tip_position, Instant now, Duration window);
+
+/// Whether a red job makes the branch red: it is required, or nothing is.
+[[nodiscard]] bool makes_trunk_red(const std::string& job, const TrunkSettings& settings);
+
+/// Whether one PR alone, which is no revert, broke the job less than `window` ago, as far as its log shows.
+[[nodiscard]] bool points_at_pull(const Breakage& breakage, Instant now, Duration window);
+
+/// A re-run of a workflow's failed jobs that the bot wants, or has been granted.
+struct OwnRerun {
+  std::int64_t run = 0;
+  int attempt = 0;              // the one that failed
+  std::int64_t last_check = 0;  // the highest id among that attempt's jobs
+  bool granted = false;
+};
+
+enum class RevertStep { nothing, rerun, revert };
+
+/// For a breakage that points at a PR. `on_culprit` has every attempt there, and `rerun` is of the job's workflow run.
+[[nodiscard]] RevertStep next_revert_step(const Breakage& breakage, const std::vector<TrunkResult>& on_culprit,
+                                          const std::optional<OwnRerun>& rerun, const TrunkSettings& settings);
+
+}  // namespace mergebot

@@ -1,0 +1,166 @@
+#include "engine/trunk/assessment.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/diagnosis/shards.hpp"
+#include "core/trunk/flakiness.hpp"
+#include "core/trunk/wording.hpp"
+#include "engine/outbox.hpp"
+#include "engine/revert/revert.hpp"
+#include "engine/trunk/own_rerun.hpp"
+#include "engine/trunk/recording.hpp"
+#include "engine/trunk/tracking_issue.hpp"
+#include "store/landings.hpp"
+#include "store/trunk.hpp"
+#include "store/trunk_actions.hpp"
+#include "store/trunk_breakages.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+constexpr std::size_t most_pull_lookups = 10;
+
+int pull_merged_as(const Context& context, const Sha& sha) {
+  try {
+    auto pulls = context.project().pulls_of_commit(sha);
+    std::erase_if(pulls,
+                  [&](const Pull& pull) { return !pull.merged || pull.base != context.repo.remote.default_branch; });
+    const auto exact = std::ranges::find(pulls, sha, &Pull::merge_commit);
+    if (exact != pulls.end()) return exact->number;
+    return pulls.size() == 1 ? pulls.front().number : 0;  // a rebase leaves several commits
+  } catch (const forge::Refused&) {
+    return 0;
+  }
+}
+
+/// The forge is asked once about each commit that broke or fixed a job and that the bot did not land.
+void find_pulls_of_breakages(const Context& context) {
+  std::set<Sha> unknown;
+  const auto want = [&](const TrunkCommit& commit) {
+    if (commit.pull == 0 && !commit.asked_for_pull && unknown.size() < most_pull_lookups) unknown.insert(commit.sha);
+  };
+  for (const auto& breakage : context.read([&](store::Db& db) { return store::breakages(db, context.repo.id); })) {
+    want(breakage.first_bad);
+    if (breakage.fixed_by) want(*breakage.fixed_by);
+  }
+  for (const auto& sha : unknown) {
+    const int pull = pull_merged_as(context, sha);
+    context.write([&](const Transaction& tx) { store::set_trunk_pull(tx.db, tx.repo, sha, pull); });
+  }
+  if (unknown.size() == most_pull_lookups) context.write([](const Transaction& tx) { tx.schedule(assess_trunk_task); });
+}
+
+struct TrunkPlan {
+  bool red = false;
+  std::map<Sha, std::vector<Breakage>> suggestions;
+  std::vector<Breakage> reruns;
+  std::vector<Breakage> reverts;
+};
+
+bool is_still_landed(store::Db& db, store::RepoId repo, const TrunkCommit& commit) {
+  const auto landing = store::latest_landing(db, repo, commit.pull);
+  return !landing || (landing->commit == commit.sha && landing->revert_commit.empty());
+}
+
+bool is_known_flake(store::Db& db, const Context& context, const Breakage& breakage) {
+  const auto family = without_shard(breakage.job());
+  const auto history = store::job_history(
+      db, context.repo.id, [&](const std::string& name) { return without_shard(name) == family; },
+      context.now() - context.settings().ci.flaky_window);
+  return breakage.first.failures && flaky_evidence(breakage.first.failures->signatures, history);
+}
+
+RevertStep revert_step_for(store::Db& db, const Context& context, const Breakage& breakage) {
+  const auto repo = context.repo.id;
+  const auto& settings = context.settings();
+  if (!settings.trunk.auto_revert || settings.mode != BotMode::active ||
+      store::has_taken(db, repo, breakage.first_bad.sha, store::Measure::revert)) {
+    return RevertStep::nothing;
+  }
+  return next_revert_step(breakage, store::trunk_results(db, repo, breakage.first_bad.position),
+                          store::own_rerun(db, repo, breakage.first.check.run_id), settings.trunk);
+}
+
+TrunkPlan plan_for_trunk(const Context& context) {
+  return context.read([&](store::Db& db) {
+    const auto repo = context.repo.id;
+    const auto red = counting_breakages(db, repo, store::breakages(db, repo), context.settings(), context.now());
+    TrunkPlan plan{.red = !red.empty()};
+    for (const auto& breakage : red) {
+      const auto& culprit = breakage.first_bad;
+      if (!points_at_pull(breakage, context.now(), context.settings().ci.flaky_window)) continue;
+      if (!is_still_landed(db, repo, culprit)) continue;
+      const bool suggest = !store::has_taken(db, repo, culprit.sha, store::Measure::suggestion);
+      const auto step = revert_step_for(db, context, breakage);
+      if ((!suggest && step == RevertStep::nothing) || is_known_flake(db, context, breakage)) continue;
+      if (suggest) plan.suggestions[culprit.sha].push_back(breakage);
+      if (step == RevertStep::rerun) plan.reruns.push_back(breakage);
+      if (step == RevertStep::revert) plan.reverts.push_back(breakage);
+    }
+    return plan;
+  });
+}
+
+/// A revert must not rest on a webhook that never came, so the culprit, its parent and the newest commits are read
+/// anew.
+void refresh_before_reverting(const Context& context, const std::vector<Breakage>& reverts) {
+  constexpr int newest_to_refresh = 5;
+  std::set<Sha> commits;
+  for (const auto& breakage : reverts) commits.insert({breakage.first_bad.sha, breakage.last_good.value().sha});
+  for (const auto& commit :
+       context.read([&](store::Db& db) { return store::trunk_commits(db, context.repo.id, newest_to_refresh); })) {
+    if (commit.position > reverts.front().first_bad.position) commits.insert(commit.sha);
+  }
+  for (const auto& sha : commits) {
+    read_trunk_ci(context, sha);
+    record_trunk_commit(context, sha);
+  }
+}
+
+void carry_out_trunk_plan(const Context& context, const Transaction& tx, const TrunkPlan& plan) {
+  for (const auto& [sha, broken] : plan.suggestions) {
+    if (!store::take(tx.db, tx.repo, sha, store::Measure::suggestion, tx.now)) continue;
+    emit(tx, broken.front().first_bad.pull,
+         {PostComment{revert_suggestion(context.repo.remote.default_branch, broken, context.handle())}});
+  }
+  for (const auto& breakage : plan.reruns) want_own_rerun(tx, breakage);
+  for (const auto& breakage : plan.reverts) {
+    if (!store::take(tx.db, tx.repo, breakage.first_bad.sha, store::Measure::revert, tx.now)) continue;
+    request_revert(tx, {.pull = breakage.first_bad.pull,
+                        .reason = automatic_revert_reason(breakage),
+                        .classification = "autorevert",
+                        .link = breakage.first.check.url,
+                        .landed_commit = breakage.first_bad.sha});
+  }
+  const bool has_issue = !store::trunk_issue(tx.db, tx.repo).marker.empty();
+  if (has_issue || (plan.red && context.settings().trunk.report_issue)) tx.schedule(track_red_trunk_task);
+}
+
+void assess_trunk(Context& context) {
+  find_pulls_of_breakages(context);
+  if (context.observing()) return;
+  auto plan = plan_for_trunk(context);
+  if (!plan.reverts.empty()) {
+    refresh_before_reverting(context, plan.reverts);
+    plan = plan_for_trunk(context);
+  }
+  context.finish([&](const Transaction& tx) { carry_out_trunk_plan(context, tx, plan); });
+}
+
+}  // namespace
+
+const TaskKind assess_trunk_task{.name = "assess_trunk", .lane = trunk_lane, .run = assess_trunk};
+
+std::vector<Breakage> counting_breakages(store::Db& db, store::RepoId repo, std::vector<Breakage> all,
+                                         const Settings& settings, Instant now) {
+  const auto tip = store::trunk_commits(db, repo, 1);
+  std::erase_if(all, [&](const Breakage& breakage) {
+    return !is_unfixed(breakage, tip.at(0).position, now, settings.ci.flaky_window) ||
+           !makes_trunk_red(breakage.job(), settings.trunk) || any_selects(settings.ci.unstable, breakage.job());
+  });
+  return all;
+}
+
+}  // namespace mergebot::engine

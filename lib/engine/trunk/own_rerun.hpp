@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/trunk/breakage.hpp"
+#include "engine/transaction.hpp"
+
+/// The re-run that must fail too before the bot reverts anything.
+namespace mergebot::engine {
+
+extern const TaskKind rerun_on_trunk_task;
+
+/// Has the failed jobs of the breakage's workflow run tried again, once. Does nothing while that run is unfinished.
+void want_own_rerun(const Transaction& tx, const Breakage& breakage);
+
+}  // namespace mergebot::engine

@@ -1,0 +1,131 @@
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <charconv>
+
+#include "engine/trunk/view.hpp"
+#include "server/admin.hpp"
+#include "server/routes/routes.hpp"
+
+namespace mergebot::server {
+namespace {
+
+constexpr int usual_trunk_commits = 50;
+constexpr int most_trunk_commits = 500;
+
+std::string viewed_repository(const Call& call) {
+  std::string repository = call.path.at("owner") + "/" + call.path.at("name");
+  check_repository_name(repository);
+  return repository;
+}
+
+template <typename View>
+View known_view(std::optional<View> view, const std::string& repository) {
+  if (!view) throw NotFound(fmt::format("{} has sent no webhook yet", repository));
+  return std::move(*view);
+}
+
+int commits_asked_for(const Call& call) {
+  if (!call.query.contains("limit")) return usual_trunk_commits;
+  const std::string_view text = call.query.at("limit");
+  int limit = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), limit);
+  if (error != std::errc() || end != text.data() + text.size() || limit < 1 || limit > most_trunk_commits) {
+    throw HttpError(400, fmt::format("`limit` must be a whole number from 1 to {}", most_trunk_commits));
+  }
+  return limit;
+}
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+Json number_or_null(std::int64_t number) { return number == 0 ? Json() : Json(number); }
+
+Json describe_trunk_commit(const std::optional<TrunkCommit>& commit) {
+  if (!commit) return {};
+  return {{"sha", commit->sha},
+          {"title", commit->title},
+          {"pull", number_or_null(commit->pull)},
+          {"seen_at", format_time(commit->seen_at)},
+          {"required", name_of(commit->required)}};
+}
+
+Json describe_trunk_row(const engine::TrunkRow& row) {
+  Json results = Json::array();
+  for (const auto& cell : row.cells) results.push_back(cell.outcome ? Json(name_of(*cell.outcome)) : Json());
+  return {{"name", row.job}, {"results", std::move(results)}};
+}
+
+Json describe_breakage(const engine::BreakageView& view) {
+  const auto& breakage = view.breakage;
+  return {{"job", breakage.job()},
+          {"counts", view.counts},
+          {"failure", text_or_null(breakage.first.failures.value_or(JobFailures{}).line)},
+          {"url", text_or_null(breakage.first.check.url)},
+          {"first_bad", describe_trunk_commit(breakage.first_bad)},
+          {"last_good", describe_trunk_commit(breakage.last_good)},
+          {"suspects", number_or_null(breakage.suspects())},
+          {"fixed_by", describe_trunk_commit(breakage.fixed_by)}};
+}
+
+Json describe_stable_branch(const std::optional<store::StableBranch>& stable) {
+  if (!stable) return {};
+  return {{"name", stable->name}, {"sha", text_or_null(stable->commit)}, {"refusal", text_or_null(stable->refusal)}};
+}
+
+template <typename Items, typename Describe>
+Json describe_each(const Items& items, Describe describe) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(describe(item));
+  return list;
+}
+
+http::Response get_trunk(const Backend& backend, const Call& call) {
+  const auto repository = viewed_repository(call);
+  const auto view = known_view(
+      engine::view_trunk(backend.store, repository, commits_asked_for(call), backend.clock.now()), repository);
+  return json_response({{"branch", text_or_null(view.branch)},
+                        {"red", view.red},
+                        {"issue", number_or_null(view.issue)},
+                        {"stable_branch", describe_stable_branch(view.stable)},
+                        {"breakages", describe_each(view.breakages, describe_breakage)},
+                        {"commits", describe_each(view.commits, describe_trunk_commit)},
+                        {"jobs", describe_each(view.rows, describe_trunk_row)}});
+}
+
+Json describe_flaky_test(const FlakyTest& test) {
+  const auto describe_flake = [](const Flake& flake) {
+    return Json{{"failed_on", flake.failed_on}, {"passed_on", flake.passed_on}};
+  };
+  return {{"test", test.signature},
+          {"job", test.job},
+          {"failures", test.failures},
+          {"last_failed_at", format_time(test.last_failed_at)},
+          {"evidence", describe_each(test.evidence, describe_flake)}};
+}
+
+Json describe_idle_test(const store::IdleTest& test) {
+  return {{"test", test.name},
+          {"workflow", test.workflow},
+          {"why", test.vanished ? "vanished" : "skipped"},
+          {"last_listed_at", format_time(test.last_listed_at)},
+          {"last_run_at", test.last_run_at ? Json(format_time(*test.last_run_at)) : Json()}};
+}
+
+http::Response get_tests(const Backend& backend, const Call& call) {
+  const auto repository = viewed_repository(call);
+  const auto view = known_view(engine::view_tests(backend.store, repository, backend.clock.now()), repository);
+  return json_response({{"since", format_time(view.since)},
+                        {"flaky_total", view.flaky_total},
+                        {"flaky", describe_each(view.flaky, describe_flaky_test)},
+                        {"not_run_total", view.idle.total},
+                        {"not_run", describe_each(view.idle.tests, describe_idle_test)}});
+}
+
+}  // namespace
+
+void add_trunk_routes(Routes& routes, const Backend& backend) {
+  const std::string root = "/api/v1/repos/{owner}/{name}/";
+  routes.push_back({"GET", root + "trunk", on(backend.pools.database, std::bind_front(get_trunk, backend))});
+  routes.push_back({"GET", root + "tests", on(backend.pools.database, std::bind_front(get_tests, backend))});
+}
+
+}  // namespace mergebot::server
