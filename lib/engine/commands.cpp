@@ -11,6 +11,7 @@
 #include "core/merge/messages.hpp"
 #include "engine/cherry_pick/cherry_pick.hpp"
 #include "engine/diagnosis/diagnosis.hpp"
+#include "engine/labels/labels.hpp"
 #include "engine/merge_commands.hpp"
 #include "engine/outbox.hpp"
 #include "engine/rebase/rebase.hpp"
@@ -92,6 +93,7 @@ void run_label(Context& context, const Invocation& invocation, const LabelComman
       decide_labels(command, context.project().labels(), invocation.commenter.role, context.settings().labels);
   // Not through the outbox: the next line may be a merge that needs the label.
   if (!decision.add.empty()) context.project().add_labels(context.task.number, decision.add);
+  credit_label_command(context, invocation, decision.add);
   if (!decision.reply.empty()) refuse(context, invocation, decision.reply);
 }
 

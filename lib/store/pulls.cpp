@@ -60,11 +60,6 @@ std::optional<Instant> head_arrival(Db& db, RepoId repo, int pull, const Sha& he
                   &Row::time);
 }
 
-bool is_own_rebase(Db& db, RepoId repo, int pull, const Sha& head) {
-  return db.any("SELECT 1 FROM head_arrivals WHERE repo = ? AND pull = ? AND head = ? AND own_rebase",
-                {repo, pull, head});
-}
-
 void note_base_change(Db& db, RepoId repo, int pull, const BaseChange& change) {
   db.run(
       "DELETE FROM base_changes WHERE repo = ?1 AND pull = ?2 AND inferred AND former_branch = ?3 AND changed_at = ("

@@ -35,7 +35,6 @@ void note_head_arrival(Db& db, RepoId repo, int pull, const Sha& head, Instant t
 /// The bot's own rebase counts as having arrived at `time`, whatever its webhook says later.
 void note_own_rebase(Db& db, RepoId repo, int pull, const Sha& head, Instant time);
 [[nodiscard]] std::optional<Instant> head_arrival(Db& db, RepoId repo, int pull, const Sha& head);
-[[nodiscard]] bool is_own_rebase(Db& db, RepoId repo, int pull, const Sha& head);
 
 void note_base_change(Db& db, RepoId repo, int pull, const BaseChange& change);
 /// Oldest first.
