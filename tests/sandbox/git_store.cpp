@@ -159,7 +159,7 @@ std::optional<Sha> GitStore::merge(const Sha& ours, const Sha& theirs) const {
 
 std::optional<Sha> GitStore::replay(const Sha& tip, const Sha& onto) {
   Commit current = log({"-1", onto}).front();
-  for (const auto& commit : log({"--reverse", "--topo-order", "--no-merges", onto + ".." + tip})) {
+  for (const auto& commit : log({"--reverse", "--topo-order", "--no-merges", tip, "^" + onto})) {
     // Giving our side the commit's own parent makes that parent the merge base.
     const auto tree = merge(write({.parents = commit.parents, .tree = current.tree}), commit.id);
     if (!tree) return std::nullopt;

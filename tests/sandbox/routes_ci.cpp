@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "sandbox/events.hpp"
 #include "sandbox/routes.hpp"
@@ -71,14 +71,16 @@ http::Response download_zip(Call& call) {
 
 http::Response list_check_runs(Call& call) {
   const auto& checks = call.state().checks;
-  std::set<std::pair<std::int64_t, std::string>> seen;
+  std::map<std::pair<std::int64_t, std::string>, std::int64_t> latest;  // by suite and name
+  for (const auto& [id, stored] : checks) latest[{stored.check.suite_id, stored.check.name}] = id;
   std::vector<Json> items;
-  for (auto entry = checks.rbegin(); entry != checks.rend(); ++entry) {
-    const CheckRun& check = entry->second.check;
+  for (const auto& [id, stored] : checks) {
+    const CheckRun& check = stored.check;
     if (check.head != call.arguments[0] || call.option("check_name", check.name) != check.name) continue;
-    const bool latest = seen.emplace(check.suite_id, check.name).second;
-    if (latest || call.option("filter") == "all") items.push_back(check_json(entry->second));
+    if (latest[{check.suite_id, check.name}] == id || call.option("filter") == "all")
+      items.push_back(check_json(stored));
   }
+  std::reverse(items.begin(), items.end());
   return call.page(items, "check_runs");
 }
 

@@ -21,7 +21,7 @@ struct Connected {
       {site.web_url(), site.api_url(), sandbox::app_id, sandbox::GitHub::private_key()}, *client, clock);
   std::unique_ptr<forge::Project> project = connection->project({.name = "acme/widgets"}, forge::Urgency::landing);
 
-  ~Connected() { CHECK(site.traffic().mistakes() == Strings()); }
+  ~Connected() { CHECK_THAT(site.traffic().mistakes(), Catch::Equals(Strings())); }
 
   git::RemoteSource remote(const std::string& name) const {
     return [this, name](bool renew) {

@@ -91,10 +91,10 @@ Scenario::Scenario(const Setup& setup)
 
 Scenario::~Scenario() {
   if (std::uncaught_exceptions() > 0) return;
-  CHECK(github.traffic().mistakes() == Strings());
-  CHECK(github.traffic().unmet() == Strings());
-  CHECK(github.webhooks().failures() == Strings());
-  CHECK(parts_->bot.failing_tasks() == Strings());
+  CHECK_THAT(github.traffic().mistakes(), Catch::Equals(Strings()));
+  CHECK_THAT(github.traffic().unmet(), Catch::Equals(Strings()));
+  CHECK_THAT(github.webhooks().failures(), Catch::Equals(Strings()));
+  CHECK_THAT(parts_->bot.failing_tasks(), Catch::Equals(Strings()));
 
   const auto& configuration = parts_->bot.configuration();
   Strings secrets = github.tokens();
@@ -103,7 +103,7 @@ Scenario::~Scenario() {
   Strings leaked;
   std::copy_if(secrets.begin(), secrets.end(), std::back_inserter(leaked),
                [&](const std::string& secret) { return contains(shown, secret); });
-  CHECK(leaked == Strings());
+  CHECK_THAT(leaked, Catch::Equals(Strings()));
 }
 
 bool Scenario::step() {

@@ -130,7 +130,7 @@ TEST_CASE("start_ci adds its label and waits for its check") {
   CHECK(s.landed(pr));
 }
 
-TEST_CASE("--green waits for checks that a plain merge would not") {
+TEST_CASE("merge --green waits for checks that a plain merge would not") {
   Scenario s({.settings = "merge: {wait_for: mandatory}"});
   const int plain = s.green_pull();
   const int green = s.green_pull();
@@ -146,7 +146,7 @@ TEST_CASE("--green waits for checks that a plain merge would not") {
   CHECK(s.landed(green));
 }
 
-TEST_CASE("--ignore-current ignores what fails now and nothing later") {
+TEST_CASE("merge --ignore-current ignores what fails now and nothing later") {
   Scenario s;
   const int pr = s.approved_pull();
   const auto run = s.run_ci(pr, {{"docs", Outcome::failure}, {"test", Outcome::pending}});
@@ -164,7 +164,7 @@ TEST_CASE("--ignore-current ignores what fails now and nothing later") {
   }
 }
 
-TEST_CASE("--ignore-current never ignores a cancelled mandatory check") {
+TEST_CASE("merge --ignore-current never ignores a cancelled mandatory check") {
   Scenario s;
   const int pr = s.approved_pull();
   s.run_ci(pr, {{"test", Outcome::cancelled}});
@@ -172,7 +172,7 @@ TEST_CASE("--ignore-current never ignores a cancelled mandatory check") {
   CHECK_THAT(s.ask(pr, who::reviewer, "@mergebot merge -i"), mentions("Merge failed", "pull / test"));
 }
 
-TEST_CASE("--force lands now, and records who, why and what was skipped") {
+TEST_CASE("merge --force lands now, and records who, why and what was skipped") {
   Scenario s({.settings = "labels: {required: [['release notes:*']]}"});
   const int pr = s.approved_pull();
   s.run_ci(pr, {{"docs", Outcome::failure}, {"test", Outcome::pending}});
@@ -184,7 +184,7 @@ TEST_CASE("--force lands now, and records who, why and what was skipped") {
   CHECK_THAT(audit_of(s, pr), mentions(who::maintainer, "mends the outage", "pull / docs", "pull / test"));
 }
 
-TEST_CASE("--force replaces a waiting merge") {
+TEST_CASE("merge --force replaces a waiting merge") {
   Scenario s;
   const auto [pr, run] = s.waiting_pull();
 
@@ -196,7 +196,7 @@ TEST_CASE("--force replaces a waiting merge") {
   CHECK(s.labels(pr) == Strings{"Merged"});
 }
 
-TEST_CASE("--force skips neither review, a blocking label nor a never_skip check") {
+TEST_CASE("merge --force skips neither review, a blocking label nor a never_skip check") {
   Scenario s({.rules = "- {name: All, patterns: ['*'], approved_by: [bob], mandatory_checks_name: [EasyCLA, pull]}"});
   const std::string force = "@mergebot merge -f 'cannot wait'";
   const int pr = s.open_pull({.labels = {"do not merge"}});

@@ -12,7 +12,7 @@ TEST_CASE("an observing bot records its verdict and writes nothing") {
   s.say(bad, who::author, "@mergebot nonsense");
   s.wait(3min);
 
-  CHECK(s.github.traffic().writes() == Strings());
+  CHECK_THAT(s.github.traffic().writes(), Catch::Equals(Strings()));
   for (const int pr : {good, bad}) CHECK(s.read("/pulls/" + std::to_string(pr), "/history") != "[]");
 
   s.set_settings("mode: active");
