@@ -5,6 +5,7 @@
 #include "base/errors.hpp"
 #include "core/merge/commit_message.hpp"
 #include "engine/branches.hpp"
+#include "engine/diagnosis/own_check.hpp"
 #include "engine/merging.hpp"
 #include "engine/refusals.hpp"
 #include "engine/situation.hpp"
@@ -130,6 +131,7 @@ void take_turn_on_branch(Context& context) {
     return true;
   });
   if (!may_land) return;
+  publish_before_landing(context, situation.pull(), judgement.verdict);
   if (plan.landings.back().method == MergeMethod::push) return land_by_pushing(context, plan, *merge);
   land_through_forge(context, plan, *merge);
 }

@@ -7,6 +7,7 @@
 
 #include "base/markdown.hpp"
 #include "core/merge/messages.hpp"
+#include "engine/diagnosis/investigation.hpp"
 #include "engine/labels/labels.hpp"
 #include "engine/merging.hpp"
 #include "engine/outbox.hpp"
@@ -48,7 +49,8 @@ AskedMerge request_for(const Context& context, const Invocation& invocation, con
     const auto before = store::merge_of(tx.db, tx.repo, number);
     return before && before->phase == Phase::merged && !tx.has_scheduled(close_pull_task, number);
   });
-  const auto situation = read_situation(context, number);
+  auto situation = read_situation(context, number);
+  if (command.mode == MergeMode::plain) diagnose_in_line(context, situation);
   MergeOptions options{.mode = command.mode, .commenter_can_write = invocation.commenter.role >= Role::write};
   if (ignored) {
     options.ignored = *ignored;
@@ -194,7 +196,8 @@ void run_cancel(Context& context, const Invocation& invocation) {
 }
 
 void run_status(Context& context, const Invocation& invocation) {
-  const auto situation = read_situation(context, context.task.number);
+  auto situation = read_situation(context, context.task.number);
+  diagnose_in_line(context, situation);
   const auto merge = merge_of(context, context.task.number);
   const auto options = merge && merge->active()
                            ? merge->options

@@ -36,7 +36,7 @@ class Services {
   Memo<store::RepoId, ParsedPolicy> policies{1000};
   Memo<store::RepoId, RulesFile> rules_files{1000};
   Memo<std::pair<store::RepoId, int>, Situation> situations{12000};
-  Turns log_turns;
+  Turns turns;
 
  private:
   std::mutex identity_mutex_;

@@ -7,6 +7,8 @@
 #include "base/errors.hpp"
 #include "base/markdown.hpp"
 #include "core/merge/stack.hpp"
+#include "engine/diagnosis/investigation.hpp"
+#include "engine/diagnosis/unstable_issues.hpp"
 #include "engine/fresh_reads.hpp"
 #include "engine/policy.hpp"
 #include "engine/record.hpp"
@@ -43,7 +45,11 @@ class SituationReader {
         record_ci(tx, layer.facts.pull.head, reads_.ci(layer.facts.pull.head));
       }
     });
-    for (auto& layer : situation_.layers) complete(layer);
+    for (auto& layer : situation_.layers) {
+      complete(layer);
+      layer.comparison = comparison_for(layer);
+      confirm_unstable_issues(context_, layer.facts.checks);
+    }
     return std::move(situation_);
   }
 
@@ -181,6 +187,20 @@ class SituationReader {
     }
   }
 
+  /// In a stack, the PRs below are no evidence: they would land too.
+  [[nodiscard]] Comparison comparison_for(const Layer& layer) const {
+    const auto& pull = layer.facts.pull;
+    Comparison comparison{.head = pull.head, .branch = situation_.target, .merge_base = layer.change.merge_base};
+    if (!comparison.merge_base.empty() && pull.base != situation_.target) {
+      comparison.merge_base = context_.mirror().merge_base(situation_.target_tip, pull.head).value_or("");
+    }
+    for (const auto& below : situation_.layers) {
+      comparison.pulls.push_back(below.facts.pull.number);
+      if (&below == &layer) break;
+    }
+    return with_own_landings(context_, std::move(comparison));
+  }
+
   const Context& context_;
   int number_;
   std::string default_branch_;
@@ -217,6 +237,7 @@ Situation read_situation(const Context& context, int number) {
   auto kept = std::make_shared<Situation>(situation);
   for (auto& layer : kept->layers) layer.facts.checks = std::vector<Check>();  // the store has those
   context.services.situations.keep({context.repo.id, number}, std::move(kept));
+  diagnose_from_store(context, situation);
   return situation;
 }
 
@@ -230,7 +251,7 @@ bool is_current(store::Db& db, store::RepoId repo, const Situation& situation) {
 
 std::optional<Situation> recall_situation(const Context& context, int number) {
   const auto kept = context.services.situations.find({context.repo.id, number});
-  return context.read([&](store::Db& db) -> std::optional<Situation> {
+  auto recalled = context.read([&](store::Db& db) -> std::optional<Situation> {
     if (!kept || !is_current(db, context.repo.id, *kept)) return std::nullopt;
     auto situation = *kept;
     for (auto& layer : situation.layers) {
@@ -239,6 +260,8 @@ std::optional<Situation> recall_situation(const Context& context, int number) {
     }
     return situation;
   });
+  if (recalled) diagnose_from_store(context, *recalled);
+  return recalled;
 }
 
 Judgement judge(const Situation& situation, const MergeOptions& options, Instant now) {

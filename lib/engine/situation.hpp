@@ -7,6 +7,7 @@
 #include "core/merge/machine.hpp"
 #include "engine/change.hpp"
 #include "engine/context.hpp"
+#include "engine/diagnosis/evidence.hpp"
 
 /// Gathers the facts that the gate judges.
 namespace mergebot::engine {
@@ -15,6 +16,7 @@ struct Layer {
   PullFacts facts;
   Change change;
   std::int64_t revision = 0;  // of the PR, from before the facts were read
+  Comparison comparison;
 };
 
 /// A PR, with the open PRs below it if it is in a stack.
@@ -32,7 +34,7 @@ struct Situation {
   [[nodiscard]] std::vector<PinnedPull> pinned() const;
 };
 
-/// Asks the forge, and remembers the answer.
+/// Asks the forge, and remembers the answer. Failures whose logs are unread are `undiagnosed`, and left to a task.
 [[nodiscard]] Situation read_situation(const Context& context, int number);
 
 /// The last one read, with the checks as webhooks have told them since. Nothing if anything else has changed.

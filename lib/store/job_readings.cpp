@@ -21,17 +21,20 @@ void save_job_reading(Db& db, RepoId repo, const Sha& head, const Check& check, 
        failures.runner_lost, failures.log_missing});
 }
 
-Instant note_absent_log(Db& db, RepoId repo, const Sha& head, const Check& check, Instant now) {
-  db.run("INSERT OR IGNORE INTO job_readings (repo, head, check_run, finished_at, asked_at) VALUES (?, ?, ?, ?, ?)",
-         {repo, head, check.id, check.finished_at, now});
-  return db
-      .first("SELECT asked_at FROM job_readings WHERE repo = ? AND head = ? AND check_run = ? AND finished_at = ?",
-             {repo, head, check.id, check.finished_at}, &Row::time)
-      .value();
+std::optional<LateLog> late_log(Db& db, RepoId repo, const Sha& head, const Check& check) {
+  return db.first(
+      "SELECT asked_at, tried_at, line FROM job_readings "
+      "WHERE repo = ? AND head = ? AND check_run = ? AND finished_at = ? AND NOT settled",
+      {repo, head, check.id, check.finished_at}, [](Row& row) {
+        return LateLog{row.time(), row.time(), row.text()};
+      });
 }
 
-int count_job_readings(Db& db, RepoId repo, const Sha& head) {
-  return db.first("SELECT count(*) FROM job_readings WHERE repo = ? AND head = ?", {repo, head}, &Row::number).value();
+void save_late_log(Db& db, RepoId repo, const Sha& head, const Check& check, const LateLog& log) {
+  db.run(
+      "REPLACE INTO job_readings (repo, head, check_run, finished_at, asked_at, tried_at, line) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?)",
+      {repo, head, check.id, check.finished_at, log.asked_at, log.tried_at, log.line});
 }
 
 std::string status_description(Db& db, RepoId repo, const Sha& head, std::int64_t status) {

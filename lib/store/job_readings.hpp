@@ -11,9 +11,17 @@ namespace mergebot::store {
 [[nodiscard]] std::optional<JobFailures> job_reading(Db& db, RepoId repo, const Sha& head, const Check& check);
 void save_job_reading(Db& db, RepoId repo, const Sha& head, const Check& check, const JobFailures& failures,
                       Instant now);
-/// Notes that the log was not there, and returns when it was first asked for.
-Instant note_absent_log(Db& db, RepoId repo, const Sha& head, const Check& check, Instant now);
-[[nodiscard]] int count_job_readings(Db& db, RepoId repo, const Sha& head);
+
+/// A log that was asked for in vain, and may yet appear.
+struct LateLog {
+  Instant asked_at;  // for the first time
+  Instant tried_at;  // and for the last
+  std::string line;  // from the annotations
+};
+
+[[nodiscard]] std::optional<LateLog> late_log(Db& db, RepoId repo, const Sha& head, const Check& check);
+void save_late_log(Db& db, RepoId repo, const Sha& head, const Check& check, const LateLog& log);
+
 [[nodiscard]] std::string status_description(Db& db, RepoId repo, const Sha& head, std::int64_t status);
 void forget_job_readings_before(Db& db, RepoId repo, Instant time);
 

@@ -53,33 +53,46 @@ std::optional<JobFailures> failures_in_log(const Context& context, const Check& 
   return failures;
 }
 
-Instant first_asked_for_log(const Context& context, const Sha& head, const Check& check) {
-  return context.write(
-      [&](const Transaction& tx) { return store::note_absent_log(tx.db, tx.repo, head, check, tx.now); });
+/// Nothing while the log may yet appear.
+std::optional<JobFailures> read_failed_job(const Context& context, const Sha& head, const Check& check,
+                                           store::LateLog& late) {
+  if (auto logged = failures_in_log(context, check)) {
+    if (!logged->signatures.empty() || logged->runner_lost) return logged;
+    auto annotated = failures_in_output(context, check);
+    annotated.incomplete = annotated.incomplete || logged->incomplete;
+    if (annotated.signatures.empty() && !annotated.runner_lost && !logged->line.empty()) return logged;
+    return annotated;
+  }
+  const bool first_try = late.tried_at == Instant{};
+  const bool patient = context.now() - std::min(check.finished_at, late.asked_at) < patience_with_a_log;
+  if (first_try || !patient) {
+    // GitHub keeps only a step's first annotations, so without the log they cannot stand for all that failed.
+    const auto annotated = failures_in_output(context, check);
+    if (annotated.runner_lost || !patient) {
+      return JobFailures{.line = annotated.line, .runner_lost = annotated.runner_lost, .log_missing = true};
+    }
+    late.line = annotated.line;
+  }
+  late.tried_at = context.now();
+  context.write([&](const Transaction& tx) { store::save_late_log(tx.db, tx.repo, head, check, late); });
+  return std::nullopt;
 }
 
-std::optional<JobFailures> read_failed_job(const Context& context, const Sha& head, const Check& check) {
-  std::optional<JobFailures> logged;
+std::optional<JobFailures> read_failed_check(const Context& context, const Sha& head, const Check& check) {
+  auto late = context.read([&](store::Db& db) { return store::late_log(db, context.repo.id, head, check); })
+                  .value_or(store::LateLog{.asked_at = context.now()});
+  if (context.now() - late.tried_at < log_retry_delay) return std::nullopt;
   try {
-    logged = failures_in_log(context, check);
+    if (check.kind == CheckKind::job) return read_failed_job(context, head, check, late);
+    return failures_in_output(context, check);
   } catch (const TransientError& error) {
-    const bool told_to_wait = error.retry_at().has_value();
-    if (told_to_wait || context.now() - first_asked_for_log(context, head, check) < patience_with_a_download) throw;
+    if (error.retry_at()) throw;  // a rate limit says nothing about this log
+    if (context.now() - late.asked_at >= patience_with_a_download) {
+      return JobFailures{.line = late.line, .log_missing = true};
+    }
+    context.write([&](const Transaction& tx) { store::save_late_log(tx.db, tx.repo, head, check, late); });
+    throw;
   }
-  if (logged && (!logged->signatures.empty() || logged->runner_lost)) return logged;
-  if (!logged) {
-    const auto since = std::min(check.finished_at, first_asked_for_log(context, head, check));
-    if (context.now() - since < patience_with_a_log) return std::nullopt;
-  }
-  auto annotated = failures_in_output(context, check);
-  if (logged) {
-    annotated.incomplete = annotated.incomplete || logged->incomplete;
-    return annotated.signatures.empty() && !annotated.runner_lost && !logged->line.empty() ? logged : annotated;
-  }
-  // GitHub keeps only a step's first annotations, so without the log they cannot stand for all that failed.
-  annotated.signatures.clear();
-  annotated.log_missing = true;
-  return annotated;
 }
 
 }  // namespace
@@ -92,11 +105,11 @@ std::optional<JobFailures> known_failures(store::Db& db, store::RepoId repo, con
 }
 
 std::optional<JobFailures> try_failures_of(const Context& context, const Sha& head, const Check& check) {
-  const Turns::Turn turn(context.services.log_turns, check.id);
+  const Turns::Turn turn(context.services.turns, "log " + std::to_string(check.id));
   auto failures =
       context.read([&](store::Db& db) { return known_failures(db, context.repo.id, context.settings(), head, check); });
   if (failures) return failures;
-  failures = check.kind == CheckKind::job ? read_failed_job(context, head, check) : failures_in_output(context, check);
+  failures = read_failed_check(context, head, check);
   if (failures) {
     context.write(
         [&](const Transaction& tx) { store::save_job_reading(tx.db, tx.repo, head, check, *failures, tx.now); });

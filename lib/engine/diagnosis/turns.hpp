@@ -1,9 +1,10 @@
 #pragma once
 
 #include <condition_variable>
-#include <cstdint>
 #include <mutex>
 #include <set>
+#include <string>
+#include <utility>
 
 namespace mergebot::engine {
 
@@ -12,7 +13,7 @@ class Turns {
  public:
   class Turn {
    public:
-    Turn(Turns& turns, std::int64_t key) : turns_(turns), key_(key) {
+    Turn(Turns& turns, std::string key) : turns_(turns), key_(std::move(key)) {
       std::unique_lock lock(turns_.mutex_);
       turns_.freed_.wait(lock, [&] { return turns_.taken_.insert(key_).second; });
     }
@@ -26,13 +27,13 @@ class Turns {
 
    private:
     Turns& turns_;
-    std::int64_t key_;
+    std::string key_;
   };
 
  private:
   std::mutex mutex_;
   std::condition_variable freed_;
-  std::set<std::int64_t> taken_;
+  std::set<std::string> taken_;
 };
 
 }  // namespace mergebot::engine

@@ -1,0 +1,178 @@
+#include "engine/diagnosis/evidence.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "core/gate/check_names.hpp"
+#include "engine/diagnosis/job_failures.hpp"
+#include "engine/record.hpp"
+#include "store/ci.hpp"
+#include "store/job_readings.hpp"
+#include "store/merges.hpp"
+#include "store/trunk.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+/// Webhooks tell the rest, so this only matters if they are lost.
+constexpr Duration life_of_an_unfinished_look = std::chrono::minutes(10);
+
+bool has_looked_at(store::Db& db, const Context& context, const Sha& commit) {
+  const auto look = store::merge_base_look(db, context.repo.id, commit);
+  return look && (look->finished || context.now() - look->time < life_of_an_unfinished_look);
+}
+
+class EvidenceReader {
+ public:
+  EvidenceReader(store::Db& db, const Context& context, const Comparison& comparison)
+      : db_(db),
+        context_(context),
+        repo_(context.repo.id),
+        comparison_(comparison),
+        now_(context.now()),
+        window_start_(now_ - context.settings().ci.flaky_window) {}
+
+  DiagnosisFacts read(const std::vector<Check>& checks) && {
+    facts_ = {.unstable = unstable_marks(db_, context_),
+              .max_unrelated_failures = context_.settings().merge.max_unrelated_failures,
+              .now = now_,
+              .head = comparison_.head,
+              .may_rerun = !context_.observing(),
+              .merge_base = comparison_.merge_base};
+    if (std::ranges::none_of(checks, failed)) return std::move(facts_);
+    for (const int merging : store::merges_with_head(db_, repo_, facts_.head)) {
+      const auto ignored = store::merge_of(db_, repo_, merging).value().options.ignored;
+      facts_.ignored.insert(facts_.ignored.end(), ignored.begin(), ignored.end());
+    }
+    for (const auto& check : checks) {
+      if (failed(check)) read_own_failure(check);
+    }
+    if (!comparable_jobs_.empty()) {
+      read_trunk();
+      if (!facts_.merge_base.empty()) read_merge_base();
+    }
+    return std::move(facts_);
+  }
+
+ private:
+  [[nodiscard]] std::optional<JobFailures> known(const Sha& commit, const Check& check) const {
+    return known_failures(db_, repo_, context_.settings(), commit, check);
+  }
+
+  [[nodiscard]] bool comparable(const std::string& name) const {
+    return comparable_jobs_.contains(without_matrix(name));
+  }
+
+  void read_own_failure(const Check& check) {
+    Reading reading;
+    if (auto failures = known(facts_.head, check)) {
+      reading.failures = std::move(*failures);
+    } else if (const auto late = store::late_log(db_, repo_, facts_.head, check); late && late->tried_at != Instant{}) {
+      reading = {.failures = {.line = late->line}, .late = true};
+    } else {
+      return;
+    }
+    if (reading.late || !reading.failures.signatures.empty()) comparable_jobs_.insert(without_matrix(check.name));
+    if (reading.failures.runner_lost && facts_.runs.empty()) {
+      facts_.runs = store::ci_report(db_, repo_, facts_.head).runs;
+      facts_.reruns = store::reruns(db_, repo_, facts_.head);
+    }
+    facts_.readings[{check.kind, check.id}] = std::move(reading);
+  }
+
+  void read_trunk() {
+    facts_.on_trunk = store::job_history(
+        db_, repo_, [&](const std::string& name) { return comparable(name); }, window_start_);
+    for (auto& result : facts_.on_trunk) {
+      if (!result.failures && is_red(result.check.outcome)) result.failures = known(result.commit, result.check);
+    }
+    for (const auto& landing : comparison_.own_landings) leave_out_commits_with(landing);
+  }
+
+  /// An end that the history does not show is taken to lie beyond it.
+  void leave_out_commits_with(const store::EarlierLanding& landing) {
+    const auto landed = store::trunk_commit(db_, repo_, landing.commit);
+    const auto reverted = store::trunk_commit(db_, repo_, landing.revert_commit);
+    if (!reverted && !landing.revert_commit.empty() && landing.reverted_at < window_start_) return;
+    for (const auto& result : facts_.on_trunk) {
+      if ((!landed || result.position >= landed->position) && (!reverted || result.position < reverted->position)) {
+        facts_.held_own_change.insert(result.commit);
+      }
+    }
+  }
+
+  void read_merge_base() {
+    const auto& commit = facts_.merge_base;
+    if (comparison_.merge_base_held_own_change) facts_.held_own_change.insert(commit);
+    facts_.merge_base_looked_at = has_looked_at(db_, context_, commit);
+    // Checks from outside Actions do not say whether they were run for the branch or for a PR.
+    const bool shared_with_a_pull = store::is_head_of_a_pull(db_, repo_, commit);
+    const auto report = own_runs(store::ci_report(db_, repo_, commit), comparison_.branch);
+    for (auto& result : attempts_in(report, context_.bot().login)) {
+      if (!comparable(result.check.name) || (shared_with_a_pull && result.check.kind != CheckKind::job)) continue;
+      result.commit = commit;
+      if (is_red(result.check.outcome)) result.failures = known(commit, result.check);
+      facts_.on_merge_base.push_back(std::move(result));
+    }
+  }
+
+  store::Db& db_;
+  const Context& context_;
+  store::RepoId repo_;
+  const Comparison& comparison_;
+  Instant now_;
+  Instant window_start_;
+  std::set<std::string_view> comparable_jobs_;  // without their matrices
+  DiagnosisFacts facts_;
+};
+
+}  // namespace
+
+Comparison with_own_landings(const Context& context, Comparison comparison) {
+  context.read([&](store::Db& db) {
+    for (const int pull : comparison.pulls) {
+      const auto landings = store::earlier_landings(db, context.repo.id, pull, comparison.head);
+      comparison.own_landings.insert(comparison.own_landings.end(), landings.begin(), landings.end());
+    }
+  });
+  const auto in_merge_base = [&](const Sha& commit) {
+    return !commit.empty() && !comparison.merge_base.empty() &&
+           context.mirror().is_ancestor(commit, comparison.merge_base);
+  };
+  comparison.merge_base_held_own_change = std::ranges::any_of(comparison.own_landings, [&](const auto& landing) {
+    return in_merge_base(landing.commit) && !in_merge_base(landing.revert_commit);
+  });
+  return comparison;
+}
+
+std::vector<UnstableMark> unstable_marks(store::Db& db, const Context& context) {
+  std::vector<UnstableMark> marks;
+  for (const auto& job : context.settings().ci.unstable) marks.push_back({job});
+  for (auto& mark : store::unstable_issues(db, context.repo.id)) marks.push_back(std::move(mark));
+  return marks;
+}
+
+DiagnosisNeeds classify_from_store(const Context& context, const Comparison& comparison, std::vector<Check>& checks) {
+  return classify(checks,
+                  context.read([&](store::Db& db) { return EvidenceReader(db, context, comparison).read(checks); }));
+}
+
+void look_at_merge_base(const Context& context, const Sha& commit) {
+  const Turns::Turn turn(context.services.turns, "merge base " + commit);
+  if (context.read([&](store::Db& db) { return has_looked_at(db, context, commit); })) return;
+  CiReport report;
+  try {
+    report = context.project().ci(commit);
+  } catch (const forge::Refused&) {
+    report = {};  // what cannot be read is no evidence
+  }
+  const auto checks = fold_checks(report, context.bot().login);
+  const bool finished = !checks.empty() && std::ranges::count(checks, Outcome::pending, &Check::outcome) == 0;
+  context.write([&](const Transaction& tx) {
+    record_ci(tx, commit, report);
+    store::save_merge_base_look(tx.db, tx.repo, commit, {tx.now, finished});
+  });
+}
+
+}  // namespace mergebot::engine
