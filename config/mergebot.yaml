@@ -17,6 +17,8 @@ data_dir: data                # the database, git mirrors and generated secrets
 # Unless given, these are generated into the data directory at the first start.
 # webhook_secret_file: webhook-secret
 # admin_token_file: admin-token
+# client_id: Iv23liExample
+# client_secret_file: client-secret
 
 # allowed_owners: [acme]      # by default the App's owner; for an account, anybody
 # handles: [mergebot]         # what people type after "@"; by default the App's or account's name

@@ -9,6 +9,7 @@ target_include_directories(mergebot_server PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(mergebot_server
   PUBLIC mergebot::config mergebot::engine mergebot::http mergebot::store
   PRIVATE mergebot::git mergebot::github OpenSSL::Crypto spdlog::spdlog)
+include(web/Files.cmake)
 
 add_executable(mergebot ${program_sources})
 target_link_libraries(mergebot PRIVATE mergebot::server CLI11::CLI11 spdlog::spdlog)

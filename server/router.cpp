@@ -1,7 +1,5 @@
 #include "server/router.hpp"
 
-#include <openssl/crypto.h>
-#include <openssl/sha.h>
 #include <spdlog/spdlog.h>
 #include <nlohmann/json.hpp>
 
@@ -12,13 +10,6 @@
 
 namespace mergebot::server {
 namespace {
-
-std::string sha256_of(std::string_view text) {
-  std::string digest(SHA256_DIGEST_LENGTH, '\0');
-  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(),
-         reinterpret_cast<unsigned char*>(digest.data()));
-  return digest;
-}
 
 std::optional<std::map<std::string, std::string>> match_path(std::string_view pattern, const Strings& segments) {
   std::map<std::string, std::string> values;
@@ -53,27 +44,32 @@ http::Response error_response(int status, std::string_view message) {
   return json_response({{"error", message}}, status);
 }
 
-http::Response current_error_response() {
+Failure current_failure() {
   try {
     throw;
   } catch (const HttpError& error) {
-    return error_response(error.status(), error.what());
+    return {error.status(), error.what()};
   } catch (const MalformedJson& error) {
-    return error_response(400, error.what());
+    return {400, error.what()};
   } catch (const NotFound& error) {
-    return error_response(404, error.what());
+    return {404, error.what()};
   } catch (const engine::StaleVersion& error) {
-    return error_response(412, error.what());
+    return {412, error.what()};
   } catch (const InputError& error) {
-    return error_response(422, error.what());
+    return {422, error.what()};
   } catch (const forge::Refused& error) {
-    return error_response(502, error.what());
+    return {502, error.what()};
   } catch (const TransientError& error) {
-    return error_response(503, error.what());
+    return {503, error.what()};
   } catch (const std::exception& error) {
     spdlog::error("A request failed: {}", one_line(error.what()));
-    return error_response(500, "internal error; the service's log has the cause");
+    return {500, "internal error; the service's log has the cause"};
   }
+}
+
+http::Response current_error_response() {
+  const Failure failure = current_failure();
+  return error_response(failure.status, failure.message);
 }
 
 Action on(WorkerPool& pool, Answer answer) {
@@ -88,18 +84,16 @@ Action on(WorkerPool& pool, Answer answer) {
   };
 }
 
-Router::Router(Routes routes, std::string_view admin_token)
-    : routes_(std::move(routes)), token_digest_(sha256_of(admin_token)) {}
+Router::Router(Routes routes, AdminToken& admin_token, Action missing_page)
+    : routes_(std::move(routes)), admin_token_(admin_token), missing_page_(std::move(missing_page)) {}
 
 void Router::handle(http::Request request, const http::Respond& respond) const {
   auto target = http::parse_target(request.target);
   if (!target) return respond(error_response(400, "the path or query is not valid in a URL"));
   Strings& segments = target->segments;
   if (!segments.empty() && segments.back().empty()) segments.pop_back();
-  if (!segments.empty() && segments.front() == "api" && !is_admin(request)) {
-    return respond(with_header(error_response(401, "send the admin token as `Authorization: Bearer TOKEN`"),
-                               "WWW-Authenticate", "Bearer"));
-  }
+  const bool is_api = !segments.empty() && segments.front() == "api";
+  if (auto refusal = is_api ? refusal_of_token(request) : std::nullopt) return respond(std::move(*refusal));
   const std::string method = request.method == "HEAD" ? "GET" : request.method;
   Strings allowed;
   for (const Route& route : routes_) {
@@ -115,17 +109,24 @@ void Router::handle(http::Request request, const http::Respond& respond) const {
       return respond(current_error_response());
     }
   }
+  if (allowed.empty() && !is_api && method == "GET" && missing_page_)
+    return missing_page_({std::move(request)}, respond);
   if (allowed.empty()) return respond(error_response(404, "there is no such route"));
   respond(with_header(error_response(405, "this route takes " + join(allowed, " or ")), "Allow", join(allowed, ", ")));
 }
 
-bool Router::is_admin(const http::Request& request) const {
+std::optional<http::Response> Router::refusal_of_token(const http::Request& request) const {
   constexpr std::string_view scheme = "Bearer ";
   const std::string_view given = http::header(request.headers, "Authorization");
-  if (!equals_ignoring_case(given.substr(0, scheme.size()), scheme)) return false;
-  // Digests have one length, so the time taken tells nothing of the token's either.
-  const std::string digest = sha256_of(trim(given.substr(scheme.size())));
-  return CRYPTO_memcmp(digest.data(), token_digest_.data(), digest.size()) == 0;
+  const bool is_bearer = equals_ignoring_case(given.substr(0, scheme.size()), scheme);
+  const auto verdict = admin_token_.check(is_bearer ? trim(given.substr(scheme.size())) : "", request.peer);
+  if (verdict == AdminToken::Verdict::right) return std::nullopt;
+  if (verdict == AdminToken::Verdict::too_many_tries) {
+    return with_header(error_response(429, "too many wrong tokens; wait a few seconds and try again"), "Retry-After",
+                       std::to_string(AdminToken::pause.count()));
+  }
+  return with_header(error_response(401, "send the admin token as `Authorization: Bearer TOKEN`"), "WWW-Authenticate",
+                     "Bearer");
 }
 
 }  // namespace mergebot::server

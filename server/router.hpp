@@ -2,12 +2,14 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "http/server.hpp"
 #include "http/url.hpp"
+#include "server/admin_token.hpp"
 #include "server/json.hpp"
 #include "server/worker_pool.hpp"
 
@@ -43,7 +45,13 @@ class HttpError : public std::runtime_error {
 
 [[nodiscard]] http::Response json_response(const Json& body, int status = 200);
 [[nodiscard]] http::Response error_response(int status, std::string_view message);
-/// For the exception that is being handled.
+
+struct Failure {
+  int status = 0;
+  std::string message;
+};
+// Both are for the exception that is being handled.
+[[nodiscard]] Failure current_failure();
 [[nodiscard]] http::Response current_error_response();
 
 /// An action that works its answer out on `pool`, and so may block.
@@ -52,14 +60,16 @@ class HttpError : public std::runtime_error {
 /// Finds each request's route. Everything under /api needs the admin token, so no route can forget to ask for it.
 class Router {
  public:
-  Router(Routes routes, std::string_view admin_token);
+  /// `admin_token` must outlive it. `missing_page` answers for paths outside /api that have no route.
+  Router(Routes routes, AdminToken& admin_token, Action missing_page = {});
   void handle(http::Request request, const http::Respond& respond) const;
 
  private:
-  [[nodiscard]] bool is_admin(const http::Request& request) const;
+  [[nodiscard]] std::optional<http::Response> refusal_of_token(const http::Request& request) const;
 
   Routes routes_;
-  std::string token_digest_;
+  AdminToken& admin_token_;
+  Action missing_page_;
 };
 
 }  // namespace mergebot::server

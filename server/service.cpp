@@ -12,6 +12,7 @@
 #include "http/client.hpp"
 #include "server/data_directory.hpp"
 #include "server/routes/routes.hpp"
+#include "server/web/site.hpp"
 
 namespace mergebot::server {
 namespace {
@@ -48,7 +49,10 @@ struct Service::Parts {
     add_repository_routes(routes, backend);
     add_trunk_routes(routes, backend);
     add_command_routes(routes, backend);
-    router.emplace(std::move(routes), given_or_generated(configuration.admin_token, data.admin_token(), "admin token"));
+    admin_token.emplace(given_or_generated(configuration.admin_token, data.admin_token(), "admin token"), clock);
+    site.emplace(*store, clock, *admin_token, web::SiteOptions{configuration.public_url});
+    web::add_frame_routes(routes, *site, pools.pages);
+    router.emplace(std::move(routes), *admin_token, web::missing_page(*site, pools.pages));
     ready = true;
   }
 
@@ -57,7 +61,8 @@ struct Service::Parts {
       if (server) server->stop(grace_for_requests);
       if (client) client->shut_down();
       if (mirrors) mirrors->shut_down();
-      for (WorkerPool* pool : {&pools.intake, &pools.database, &pools.forge}) pool->stop();
+      for (WorkerPool* pool : {&pools.intake, &pools.database, &pools.forge, &pools.pages, &pools.visitors})
+        pool->stop();
       if (engine) engine->stop();
     });
   }
@@ -68,6 +73,8 @@ struct Service::Parts {
   std::unique_ptr<git::Mirrors> mirrors;
   std::optional<store::Store> store;
   std::optional<engine::Engine> engine;
+  std::optional<AdminToken> admin_token;
+  std::optional<web::Site> site;
   Pools pools;
   std::optional<Router> router;
   std::atomic<bool> ready = false;

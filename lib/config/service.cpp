@@ -120,6 +120,8 @@ const std::vector<ServiceSetting>& service_settings() {
       {"app_id", Form::text, into(&Service::app_id, checked_app_id)},
       {"private_key", Form::secret, into(&Service::private_key, with_line_breaks)},
       {"github_token", Form::secret, into(&Service::github_token, checked_token)},
+      {"client_id", Form::text, into(&Service::client_id, checked_token)},
+      {"client_secret", Form::secret, into(&Service::client_secret, checked_token)},
       {"webhook_secret", Form::secret, into(&Service::webhook_secret, checked_line)},
       {"admin_token", Form::secret, into(&Service::admin_token, checked_token)},
       {"allowed_owners", Form::list, into(&Service::allowed_owners, checked_logins)},
@@ -233,6 +235,9 @@ void apply_given(const ServiceSetting& setting, const Layer& given, Service& ser
 
 void check_credentials(const Layer& given, Strings& faults) {
   const auto has = [&](const std::string& key) { return given.contains(key) || given.contains(key + "_file"); };
+  if (has("client_id") != has("client_secret")) {
+    faults.emplace_back("signing in with GitHub needs both MERGEBOT_CLIENT_ID and MERGEBOT_CLIENT_SECRET");
+  }
   const bool app = has("app_id") || has("private_key");
   if (app && has("github_token")) {
     faults.emplace_back("both a GitHub App and MERGEBOT_GITHUB_TOKEN are set; keep one");

@@ -27,6 +27,8 @@ struct Service {
   std::string app_id;       // with `private_key`, or else `github_token`
   std::string private_key;  // PEM
   std::string github_token;
+  std::string client_id;  // with `client_secret`, lets people sign in with GitHub
+  std::string client_secret;
   std::string webhook_secret;  // these two, if empty, are generated when the service starts
   std::string admin_token;
   Strings allowed_owners;

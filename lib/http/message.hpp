@@ -21,6 +21,7 @@ struct Request {
   std::string target;  // for the server, the path and query as sent; for the client, an absolute URL
   Headers headers;
   std::string body;
+  std::string peer;  // for the server, the address that the connection came from
 };
 
 struct Response {

@@ -155,6 +155,8 @@ class HttpSession final : public Session, public std::enable_shared_from_this<Ht
     const auto& head = parser_->get();
     request.method = head.method_string();
     request.target = head.target();
+    beast::error_code ignored;
+    request.peer = socket_.remote_endpoint(ignored).address().to_string();
     for (const auto& field : head) add_header(request.headers, field.name_string(), field.value());
   }
 

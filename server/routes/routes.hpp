@@ -15,6 +15,8 @@ struct Pools {
   WorkerPool intake{1};    // large deliveries
   WorkerPool database{2};  // SQLite alone
   WorkerPool forge{2};     // may wait for GitHub or git
+  WorkerPool pages{2};     // web pages, which anybody may ask for: SQLite alone
+  WorkerPool visitors{2};  // what pages need from GitHub
 };
 
 /// What routes work with. All of it outlives them.
