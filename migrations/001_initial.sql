@@ -36,6 +36,9 @@ CREATE TABLE audit (
 CREATE INDEX audit_by_repo ON audit (repo, id);
 CREATE INDEX audit_by_pull ON audit (repo, pull, id);
 
+-- Has a row only in a backup that has not been served yet.
+CREATE TABLE backup_mark (id INTEGER PRIMARY KEY);
+
 CREATE TABLE deliveries (
   id TEXT PRIMARY KEY,
   received_at INTEGER NOT NULL
@@ -55,7 +58,8 @@ CREATE TABLE tasks (
   generation INTEGER NOT NULL DEFAULT 0,
   started INTEGER NOT NULL DEFAULT 0,
   failures INTEGER NOT NULL DEFAULT 0,
-  last_error TEXT NOT NULL DEFAULT ''
+  last_error TEXT NOT NULL DEFAULT '',
+  delivery TEXT NOT NULL DEFAULT ''  -- the webhook that led to it, for the log
 );
 CREATE INDEX tasks_by_due ON tasks (due_at, id);
 CREATE INDEX tasks_in_order ON tasks (repo, lane, id) WHERE ordered;
@@ -182,7 +186,8 @@ CREATE TABLE merges (
   rechecked_at INTEGER NOT NULL DEFAULT 0,
   PRIMARY KEY (repo, pull)
 ) WITHOUT ROWID;
-CREATE INDEX merges_active ON merges (repo, rechecked_at) WHERE active;
+CREATE INDEX merges_active ON merges (repo, target) WHERE active;
+CREATE INDEX merges_to_recheck ON merges (rechecked_at) WHERE active;
 
 CREATE TABLE merge_members (
   repo INTEGER NOT NULL,

@@ -87,17 +87,6 @@ Simulation parse_simulation(std::string_view text) {
 
 }  // namespace
 
-void check_repository_name(std::string_view repository) {
-  const auto is_part = [](std::string_view part) {
-    return !part.empty() && part.size() <= 100 &&
-           lower(part).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") == std::string::npos;
-  };
-  const auto parts = split(repository, "/");
-  if (parts.size() != 2 || !std::ranges::all_of(parts, is_part)) {
-    throw InputError(config::yaml::shown(repository) + " is not a repository's name; write OWNER/NAME");
-  }
-}
-
 store::Document find_document(store::Store& store, const std::string& repository, DocumentKind kind,
                               std::optional<int> version) {
   if (!version) return engine::current_document(store, repository, kind);

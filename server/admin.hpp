@@ -18,9 +18,6 @@ class NotFound : public InputError {
 
 constexpr int max_audit_page = 1000;
 
-/// Throws unless it has the form "owner/name".
-void check_repository_name(std::string_view repository);
-
 /// The newest, unless `version` is given; then it throws NotFound if there is no such version.
 [[nodiscard]] store::Document find_document(store::Store& store, const std::string& repository,
                                             store::DocumentKind kind, std::optional<int> version);

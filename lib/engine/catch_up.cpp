@@ -6,6 +6,8 @@
 #include "engine/features.hpp"
 #include "engine/merging.hpp"
 #include "engine/record.hpp"
+#include "engine/upkeep/upkeep.hpp"
+#include "store/ci.hpp"
 #include "store/merges.hpp"
 
 namespace mergebot::engine {
@@ -13,22 +15,47 @@ namespace {
 
 /// GitHub's lists can show a write a little after a later one.
 constexpr Duration catch_up_overlap = std::chrono::minutes(1);
-constexpr int rechecks_a_round = 10;
+/// For the whole service, so that its idle use of the allowance does not grow with the number of waiting merges.
+constexpr int rechecks_a_round = 6;
+constexpr int rounds_skipped_when_refused = 10;
 
-void schedule_next_round(const Context& context, const Transaction& tx) {
-  tx.schedule(catch_up_task, 0, {}, tx.now + context.services.options.reconcile_interval);
+void schedule_next_round(const Context& context, const Transaction& tx, int rounds = 1) {
+  tx.schedule(catch_up_task, 0, {}, tx.now + rounds * context.services.options.reconcile_interval);
+}
+
+/// With many merges each is seldom rechecked, but one list shows the workflows that have finished unheard.
+std::vector<WorkflowRun> runs_worth_reading(const Context& context) {
+  const bool many = context.read([&](store::Db& db) {
+    return store::count_active_merges(db) > rechecks_a_round && !store::active_merges(db, context.repo.id).empty();
+  });
+  return many ? context.project().latest_finished_runs() : std::vector<WorkflowRun>();
+}
+
+void schedule_rechecks(const Context& context, const Transaction& tx, const std::vector<WorkflowRun>& finished) {
+  for (const auto& run : finished) {
+    const auto waiting = store::merges_with_head(tx.db, tx.repo, run.head);
+    if (waiting.empty() || !store::note_ci(tx.db, tx.repo, run)) continue;
+    for (const int pull : waiting) tx.schedule(recheck_task, pull);
+  }
+  auto& services = context.services;
+  if (tx.now < services.rechecks_due_at) return;
+  services.rechecks_due_at = tx.now + services.options.reconcile_interval;
+  for (const auto& [repo, pull] : store::take_merges_to_recheck(tx.db, rechecks_a_round, tx.now)) {
+    Transaction{tx.db, repo, tx.now}.schedule(recheck_task, pull);
+  }
 }
 
 void catch_up(Context& context) {
   auto& project = context.project();
   const auto started_at = context.now();
-  const auto first_seen = context.repo.first_seen_at;
-  const auto since = std::max(first_seen, context.repo.caught_up_to - catch_up_overlap);
+  const auto oldest_command = std::max(context.repo.first_seen_at, started_at - remark_retention);
+  const auto since = std::max(context.repo.first_seen_at, context.repo.caught_up_to - catch_up_overlap);
   const auto repository = project.repository();
   const auto comments = project.comments_updated_since(since);
   const auto pulls = project.pulls_updated_since(since);
   std::map<int, std::vector<Review>> reviews;
   for (const auto& pull : pulls) reviews[pull.number] = project.reviews(pull.number);
+  const auto finished_runs = runs_worth_reading(context);
 
   context.finish([&](const Transaction& tx) {
     store::note_repo(tx.db, repository, tx.now);
@@ -46,12 +73,11 @@ void catch_up(Context& context) {
       }
       newest = std::max(newest, pull.updated_at);
     }
-    std::for_each(remarks.lower_bound(first_seen), remarks.end(), [](const auto& remark) { remark.second(); });
+    std::for_each(remarks.lower_bound(oldest_command), remarks.end(), [](const auto& remark) { remark.second(); });
     // What was written while the lists were being read may be in one and not yet in the other.
     store::set_caught_up_to(tx.db, tx.repo, std::min(newest, started_at));
 
-    for (const int pull : store::take_merges_to_recheck(tx.db, tx.repo, rechecks_a_round, tx.now))
-      tx.schedule(recheck_task, pull);
+    schedule_rechecks(context, tx, finished_runs);
     auto branches = store::branches_in_doubt(tx.db, tx.repo);
     branches.push_back(repository.default_branch);
     for (const auto& branch : branches) tx.schedule(sync_branch_task, 0, {{"branch", branch}});
@@ -62,7 +88,7 @@ void catch_up(Context& context) {
 
 /// The bot may have been uninstalled, and may be installed again.
 void skip_round(Context& context, const std::string& /*error*/) {
-  context.finish([&](const Transaction& tx) { schedule_next_round(context, tx); });
+  context.finish([&](const Transaction& tx) { schedule_next_round(context, tx, rounds_skipped_when_refused); });
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "engine/commands.hpp"
 
-#include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 
@@ -133,6 +133,7 @@ void run_command(Context& context) {
   const auto command = parse_command(line);
   if (cannot_wait(command)) context.set_urgency(forge::Urgency::landing);
   auto invocation = invocation_of(context, remark_of_task(context));
+  spdlog::info("command: {} by={} line={:?}", context.log_fields(), invocation.commenter.login, shorten(line, 200));
   // A command that has begun is seen through, however long that takes.
   if (!context.task.started) {
     auto objection = why_say_it_again(context, invocation.remark);

@@ -36,6 +36,15 @@ void Context::set_urgency(forge::Urgency urgency) {
   mirror_ = services.mirrors.open(std::to_string(repo.remote.id), remote_of(*project_, repo.remote.name));
 }
 
+std::string log_fields(const store::Task& task, std::string_view repository) {
+  auto fields = fmt::format("repo={} task={}", one_line(repository), task.kind);
+  if (task.number != 0) fields += fmt::format(" pull={}", task.number);
+  if (!task.delivery.empty()) fields += fmt::format(" delivery={}", one_line(task.delivery));
+  return fields;
+}
+
+std::string Context::log_fields() const { return engine::log_fields(task, repo.remote.name); }
+
 std::string Context::profile_url(std::string_view login) const {
   return fmt::format("{}/{}", services.forge.web_url(), login);
 }

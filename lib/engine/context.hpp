@@ -37,6 +37,9 @@ class Context {
   [[nodiscard]] std::string profile_url(std::string_view login) const;
   [[nodiscard]] std::string pull_url(int number) const;
 
+  /// "repo=... pull=... delivery=...", for the log.
+  [[nodiscard]] std::string log_fields() const;
+
   template <typename Work>
   auto read(Work work) const {
     return services.store.read(std::move(work));
@@ -44,7 +47,7 @@ class Context {
 
   template <typename Work>
   auto write(Work work) const {
-    return services.store.write([&](store::Db& db) { return work(Transaction{db, repo.id, now()}); });
+    return services.store.write([&](store::Db& db) { return work(Transaction{db, repo.id, now(), task.delivery}); });
   }
 
   /// Does `work` and removes the task, in one transaction. A task that returns without this is removed afterwards.
@@ -59,6 +62,8 @@ class Context {
   std::unique_ptr<git::Mirror> mirror_;
   bool finished_ = false;
 };
+
+[[nodiscard]] std::string log_fields(const store::Task& task, std::string_view repository);
 
 /// A deleted account has only its login.
 [[nodiscard]] Account account_of(const Context& context, const std::string& login);

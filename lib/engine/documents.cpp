@@ -14,19 +14,6 @@
 namespace mergebot::engine {
 namespace {
 
-void check_repository_name(std::string_view name) {
-  const auto is_part = [](std::string_view part) {
-    constexpr std::size_t longest_part = 100;
-    const auto lowered = lower(part);
-    return !part.empty() && part.size() <= longest_part &&
-           lowered.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == std::string::npos;
-  };
-  const auto parts = split(name, "/");
-  if (parts.size() != 2 || !std::ranges::all_of(parts, is_part)) {
-    throw InputError(fmt::format("\"{}\" is not a repository's name: write OWNER/NAME", shorten(one_line(name), 250)));
-  }
-}
-
 void check_document(store::DocumentKind kind, const store::Document& document) {
   if (kind == store::DocumentKind::rules) {
     static_cast<void>(rules_of(document));
@@ -63,6 +50,19 @@ store::Document add_version(store::Store& store, const Edit& edit, std::string t
 }
 
 }  // namespace
+
+void check_repository_name(std::string_view name) {
+  const auto is_part = [](std::string_view part) {
+    constexpr std::size_t longest_part = 100;
+    const auto lowered = lower(part);
+    return !part.empty() && part.size() <= longest_part &&
+           lowered.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == std::string::npos;
+  };
+  const auto parts = split(name, "/");
+  if (parts.size() != 2 || !std::ranges::all_of(parts, is_part)) {
+    throw InputError(fmt::format("\"{}\" is not a repository's name: write OWNER/NAME", shorten(one_line(name), 250)));
+  }
+}
 
 store::Document save_document(store::Store& store, const Edit& edit, std::string_view bytes) {
   return add_version(store, edit, config::decode_text(bytes), "");

@@ -12,6 +12,9 @@
 /// Reading and editing rules and settings. None of it needs the forge or a running service.
 namespace mergebot::engine {
 
+/// Throws InputError unless it has the form "owner/name".
+void check_repository_name(std::string_view name);
+
 /// The document has changed since the editor read it.
 class StaleVersion : public std::runtime_error {
  public:

@@ -7,6 +7,8 @@
 #include "engine/merging.hpp"
 #include "engine/runner.hpp"
 #include "engine/situation.hpp"
+#include "engine/upkeep/upkeep.hpp"
+#include "store/merges.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -38,6 +40,7 @@ struct Engine::Parts {
 Engine::Engine(store::Store& store, forge::Forge& forge, git::Mirrors& mirrors, Clock& clock, Options options)
     : parts_(std::make_unique<Parts>(store, forge, mirrors, clock, std::move(options))) {
   store.write([&](store::Db& db) {
+    resume_from_backup(db, clock.now());
     for (const auto& repo : store::repos(db)) {
       if (repo.remote.id != 0) Transaction{db, repo.id, clock.now()}.schedule(catch_up_task);
     }
@@ -57,6 +60,17 @@ void Engine::start() { parts_->runner.start(); }
 void Engine::stop() {
   parts_->intake.stop();
   parts_->runner.stop();
+}
+
+void Engine::count_webhook(int status) { parts_->services.metrics.webhook_answered(status); }
+
+std::string Engine::metrics() {
+  auto& services = parts_->services;
+  auto snapshot = services.store.read([&](store::Db& db) {
+    return Snapshot{store::backlog(db, services.clock.now()), store::count_active_merges(db)};
+  });
+  snapshot.allowances = services.forge.allowances();
+  return services.metrics.text(snapshot);
 }
 
 Strings Engine::handles() { return parts_->services.handles(); }

@@ -53,6 +53,11 @@ class Engine {
   /// short: shut the HTTP client and the mirrors down first for a quick stop.
   void stop();
 
+  /// With the status of the answer, for the metrics.
+  void count_webhook(int status);
+  /// In Prometheus's text format.
+  [[nodiscard]] std::string metrics();
+
   // These block, may ask the forge, and then may throw TransientError.
   [[nodiscard]] Strings handles();
   /// Nothing if the repository has sent no event yet or has no such PR.

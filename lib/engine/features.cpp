@@ -15,6 +15,7 @@
 #include "engine/revert/revert.hpp"
 #include "engine/signal/signal.hpp"
 #include "engine/trunk/trunk.hpp"
+#include "engine/upkeep/upkeep.hpp"
 
 namespace mergebot::engine {
 
@@ -23,6 +24,7 @@ const std::vector<Feature>& features() {
       {.tasks = {&remark_task, &command_task, &catch_up_task}},
       {.tasks = {&post_comment_task, &add_labels_task, &remove_label_task, &thumbs_up_task, &close_pull_task}},
       {.tasks = {&advance_task, &recheck_task, &land_task, &sync_branch_task}},
+      upkeep_feature(),
       revert_feature(),
       rebase_feature(),
       cherry_pick_feature(),

@@ -16,13 +16,12 @@ bool store_delivery(Services& services, store::Db& db, const Delivery& delivery)
   bool stored = true;
   db.run("SAVEPOINT delivery");
   try {
-    const auto now = services.clock.now();
-    if (delivery.id.empty() || store::add_delivery(db, delivery.id, now))
-      record_event(services, db, delivery.event, now);
+    if (store::add_delivery(db, delivery.id, services.clock.now()))
+      record_event(services, db, delivery.event, delivery.id);
   } catch (const TransientError&) {
     throw;
   } catch (const std::exception& error) {
-    spdlog::error("event refused: repo={} delivery={} error={}", one_line(delivery.event.repository.name),
+    spdlog::error("event refused: repo={} delivery={} error={:?}", one_line(delivery.event.repository.name),
                   one_line(delivery.id), one_line(error.what()));
     db.run("ROLLBACK TO delivery");
     stored = false;
@@ -32,15 +31,17 @@ bool store_delivery(Services& services, store::Db& db, const Delivery& delivery)
 }
 
 void store_group(Services& services, const std::vector<Delivery>& group) {
+  const auto began = services.clock.now();
   std::vector<bool> stored;
   try {
     services.store.write([&](store::Db& db) {
       for (const auto& delivery : group) stored.push_back(store_delivery(services, db, delivery));
     });
   } catch (const std::exception& error) {
-    spdlog::error("deliveries not stored: count={} error={}", group.size(), one_line(error.what()));
+    spdlog::error("deliveries not stored: count={} error={:?}", group.size(), one_line(error.what()));
     stored.assign(group.size(), false);
   }
+  services.metrics.group_stored(services.clock.now() - began);
   for (std::size_t i = 0; i < group.size(); ++i) group[i].done(stored[i]);
 }
 

@@ -59,8 +59,13 @@ Decision transition(const Context& context, const Transaction& tx, int pull, con
   auto decision = decide(current, event, {tx.now, context.settings().merge, context.handle()});
   if (decision.merge == current) return decision;
   store::save_merge(tx.db, tx.repo, pull, *decision.merge);
-  if (!current || current->phase != decision.merge->phase) {
-    spdlog::info("merge: repo={} pull={} state={}", context.repo.remote.name, pull, name_of(decision.merge->phase));
+  const auto& merge = *decision.merge;
+  if (!current || current->phase != merge.phase || current->serial != merge.serial) {
+    spdlog::info("merge is {}: {} merge={}", name_of(merge.phase), context.log_fields(), pull);
+    if (!merge.active()) {
+      const bool asked_for = !merge.requester.empty();  // a PR can land as part of another's stack
+      context.services.metrics.merge_ended(name_of(merge.phase), asked_for ? tx.now - merge.requested_at : Duration());
+    }
   }
   return decision;
 }

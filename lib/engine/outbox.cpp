@@ -43,8 +43,17 @@ void thumbs_up_now(Context& context) { context.project().thumbs_up(std::stoll(co
 
 void close_pull_now(Context& context) { context.project().edit_pull(context.task.number, {.open = false}); }
 
-constexpr TaskKind outbox_kind(std::string_view name, void (*run)(Context&)) {
-  return {.name = name, .lane = outbox_lane, .ordered = true, .writes = true, .run = run};
+/// Telling of a landing or a revert is part of it, and so may draw on the allowance that is kept for those.
+template <void (*perform)(Context&)>
+void perform_effect(Context& context) {
+  const auto merge = merge_of(context, context.task.number);
+  if (merge && (merge->phase == Phase::merged || merge->phase == Phase::reverted)) context.set_urgency(forge::Urgency::landing);
+  perform(context);
+}
+
+template <void (*perform)(Context&)>
+constexpr TaskKind outbox_kind(std::string_view name) {
+  return {.name = name, .lane = outbox_lane, .ordered = true, .writes = true, .run = perform_effect<perform>};
 }
 
 struct Emitter {
@@ -76,11 +85,11 @@ struct Emitter {
 
 }  // namespace
 
-const TaskKind post_comment_task = outbox_kind("post_comment", post_comment_once);
-const TaskKind add_labels_task = outbox_kind("add_labels", add_labels_now);
-const TaskKind remove_label_task = outbox_kind("remove_label", remove_label_now);
-const TaskKind thumbs_up_task = outbox_kind("thumbs_up", thumbs_up_now);
-const TaskKind close_pull_task = outbox_kind("close_pull", close_pull_now);
+const TaskKind post_comment_task = outbox_kind<post_comment_once>("post_comment");
+const TaskKind add_labels_task = outbox_kind<add_labels_now>("add_labels");
+const TaskKind remove_label_task = outbox_kind<remove_label_now>("remove_label");
+const TaskKind thumbs_up_task = outbox_kind<thumbs_up_now>("thumbs_up");
+const TaskKind close_pull_task = outbox_kind<close_pull_now>("close_pull");
 
 void emit(const Transaction& tx, int number, const Effects& effects) {
   for (const auto& effect : effects) std::visit(Emitter{tx, number}, effect);

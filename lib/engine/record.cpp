@@ -90,9 +90,10 @@ struct Recorder {
 
 }  // namespace
 
-void record_event(Services& services, store::Db& db, const forge::Event& event, Instant now) {
+void record_event(Services& services, store::Db& db, const forge::Event& event, std::string_view delivery) {
+  const auto now = services.clock.now();
   const auto sighting = store::note_repo(db, event.repository, now);
-  const Transaction tx{db, sighting.repo, now};
+  const Transaction tx{db, sighting.repo, now, delivery};
   if (sighting.first) {
     tx.schedule(catch_up_task, 0, {}, now + services.options.reconcile_interval);
     // The first fetch is the slow one, so it is best done before anybody waits for it.

@@ -7,7 +7,7 @@
 /// the same result when news comes twice or out of order.
 namespace mergebot::engine {
 
-void record_event(Services& services, store::Db& db, const forge::Event& event, Instant now);
+void record_event(Services& services, store::Db& db, const forge::Event& event, std::string_view delivery);
 
 // For what was found by asking rather than heard from a webhook.
 void record_comment(const Transaction& tx, const Comment& comment);

@@ -30,8 +30,7 @@ Duration back_off_after(int failures) {
 }
 
 void end_in_error(Context& context, const TaskKind& kind, const std::string& error) {
-  spdlog::error("task failed: repo={} pull={} task={} error={}", context.repo.remote.name, context.task.number,
-                kind.name, error);
+  spdlog::error("task failed: {} error={:?}", context.log_fields(), error);
   if (context.finished()) return;
   if (kind.give_up != nullptr) return kind.give_up(context, error);
   context.finish([&](const Transaction& tx) {
@@ -43,39 +42,50 @@ void end_in_error(Context& context, const TaskKind& kind, const std::string& err
   });
 }
 
-void attempt_task(Services& services, const store::Task& task) {
+/// False if it ended in an error.
+bool attempt_task(Services& services, const store::Task& task) {
   const auto* kind = task_kind_named(task.kind);
   if (kind == nullptr) throw std::runtime_error("this release has no such task");
   Context context(services, task, kind->urgency);
   if (kind->writes && context.observing()) {
-    return context.write(
-        [&](const Transaction& tx) { store::postpone_task(tx.db, task, tx.now + hold_while_observing); });
+    context.write([&](const Transaction& tx) { store::postpone_task(tx.db, task, tx.now + hold_while_observing); });
+    return true;
   }
-  spdlog::debug("running: repo={} pull={} task={}", context.repo.remote.name, task.number, task.kind);
+  spdlog::debug("task runs: {}", context.log_fields());
+  bool succeeded = true;
   try {
     if (services.may_serve(context.repo.remote)) kind->run(context);
   } catch (const TransientError&) {
     if (!context.finished()) throw;
   } catch (const std::exception& error) {
+    succeeded = false;
     end_in_error(context, *kind, error_text(error));
   }
   if (!context.finished()) context.finish([](const Transaction&) {});
+  return succeeded;
+}
+
+void retry_later(Services& services, const store::Task& task, const std::exception& error) {
+  const auto* transient = dynamic_cast<const TransientError*>(&error);
+  const auto asked = transient != nullptr ? transient->retry_at() : std::nullopt;
+  const auto retry_at = std::max(asked.value_or(Instant{}), services.clock.now() + back_off_after(task.failures));
+  const auto name = services.store.write([&](store::Db& db) {
+    store::fail_task(db, task, retry_at, error_text(error));
+    return store::repo(db, task.repo).remote.name;
+  });
+  spdlog::warn("task will be tried again: {} at={} error={:?}", log_fields(task, name), format_time(retry_at),
+               error_text(error));
 }
 
 void run_task(Services& services, const store::Task& task) {
+  const auto began = services.clock.now();
+  std::string_view result = "retried";
   try {
-    attempt_task(services, task);
+    result = attempt_task(services, task) ? "done" : "failed";
   } catch (const std::exception& error) {
-    const auto* transient = dynamic_cast<const TransientError*>(&error);
-    const auto asked = transient != nullptr ? transient->retry_at() : std::nullopt;
-    const auto retry_at = std::max(asked.value_or(Instant{}), services.clock.now() + back_off_after(task.failures));
-    const auto name = services.store.write([&](store::Db& db) {
-      store::fail_task(db, task, retry_at, error_text(error));
-      return store::repo(db, task.repo).remote.name;
-    });
-    spdlog::warn("task will be tried again: repo={} pull={} task={} at={} error={}", name, task.number, task.kind,
-                 format_time(retry_at), error_text(error));
+    retry_later(services, task, error);
   }
+  services.metrics.task_ran(task.kind, result, began - task.due_at, services.clock.now() - began);
 }
 
 }  // namespace
@@ -132,7 +142,7 @@ void Runner::work() {
       const auto due = services_.store.read([&](store::Db& db) { return store::next_due_after(db, now); });
       rest(seen, due ? std::min(*due - now, longest_rest) : longest_rest);
     } catch (const std::exception& error) {
-      spdlog::error("tasks cannot run: error={}", error_text(error));
+      spdlog::error("tasks cannot run: error={:?}", error_text(error));
       lock.lock();
       woken_.wait_for(lock, longest_rest, [&] { return stopping_; });
     }

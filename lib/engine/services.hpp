@@ -8,6 +8,7 @@
 #include "engine/diagnosis/turns.hpp"
 #include "engine/engine.hpp"
 #include "engine/memo.hpp"
+#include "engine/metrics.hpp"
 
 namespace mergebot::engine {
 
@@ -32,6 +33,10 @@ class Services {
   git::Mirrors& mirrors;
   Clock& clock;
   const Options options;
+
+  Metrics metrics;
+  /// Of the next rechecks of waiting merges, which all repositories share. Only for use in a write transaction.
+  Instant rechecks_due_at;
 
   Memo<store::RepoId, ParsedPolicy> policies{1000};
   Memo<store::RepoId, RulesFile> rules_files{1000};

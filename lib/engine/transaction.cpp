@@ -22,7 +22,8 @@ void Transaction::schedule(const TaskKind& kind, int number, const store::Fields
                        .fields = fields,
                        .ordered = kind.ordered,
                        .created_at = now,
-                       .due_at = due.value_or(now)});
+                       .due_at = due.value_or(now),
+                       .delivery = std::string(due ? "" : delivery)});
 }
 
 bool Transaction::has_scheduled(const TaskKind& ordered_kind, int number) const {

@@ -36,6 +36,7 @@ struct Transaction {
   store::Db& db;
   store::RepoId repo;
   Instant now;
+  std::string_view delivery = {};  // the webhook that led to it, if one did
 
   void schedule(const TaskKind& kind, int number = 0, const store::Fields& fields = {},
                 std::optional<Instant> due = std::nullopt) const;

@@ -37,6 +37,13 @@ struct Identity {
 /// A fifth of the allowance is kept for `landing`; `cosmetic` calls give way well before that.
 enum class Urgency { cosmetic, normal, landing };
 
+/// Of requests in this hour, as the forge last reported it.
+struct Allowance {
+  std::int64_t installation = 0;  // 0 for an account
+  std::int64_t remaining = 0;
+  std::int64_t limit = 0;
+};
+
 struct Branch {
   Sha tip;
   bool is_protected = false;
@@ -144,6 +151,8 @@ class Project {
 
   /// Reads runs, check runs and statuses side by side.
   [[nodiscard]] virtual CiReport ci(const Sha& commit) = 0;
+  /// Only the newest hundred.
+  [[nodiscard]] virtual std::vector<WorkflowRun> latest_finished_runs() = 0;
   [[nodiscard]] virtual std::optional<Instant> earliest_check_suite(const Sha& commit) = 0;
   /// False if the log is gone or was never written. The sink never sees a byte twice.
   [[nodiscard]] virtual bool job_log(std::int64_t job, const Sink& sink) = 0;
@@ -165,6 +174,7 @@ class Forge {
   [[nodiscard]] virtual Identity identity() = 0;
   /// Where people reach the forge, without a final slash.
   [[nodiscard]] virtual std::string web_url() const = 0;
+  [[nodiscard]] virtual std::vector<Allowance> allowances() = 0;
   /// Cheap: it makes no request.
   [[nodiscard]] virtual std::unique_ptr<Project> project(const Repository& repository, Urgency urgency) = 0;
 };

@@ -53,6 +53,12 @@ Connection::Connection(const Options& options, http::Client& client, Clock& cloc
   }
 }
 
+std::vector<forge::Allowance> Connection::allowances() {
+  if (app_) return app_->allowances();
+  const auto own = own_token_.limits().allowance(clock_.now());
+  return own ? std::vector{*own} : std::vector<forge::Allowance>();
+}
+
 std::unique_ptr<forge::Project> Connection::project(const forge::Repository& repository, forge::Urgency urgency) {
   return std::make_unique<Project>(*this, repository, urgency);
 }

@@ -23,6 +23,7 @@ class Connection final : public forge::Forge {
 
   [[nodiscard]] forge::Identity identity() override;
   [[nodiscard]] std::string web_url() const override { return web_url_; }
+  [[nodiscard]] std::vector<forge::Allowance> allowances() override;
   [[nodiscard]] std::unique_ptr<forge::Project> project(const forge::Repository& repository,
                                                         forge::Urgency urgency) override;
 

@@ -71,6 +71,16 @@ App::App(const std::string& id, const std::string& private_key, Pipeline& pipeli
       pipeline_(pipeline),
       clock_(clock) {}
 
+std::vector<forge::Allowance> App::allowances() {
+  const std::lock_guard lock(mutex_);
+  std::vector<forge::Allowance> known;
+  for (auto& [id, credential] : installations_) {
+    if (const auto left = credential.limits().allowance(clock_.now()))
+      known.push_back({id, left->remaining, left->limit});
+  }
+  return known;
+}
+
 Credential& App::installation(std::int64_t id) {
   const std::lock_guard lock(mutex_);
   return installations_.try_emplace(id, id, *this, pipeline_, clock_).first->second;

@@ -61,6 +61,7 @@ class App final : public Credential {
 
   [[nodiscard]] std::string token() override { return signer_.token_at(clock_.now()); }
   [[nodiscard]] Credential& installation(std::int64_t id);
+  [[nodiscard]] std::vector<forge::Allowance> allowances();
 
  private:
   JwtSigner signer_;

@@ -82,7 +82,7 @@ Page read_page(const Answer& answer, const Listing& listing, std::size_t number)
 
 std::vector<Page> read_pages(const Listing& listing, const std::string& api_url, const Fetch& fetch) {
   std::vector<Page> pages{read_page(fetch(page_target(listing, 1)), listing, 1)};
-  while (pages.back().has_more) {
+  while (pages.back().has_more && !listing.first_page_only) {
     const auto known = pages.size();
     const auto next = pages.back().next;
     const auto wanted = std::max(known + 1, listing.is_past_end ? 0 : pages.back().last);

@@ -17,6 +17,7 @@ struct Listing {
   /// Items shift when a list changes between two pages, and one can be missed. So a list of several pages is read
   /// until it adds up to its total or comes out the same twice. A busy repository's own lists may never do that.
   bool must_settle = true;
+  bool first_page_only = false;
   /// For a sorted list of which only the start is wanted: the first item that it holds for ends the list.
   std::function<bool(json::Value)> is_past_end;
 };

@@ -58,6 +58,7 @@ class Project final : public forge::Project {
   std::string check_output(std::int64_t check_run) override;
   std::vector<forge::Artifact> artifacts(std::int64_t run) override;
   bool download_artifact(std::int64_t artifact, const forge::Sink& sink) override;
+  std::vector<WorkflowRun> latest_finished_runs() override;
   void rerun_failed_jobs(std::int64_t run) override;
   void publish_check(const forge::OwnCheck& check) override;
 
@@ -75,7 +76,7 @@ class Project final : public forge::Project {
 
   [[nodiscard]] std::vector<Pull> filtered_pulls(http::Query query, const forge::PullFilter& filter);
   void patch(const std::string& target, const forge::IssueEdit& edit);
-  [[nodiscard]] std::vector<WorkflowRun> workflow_runs(const Sha& commit);
+  [[nodiscard]] std::vector<WorkflowRun> workflow_runs(Listing listing);
   [[nodiscard]] bool download(const std::string& target, const forge::Sink& sink);
   void publish_check_run(const forge::OwnCheck& check);
 

@@ -19,12 +19,12 @@ void append_as_lines(std::string& output, json::Value text) {
 
 }  // namespace
 
-std::vector<WorkflowRun> Project::workflow_runs(const Sha& commit) {
+std::vector<WorkflowRun> Project::workflow_runs(Listing listing) {
+  listing.path = root_ + "/actions/runs";
+  listing.query.emplace("exclude_pull_requests", "true");
+  listing.key = "workflow_runs";
   try {
-    return list({.path = root_ + "/actions/runs",
-                 .query = {{"head_sha", commit}, {"exclude_pull_requests", "true"}},
-                 .key = "workflow_runs"},
-                read_workflow_run);
+    return list(listing, read_workflow_run);
   } catch (const forge::Refused& refusal) {
     if (refusal.status() != 404) throw;
     return {};  // an Enterprise Server without Actions
@@ -36,12 +36,18 @@ CiReport Project::ci(const Sha& commit) {
   const auto read_own_status = [&](json::Value item) { return read_status(item, commit, item["creator"]); };
   CiReport report;
   side_by_side({
-      [&] { report.runs = workflow_runs(commit); },
+      [&] {
+        report.runs = workflow_runs({.query = {{"head_sha", commit}}});
+      },
       [&] { report.check_runs = list({.path = path + "/check-runs", .key = "check_runs"}, read_check_run); },
       // The combined status is shorter, but does not say who reported each one.
       [&] { report.statuses = list({.path = path + "/statuses"}, read_own_status); },
   });
   return report;
+}
+
+std::vector<WorkflowRun> Project::latest_finished_runs() {
+  return workflow_runs({.query = {{"status", "completed"}}, .must_settle = false, .first_page_only = true});
 }
 
 std::optional<Instant> Project::earliest_check_suite(const Sha& commit) {

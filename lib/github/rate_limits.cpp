@@ -63,6 +63,13 @@ void RateLimits::admit_content(forge::Urgency urgency, Instant now) {
   created_.push_back(now);
 }
 
+std::optional<forge::Allowance> RateLimits::allowance(Instant now) {
+  const std::lock_guard lock(mutex_);
+  if (!window_) return std::nullopt;
+  return forge::Allowance{.remaining = now < window_->ends ? window_->remaining : window_->limit,
+                          .limit = window_->limit};
+}
+
 void RateLimits::observe(const Answer& answer, Instant now) {
   const bool refused = is_limit_refusal(answer);
   const std::lock_guard lock(mutex_);

@@ -19,6 +19,8 @@ class RateLimits {
   /// Learns from an answer, and throws likewise if it is a limit's refusal.
   void observe(const Answer& answer, Instant now);
 
+  [[nodiscard]] std::optional<forge::Allowance> allowance(Instant now);
+
  private:
   /// The hourly allowance, as GitHub last reported it.
   struct Window {

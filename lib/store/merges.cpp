@@ -79,12 +79,16 @@ std::vector<int> merges_with_pull(Db& db, RepoId repo, int member) {
       {repo, member}, &Row::number);
 }
 
-std::vector<int> take_merges_to_recheck(Db& db, RepoId repo, int most, Instant now) {
+std::vector<std::pair<RepoId, int>> take_merges_to_recheck(Db& db, int most, Instant now) {
   return db.all(
-      "UPDATE merges SET rechecked_at = ?3 WHERE repo = ?1 AND pull IN ("
-      "SELECT pull FROM merges WHERE active AND repo = ?1 ORDER BY rechecked_at LIMIT ?2) RETURNING pull",
-      {repo, most, now}, &Row::number);
+      "UPDATE merges SET rechecked_at = ? WHERE (repo, pull) IN ("
+      "SELECT repo, pull FROM merges WHERE active ORDER BY rechecked_at LIMIT ?) RETURNING repo, pull",
+      {now, most}, [](Row& row) {
+        return std::pair{row.integer(), row.number()};
+      });
 }
+
+int count_active_merges(Db& db) { return *db.first("SELECT count(*) FROM merges WHERE active", {}, &Row::number); }
 
 bool has_merge_onto(Db& db, RepoId repo, std::string_view branch) {
   return db.any("SELECT 1 FROM merges INDEXED BY merges_active WHERE active AND repo = ? AND target = ?",

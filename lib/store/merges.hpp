@@ -13,8 +13,10 @@ void save_merge(Db& db, RepoId repo, int pull, const Merge& merge);
 /// Those that would land this commit or PR, perhaps as part of a stack.
 [[nodiscard]] std::vector<int> merges_with_head(Db& db, RepoId repo, const Sha& head);
 [[nodiscard]] std::vector<int> merges_with_pull(Db& db, RepoId repo, int member);
-/// Up to `most` of them, such that repeated calls go round them all.
-[[nodiscard]] std::vector<int> take_merges_to_recheck(Db& db, RepoId repo, int most, Instant now);
+
+/// Up to `most` active merges of any repository, such that repeated calls go round them all.
+[[nodiscard]] std::vector<std::pair<RepoId, int>> take_merges_to_recheck(Db& db, int most, Instant now);
+[[nodiscard]] int count_active_merges(Db& db);
 
 [[nodiscard]] bool has_merge_onto(Db& db, RepoId repo, std::string_view branch);
 

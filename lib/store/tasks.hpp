@@ -21,6 +21,13 @@ struct Task {
   bool started = false;         // see mark_started()
   int failures = 0;
   std::string last_error;
+  std::string delivery;  // the webhook that led to it, if one did
+};
+
+struct Backlog {
+  int due = 0;
+  Duration oldest{};
+  std::map<std::int64_t, int> failing;  // by the forge's id of the repository
 };
 
 void add_task(Db& db, const Task& task);
@@ -30,10 +37,12 @@ void add_task(Db& db, const Task& task);
                                             const std::function<bool(RepoId, const std::string& lane)>& acceptable);
 [[nodiscard]] std::optional<Instant> next_due_after(Db& db, Instant now);
 [[nodiscard]] std::vector<Task> failing_tasks(Db& db);
+[[nodiscard]] Backlog backlog(Db& db, Instant now);
 [[nodiscard]] bool has_ordered_task(Db& db, RepoId repo, std::string_view lane, std::string_view kind);
 
 /// Removes the task, unless it was asked for again after `task` was read.
 void finish_task(Db& db, const Task& task, Instant now);
+void drop_tasks(Db& db);
 void postpone_task(Db& db, const Task& task, Instant until);
 void fail_task(Db& db, const Task& task, Instant retry_at, std::string_view error);
 /// For a task to note, before an effect, that a later try must find out whether it happened.

@@ -20,18 +20,14 @@ using store::DocumentKind;
 /// `may_create` holds only for a directory that was named: in the wrong folder, the default would store rules where no
 /// service looks.
 std::filesystem::path database_file(const Arguments& arguments, bool may_create) {
-  server::check_repository_name(arguments.repository);
+  engine::check_repository_name(arguments.repository);
   const auto named = config::configured_data_dir(arguments.config_file, arguments.environment);
-  const server::DataDirectory data{named.value_or(config::default_data_dir)};
-  if (exists(data.database())) return data.database();
-  const std::string shown = absolute(data.database()).lexically_normal();
-  if (!named || !may_create) {
-    throw InputError(fmt::format(
-        "there is no database at {}; name the service's data directory with --data-dir, --config or MERGEBOT_DATA_DIR",
-        shown));
+  if (!named || !may_create) return existing_database(arguments);
+  const server::DataDirectory data{*named};
+  if (!exists(data.database())) {
+    data.create();
+    fmt::print(stderr, "Creating the database {}\n", absolute(data.database()).lexically_normal().string());
   }
-  data.create();
-  fmt::print(stderr, "Creating the database {}\n", shown);
   return data.database();
 }
 
@@ -86,6 +82,15 @@ void print_stored(const Arguments& arguments, const store::Document& document) {
 std::string cell(const Json& row, const char* field) { return one_line(row.at(field).get<std::string>()); }
 
 }  // namespace
+
+std::filesystem::path existing_database(const Arguments& arguments) {
+  const auto named = config::configured_data_dir(arguments.config_file, arguments.environment);
+  auto file = server::DataDirectory{named.value_or(config::default_data_dir)}.database();
+  if (exists(file)) return file;
+  throw InputError(fmt::format(
+      "there is no database at {}; name the service's data directory with --data-dir, --config or MERGEBOT_DATA_DIR",
+      absolute(file).lexically_normal().string()));
+}
 
 void show_document(const Arguments& arguments) {
   store::Store store(database_file(arguments, false));

@@ -26,7 +26,11 @@ struct Arguments {
   bool json = false;
 };
 
+/// Throws InputError if there is none.
+[[nodiscard]] std::filesystem::path existing_database(const Arguments& arguments);
+
 void serve(const Arguments& arguments);
+void back_up(const Arguments& arguments);
 
 void show_document(const Arguments& arguments);
 void set_document(const Arguments& arguments);

@@ -32,6 +32,9 @@ class CommandLine {
     add_simulate(add_document_commands(store::DocumentKind::rules, "Read and edit a repository's merge rules"));
     add_document_commands(store::DocumentKind::settings, "Read and edit a repository's settings");
     add_audit();
+    CLI::App& backup = add(app_, "backup", "Copy the database, also while the bot runs", back_up);
+    backup.add_option("file", arguments_.file, "The file to write")->required();
+    add_location(backup);
   }
 
   int run(int argc, char** argv) {

@@ -14,7 +14,7 @@ using store::DocumentKind;
 
 std::string repository_of(const Call& call) {
   std::string repository = call.path.at("owner") + "/" + call.path.at("name");
-  check_repository_name(repository);
+  engine::check_repository_name(repository);
   return repository;
 }
 

@@ -26,7 +26,11 @@ class Intake {
  public:
   Intake(engine::Engine& engine, std::string secret) : engine_(engine), secret_(std::move(secret)) {}
 
-  void take(const http::Request& request, const http::Respond& respond) {
+  void take(const http::Request& request, const http::Respond& send) {
+    const http::Respond respond = [&engine = engine_, send](http::Response response) {
+      engine.count_webhook(response.status);
+      send(std::move(response));
+    };
     try {
       check_signature(request);
       pass_on(request, respond);

@@ -20,7 +20,8 @@ http::Response list_runs(Call& call) {
   for (const auto& [id, stored] : call.state().runs) {
     const WorkflowRun& run = stored.run;
     if (call.option("head_sha", run.head) == run.head && call.option("branch", run.branch) == run.branch &&
-        call.option("event", run.event) == run.event) {
+        call.option("event", run.event) == run.event &&
+        (call.option("status", "") != "completed" || run.outcome != Outcome::pending)) {
       items.push_back(run_json(run));
     }
   }

@@ -75,6 +75,11 @@ std::size_t Webhooks::deliver() {
   return deliveries.size();
 }
 
+void Webhooks::forget_failures() {
+  const std::lock_guard lock(mutex_);
+  failures_.clear();
+}
+
 Strings Webhooks::failures() const {
   const std::scoped_lock lock(mutex_);
   return failures_;

@@ -41,6 +41,7 @@ class Webhooks {
   std::size_t deliver();
   /// "event: status" for each delivery that got anything but a 2xx.
   [[nodiscard]] Strings failures() const;
+  void forget_failures();
 
  private:
   mutable std::mutex mutex_;

@@ -24,6 +24,8 @@ class Bot {
   [[nodiscard]] const config::Service& configuration() const { return configuration_; }
   [[nodiscard]] std::string url() const;
 
+  [[nodiscard]] store::Store& store() { return service_->store(); }
+
   bool run_next_task();
   [[nodiscard]] std::optional<Instant> next_due() const;
   [[nodiscard]] Strings failing_tasks() const;

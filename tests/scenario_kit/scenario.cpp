@@ -126,6 +126,10 @@ void Scenario::wait(Duration duration) {
                              << conversation_in(repo) << warnings_in(parts_->bot.log()));
 }
 
+std::string Scenario::log() const { return parts_->bot.log(); }
+std::filesystem::path Scenario::data_directory() const { return parts_->bot.configuration().data_dir; }
+store::Store& Scenario::store() { return parts_->bot.store(); }
+
 void Scenario::stop_bot() { parts_->bot.stop(); }
 
 void Scenario::restart_bot() {

@@ -10,6 +10,10 @@
 #include "sandbox/github.hpp"
 #include "support/manual_clock.hpp"
 
+namespace mergebot::store {
+class Store;
+}
+
 namespace mergebot::scenario {
 
 using namespace std::chrono_literals;
@@ -145,6 +149,11 @@ class Scenario {
   [[nodiscard]] http::Response api(const std::string& method, const std::string& path,
                                    const std::string& body = {}) const;
   [[nodiscard]] std::string bot_url() const;
+
+  // For tests of what only an operator sees.
+  [[nodiscard]] std::string log() const;
+  [[nodiscard]] std::filesystem::path data_directory() const;
+  [[nodiscard]] store::Store& store();
 };
 
 /// Matches a text that contains all of the words, in any letter case.

@@ -148,10 +148,10 @@ TEST_CASE("the last fifth of the rate limit is kept for landings") {
 
   CHECK(s.landed(pr));
   CHECK(s.landed(forced));
+  CHECK(s.labels(pr) == Strings{"Merged"});
   CHECK(s.ask(idle, who::author, "@mergebot status").empty());
   s.wait(61min);
   CHECK(s.replies(idle).size() == 1);
-  CHECK(s.labels(pr) == Strings{"Merged"});
 }
 
 }  // namespace mergebot::scenario

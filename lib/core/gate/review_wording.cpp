@@ -130,7 +130,7 @@ Blocker approval_blocker(std::span<const RuleStanding> ranked, const PullFacts& 
   for (auto& line : uncounted_approvals(covering)) lines.push_back(std::move(line));
   return {BlockerKind::approval, cause_with_list("The PR lacks the approval that one of these rules asks for:", lines),
           ranked.front().approvals.lacks_writer ? "Ask someone with write access to comment `@bot merge`."
-                                                : "Ask one of the approvers for a review, then comment `@bot merge`."};
+                                                : "Ask one of the approvers for a review."};
 }
 
 Blocker objection_blocker(const std::vector<Review>& objections) {
