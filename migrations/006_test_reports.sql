@@ -21,6 +21,7 @@ CREATE TABLE test_artifacts (
   read_at INTEGER NOT NULL,
   PRIMARY KEY (repo, id)
 );
+CREATE INDEX test_artifacts_by_age ON test_artifacts (repo, read_at);
 
 -- The artifacts of a finished attempt, whatever their names.
 CREATE TABLE run_artifacts (
@@ -31,6 +32,7 @@ CREATE TABLE run_artifacts (
   read_at INTEGER NOT NULL,
   PRIMARY KEY (repo, run, attempt)
 );
+CREATE INDEX run_artifacts_by_age ON run_artifacts (repo, read_at);
 
 -- Attempts on the default branch whose reports have been counted in `tests`.
 CREATE TABLE trunk_test_runs (
@@ -42,3 +44,6 @@ CREATE TABLE trunk_test_runs (
   finished_at INTEGER NOT NULL,
   PRIMARY KEY (repo, run, attempt)
 ) WITHOUT ROWID;
+CREATE INDEX trunk_test_runs_by_age ON trunk_test_runs (repo, finished_at);
+
+CREATE INDEX workflow_runs_of_branch ON workflow_runs (repo, branch, updated_at);

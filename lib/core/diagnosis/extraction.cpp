@@ -73,8 +73,8 @@ class Catch2Banner {
       lines_left_ = max_lines;
     } else if (lines_left_ > 0) {
       --lines_left_;
-      if (is_rule(line, '.')) return name_;
-      since_rule_.append(line.substr(0, width)).push_back(' ');
+      if (is_rule(line, '.')) return std::string(trim(name_));
+      since_rule_.append(trim(line.substr(0, width))).push_back(' ');
     }
     return std::nullopt;
   }
@@ -163,7 +163,11 @@ class FailureExtractor::Impl {
   }
 
   void act_on(const FailurePattern& pattern, std::string_view text) {
-    if (&pattern != &own_line) show(pattern.rank, 0, text);
+    if (heading_.pattern == &banner_line && pattern.rank == LineRank::test && has_heading(pattern)) {
+      show(pattern.rank, 0, std::string(text) + " " + heading_.text);
+    } else if (&pattern != &own_line) {
+      show(pattern.rank, 0, text);
+    }
     if (pattern.takes_next_line) {
       unfinished_ = {&pattern, std::string(text), line_number_};
     } else if (gives_signature(pattern.role)) {

@@ -48,7 +48,7 @@ constexpr auto pattern_table = std::to_array<FailurePattern>({
     named_test(R"((?:FAILED|ERROR) (?:\[[\d.]+s\] )?(\S+\.\w+::.*?|\S+\.py)(?: - |\s*$))"),
     named_test(R"((\S+\.\w+::\S.*?) (?:<- \S+ )?(?:FAILED|ERROR)(?: +\[|\s*$))", Shown::test_progress),
     named_test(R"(_+ ((?:ERROR (?:at|collecting) |\w+\.)?test.*?|ERROR .*?) _+$)", Shown::test_progress),
-    line_that(Is::detail, Shown::exception, R"(E {3,}((?:\w+\.)*\w*(?:Error|Exception))(?::|$))"),
+    line_that(Is::detail, Shown::exception, R"(E {3,}(?:(AssertionError)\b|((?:\w+\.)*\w*(?:Error|Exception)(?:: .*|$))))"),
     line_that(Is::cut_short, Shown::crash, R"(!{3,} (?:KeyboardInterrupt|Interrupted: )|\+{3,} Timeout \+{3,}|INTERNALERROR> \w+Error)"),
     // unittest
     named_test(R"((?:FAIL|ERROR|UNEXPECTED SUCCESS)(?: \[[\d.]+s\])?: (\w+ \([\w.]+\).*))"),
@@ -114,7 +114,7 @@ constexpr auto pattern_table = std::to_array<FailurePattern>({
 
     // Linters: flake8, Ruff, Pylint, ESLint, ShellCheck and formatters
     diagnostic(R"((\S+\.\w+):\d+:\d+: ([A-Z]+\d+:? .*))", Shown::linter),
-    {.role = Is::context, .rank = Shown::never, .regex = R"([A-Z]{1,5}\d{3,4} \S)", .heading = true},
+    {.role = Is::context, .rank = Shown::hint, .regex = R"([A-Z]{1,5}\d{3,4} [A-Za-z`\[])", .heading = true},
     heading_line(R"(((?:/|[A-Z]:\\)\S+\.(?:[cm]?[jt]sx?|vue|svelte))$)"),
     under_heading(diagnostic(R"(\s+\d+:\d+ +error +(.*))", Shown::linter), any_distance),
     heading_line(R"(In (\S+) line \d+:$)"),
@@ -152,6 +152,7 @@ constexpr auto pattern_table = std::to_array<FailurePattern>({
     // Anything else that calls itself an error
     {.role = Is::detail, .rank = Shown::tool, .regex = R"((?:error|Error|ERROR|fatal|FATAL|CMake Error): \S)", .heading = true},
     line_that(Is::detail, Shown::tool, R"(npm (?:ERR!|error) code \w+|\S+: (?:fatal )?error: \S)"),
+    line_that(Is::context, Shown::never, R"(\S+: (?:In \w|At global scope|warning: |note: ))"),
     line_that(Is::annotation, Shown::reported, R"([\w./-]+\.[A-Za-z]\w*: \S)"),
     line_that(Is::detail, Shown::hint, R"((?:\S+\s+)?(?:FAIL|FAILED|FAILURE): +\S)"),
     line_that(Is::context, Shown::hint, R"(\s*\[?(?:Error|ERROR|FATAL)\b)"),

@@ -12,7 +12,7 @@ namespace mergebot::engine {
 [[nodiscard]] Feature signal_feature();
 
 /// What was tested on the merge base and is not on the PR's head, as Markdown of at most 15 KB without a heading;
-/// empty if nothing is lost. Both commits must be in the mirror. It may download, so call it outside any transaction;
+/// empty if nothing is lost. It may download, so call it outside any transaction;
 /// each artifact is read once.
 [[nodiscard]] std::string lost_signal(const Context& context, const Pull& pull, const Sha& merge_base,
                                       const CiReport& base, const CiReport& head);

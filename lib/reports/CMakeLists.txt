@@ -1,0 +1,1 @@
+mergebot_library(reports PUBLIC mergebot::core PRIVATE mergebot::config pugixml::pugixml PkgConfig::zip PkgConfig::re2)

@@ -1,0 +1,105 @@
+#include "reports/junit.hpp"
+
+#include <fmt/core.h>
+#include <pugixml.hpp>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "core/diagnosis/signatures.hpp"
+
+namespace mergebot::reports {
+namespace {
+
+std::string_view attribute_of(pugi::xml_node node, const char* name) { return node.attribute(name).value(); }
+
+std::string test_name(pugi::xml_node test) {
+  const auto name = trim(attribute_of(test, "name"));
+  // Jest and CTest repeat the name as the class.
+  const auto group = trim(attribute_of(test, "classname"));
+  return stable_name(group.empty() || group == name ? std::string(name) : fmt::format("{}.{}", group, name));
+}
+
+bool says_unexpected_pass(pugi::xml_node result) {
+  const std::array<std::string_view, 3> texts{attribute_of(result, "type"), attribute_of(result, "message"),
+                                              result.text().get()};
+  return std::ranges::any_of(texts, [](std::string_view text) {
+    return text.starts_with("[XPASS") || text.starts_with("xfail-marked test passes") ||
+           text.starts_with("Unexpected success") || text.starts_with("Failed: Unexpected success") ||
+           text == "UnexpectedSuccess" || contains(text.substr(0, 40), "Failing test passed");
+  });
+}
+
+TestState test_state(pugi::xml_node test) {
+  for (const auto* kind : {"failure", "error"}) {
+    if (const auto result = test.child(kind)) {
+      return says_unexpected_pass(result) ? TestState::unexpected_pass : TestState::failed;
+    }
+  }
+  if (const auto skipped = test.child("skipped")) {
+    if (says_unexpected_pass(skipped)) return TestState::unexpected_pass;
+    const bool expected = contains(lower(attribute_of(skipped, "type")), "xfail") ||
+                          attribute_of(skipped, "message") == "expected test failure";
+    if (!expected) return TestState::skipped;
+    return attribute_of(skipped, "message").starts_with("[NOTRUN]") ? TestState::skipped : TestState::expected_failure;
+  }
+  const auto status = attribute_of(test, "status");
+  const bool left_out = status == "notrun" || status == "disabled" || attribute_of(test, "result") == "skipped";
+  return left_out ? TestState::skipped : TestState::passed;
+}
+
+/// pytest lists a file that it could not import as if it were a test.
+bool stands_for_a_file(pugi::xml_node test) {
+  return attribute_of(test.child("error"), "message") == "collection failure";
+}
+
+/// Suites can nest to any depth, and pugixml's walk does not recurse.
+class TestCollector final : public pugi::xml_tree_walker {
+ public:
+  TestCollector(NamedResults& results, std::size_t max_tests) : results_(results), max_tests_(max_tests) {}
+
+  bool for_each(pugi::xml_node& node) override {
+    if (std::string_view(node.name()) != "testcase" || stands_for_a_file(node)) return true;
+    if (const auto name = test_name(node); !name.empty()) add_result(results_, name, test_state(node));
+    return results_.size() <= max_tests_;
+  }
+
+ private:
+  NamedResults& results_;
+  std::size_t max_tests_;
+};
+
+/// False if it is another kind of XML.
+bool add_report(const std::string& file, std::string xml, const ReportLimits& limits, NamedResults& results) {
+  const auto markup = std::ranges::count(xml, '<') + std::ranges::count(xml, '=');
+  if (std::cmp_greater(markup, limits.markup)) {
+    throw InputError(fmt::format("{} has more than the limit of {} tags and attributes", file, limits.markup));
+  }
+  pugi::xml_document document;
+  if (const auto parsed = document.load_buffer_inplace(xml.data(), xml.size()); !parsed) {
+    throw InputError(fmt::format("{} is not valid XML ({} at byte {})", file, parsed.description(), parsed.offset));
+  }
+  const std::string_view root = document.document_element().name();
+  if (root != "testsuites" && root != "testsuite") return false;
+  TestCollector collector(results, limits.tests);
+  if (!document.traverse(collector))
+    throw InputError(fmt::format("it lists more than the limit of {} tests", limits.tests));
+  return true;
+}
+
+}  // namespace
+
+NamedResults read_test_reports(std::string_view zip, const ReportLimits& limits) {
+  NamedResults results;
+  bool found = false;
+  for_each_file(zip, ".xml", limits.archive, [&](const std::string& file, std::string xml) {
+    found = add_report(file, std::move(xml), limits, results) || found;
+  });
+  if (!found) throw InputError("it holds no JUnit XML file");
+  return results;
+}
+
+}  // namespace mergebot::reports

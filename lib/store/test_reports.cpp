@@ -1,0 +1,98 @@
+#include "store/test_reports.hpp"
+
+#include <utility>
+
+#include "core/gate/checks.hpp"
+
+namespace mergebot::store {
+
+TestId test_id(Db& db, RepoId repo, const std::string& name, Instant now) {
+  const auto known = db.first("SELECT id, used_at FROM tests WHERE repo = ? AND name = ?", {repo, name}, [](Row& row) {
+    return std::pair<TestId, Instant>{row.integer(), row.time()};
+  });
+  if (!known) return db.insert("INSERT INTO tests (repo, name, used_at) VALUES (?, ?, ?)", {repo, name, now});
+  if (known->second + std::chrono::days(1) < now)
+    db.run("UPDATE tests SET used_at = ? WHERE id = ?", {now, known->first});
+  return known->first;
+}
+
+std::string test_name(Db& db, TestId test) {
+  return db.first("SELECT name FROM tests WHERE id = ?", {test}, &Row::text).value_or("");
+}
+
+std::optional<TestArtifact> test_artifact(Db& db, RepoId repo, std::int64_t artifact) {
+  return db.first("SELECT problem, results FROM test_artifacts WHERE repo = ? AND id = ?", {repo, artifact},
+                  [](Row& row) {
+                    return TestArtifact{row.text(), row.text()};
+                  });
+}
+
+void save_test_artifact(Db& db, RepoId repo, std::int64_t artifact, const TestArtifact& read, Instant now) {
+  db.run("INSERT OR REPLACE INTO test_artifacts (repo, id, problem, results, read_at) VALUES (?, ?, ?, ?, ?)",
+         {repo, artifact, read.problem, read.results, now});
+}
+
+std::optional<std::vector<forge::Artifact>> run_artifacts(Db& db, RepoId repo, const WorkflowRun& run) {
+  const auto values = db.first("SELECT artifacts FROM run_artifacts WHERE repo = ? AND run = ? AND attempt = ?",
+                               {repo, run.id, run.attempt}, &Row::strings);
+  if (!values) return std::nullopt;
+  std::vector<forge::Artifact> artifacts;
+  for (std::size_t at = 0; at < values->size(); at += 4) {
+    artifacts.push_back({.id = std::stoll(values->at(at)),
+                         .name = values->at(at + 1),
+                         .size = std::stoll(values->at(at + 2)),
+                         .expired = !values->at(at + 3).empty()});
+  }
+  return artifacts;
+}
+
+void save_run_artifacts(Db& db, RepoId repo, const WorkflowRun& run, const std::vector<forge::Artifact>& artifacts,
+                        Instant now) {
+  Strings values;
+  for (const auto& artifact : artifacts) {
+    values.insert(values.end(), {std::to_string(artifact.id), artifact.name, std::to_string(artifact.size),
+                                 artifact.expired ? "expired" : ""});
+  }
+  db.run("INSERT OR REPLACE INTO run_artifacts (repo, run, attempt, artifacts, read_at) VALUES (?, ?, ?, ?, ?)",
+         {repo, run.id, run.attempt, encode(values), now});
+}
+
+std::optional<WorkflowRun> uncounted_trunk_run(Db& db, RepoId repo, std::string_view branch, Instant since) {
+  return db.first(
+      "SELECT id, path, attempt, outcome, updated_at FROM workflow_runs AS run "
+      "WHERE repo = ? AND branch = ? AND updated_at >= ? AND event IN ('push', 'schedule', 'workflow_dispatch') "
+      "AND outcome IN ('success', 'failure', 'timed_out', 'cancelled') AND NOT EXISTS (SELECT 1 FROM trunk_test_runs "
+      "AS "
+      "counted WHERE (counted.repo, counted.run, counted.attempt) = (run.repo, run.id, run.attempt)) "
+      "ORDER BY updated_at DESC LIMIT 1",
+      {repo, branch, since}, [](Row& row) {
+        return WorkflowRun{.id = row.integer(),
+                           .path = row.text(),
+                           .attempt = row.number(),
+                           .outcome = outcome_named(row.text()).value_or(Outcome::failure),
+                           .updated_at = row.time()};
+      });
+}
+
+void count_trunk_test(Db& db, const WorkflowRun& run, TestId test, bool ran) {
+  db.run(
+      "UPDATE tests SET trunk_workflow = iif(?1 >= trunk_listed_at, ?2, trunk_workflow), "
+      "trunk_listed_at = max(trunk_listed_at, ?1), trunk_ran_at = max(trunk_ran_at, iif(?3, ?1, 0)) WHERE id = ?4",
+      {run.updated_at, run.path, ran, test});
+}
+
+void mark_trunk_run_counted(Db& db, RepoId repo, const WorkflowRun& run, bool whole) {
+  db.run(
+      "INSERT OR REPLACE INTO trunk_test_runs (repo, run, attempt, workflow, whole, finished_at) VALUES (?, ?, ?, ?, "
+      "?, ?)",
+      {repo, run.id, run.attempt, run.path, whole, run.updated_at});
+}
+
+void prune_test_reports(Db& db, RepoId repo, Instant reports_before, Instant names_before) {
+  db.run("DELETE FROM test_artifacts WHERE repo = ? AND read_at < ?", {repo, reports_before});
+  db.run("DELETE FROM run_artifacts WHERE repo = ? AND read_at < ?", {repo, reports_before});
+  db.run("DELETE FROM trunk_test_runs WHERE repo = ? AND finished_at < ?", {repo, names_before});
+  db.run("DELETE FROM tests WHERE repo = ? AND used_at < ?", {repo, names_before});
+}
+
+}  // namespace mergebot::store
