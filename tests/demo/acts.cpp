@@ -28,6 +28,34 @@ void ordinary_merge(Stage& stage) {
   await_landing(stage, pull);
 }
 
+void broken_trunk(Stage& stage) {
+  stage.heading("A failure that main has too, and one that is new");
+  auto& repo = stage.repo();
+  const std::string old_failure = "FAILED tests/test_gears.py::test_ratio - assert 3 == 4\n";
+  const Sha broken = repo.commit("main", {{"src/ratio.txt", "3\n"}}, "Round gear ratios down", maintainer);
+  repo.start_run({.head = broken, .jobs = {{"build"}, {"test", Outcome::failure, old_failure}}});
+  stage.narrate(fmt::format("{} pushes straight to main, and test_ratio fails there.", maintainer));
+
+  const auto propose = [&](const std::string& title, const std::string& failing, const std::string& log) {
+    const int pull = stage.open_pull(contributor, title);
+    repo.add_label(pull, "release notes: fix", writer);
+    stage.approve(pull, writer);
+    repo.report_job(repo.ci(repo.pull(pull).head).runs.back().id, {"test", Outcome::failure, log});
+    stage.narrate(fmt::format("CI fails on #{}, in {}.", pull, failing));
+    return pull;
+  };
+  const int guilty = propose("Count teeth from zero", "test_ratio and test_teeth",
+                             old_failure + "FAILED tests/test_gears.py::test_teeth - assert 11 == 12\n");
+  stage.await_reply(guilty, "NEW FAILURE");
+  stage.say(guilty, contributor, "@mergebot merge");
+  stage.await_reply(guilty, "Merge failed");
+
+  const int innocent = propose("Spell sprocket correctly", "test_ratio alone", old_failure);
+  stage.await_reply(innocent, "BROKEN TRUNK");
+  stage.say(innocent, contributor, "@mergebot merge");
+  await_landing(stage, innocent);
+}
+
 void forced_merge(Stage& stage) {
   stage.heading("A forced merge");
   const int pull = stage.open_pull(writer, "Stop the nightly build from filling its disk");
@@ -44,6 +72,7 @@ void forced_merge(Stage& stage) {
 
 void play_acts(Stage& stage) {
   ordinary_merge(stage);
+  broken_trunk(stage);
   forced_merge(stage);
   stage.show_history();
 }

@@ -20,6 +20,7 @@ constexpr std::size_t most_flakes_shown = 4;
 struct ClassFinding {
   FailureClass failure_class = FailureClass::new_failure;
   std::string evidence;
+  std::string line;  // to show in place of the log's own
 };
 
 ClassFinding not_excused(std::string why) { return {FailureClass::new_failure, std::move(why)}; }
@@ -70,6 +71,7 @@ class Classifier {
       auto finding = judge(*check);
       check->failure_class = finding.failure_class;
       check->evidence = std::move(finding.evidence);
+      if (!finding.line.empty()) check->failure_line = std::move(finding.line);
     }
     // One re-run takes in every lost job of its run, so they must all be known first.
     if (own_logs_unread) needs_.reruns.clear();
@@ -232,8 +234,12 @@ class Classifier {
       return not_yet_known("It is being compared with other commits.");
     }
     if (witness == nullptr) return not_excused(merge_base_in_words(on_base));
-    return not_excused(
-        fmt::format("The merge base has some of its failures, but not {}.", markdown::code_list(own, 3)));
+    // The log's line may be about a failure that the merge base has too, which would mislead.
+    const bool shown =
+        std::ranges::any_of(own, [&](const std::string& each) { return contains(check.failure_line, each); });
+    return {FailureClass::new_failure,
+            fmt::format("The merge base has some of its failures, but not {}.", markdown::code_list(own, 3)),
+            shown ? "" : own.front()};
   }
 
   [[nodiscard]] std::string merge_base_in_words(const JobHistory& on_base) const {
