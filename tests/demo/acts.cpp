@@ -56,7 +56,7 @@ void broken_trunk(Stage& stage) {
   await_landing(stage, innocent);
 }
 
-void forced_merge(Stage& stage) {
+int forced_merge(Stage& stage) {
   stage.heading("A forced merge");
   const int pull = stage.open_pull(writer, "Stop the nightly build from filling its disk");
   stage.approve(pull, maintainer);
@@ -66,6 +66,35 @@ void forced_merge(Stage& stage) {
 
   stage.say(pull, maintainer, command);
   await_landing(stage, pull);
+  return pull;
+}
+
+void revert_a_landing(Stage& stage, int pull) {
+  stage.heading("A revert");
+  stage.say(pull, maintainer, "@mergebot revert -m \"it also deletes the build cache\" -c ignoredsignal");
+  stage.await_reply(pull, "open again");
+  stage.await(fmt::format("the bot did not revert and reopen #{}", pull), [&] {
+    const Pull now = stage.repo().pull(pull);
+    return now.open && includes(now.labels, "Reverted") &&
+           stage.repo().log("main").front().title().starts_with("Revert");
+  });
+}
+
+void rebase_and_land_again(Stage& stage, int pull) {
+  stage.heading("A rebase, a fix and a second landing");
+  stage.say(pull, writer, "@mergebot rebase");
+  stage.await_reply(pull, "git pull --rebase");
+  stage.await(fmt::format("the bot did not rebase #{}", pull), [&] {
+    return stage.repo().log(stage.repo().pull(pull).head).front().parents.front() == stage.repo().tip("main");
+  });
+
+  stage.push_to(pull);
+  stage.approve(pull, maintainer);
+  stage.say(pull, writer, "@mergebot label \"release notes: fix\"\n@mergebot merge");
+  stage.await_reply(pull, "Merge started");
+
+  stage.finish_ci(pull, true);
+  await_landing(stage, pull);
 }
 
 }  // namespace
@@ -73,7 +102,9 @@ void forced_merge(Stage& stage) {
 void play_acts(Stage& stage) {
   ordinary_merge(stage);
   broken_trunk(stage);
-  forced_merge(stage);
+  const int forced = forced_merge(stage);
+  revert_a_landing(stage, forced);
+  rebase_and_land_again(stage, forced);
   stage.show_history();
 }
 
