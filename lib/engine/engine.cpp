@@ -53,6 +53,12 @@ void Engine::receive(std::string delivery, forge::Event event, std::function<voi
   parts_->intake.add({std::move(delivery), std::move(event), std::move(done)});
 }
 
+bool Engine::receive_now(std::string delivery, forge::Event event) {
+  bool stored = false;
+  parts_->intake.store_now({std::move(delivery), std::move(event), [&](bool outcome) { stored = outcome; }});
+  return stored;
+}
+
 bool Engine::run_next_task() { return parts_->runner.run_next(); }
 
 void Engine::start() { parts_->runner.start(); }

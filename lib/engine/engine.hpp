@@ -43,6 +43,8 @@ class Engine {
   /// Returns at once. `done` is called, perhaps on another thread, with true once the event is on disk (or is a
   /// duplicate, or is of an owner that is not served), and with false if it could not be stored.
   void receive(std::string delivery, forge::Event event, std::function<void(bool)> done);
+  /// The same on this thread, in a commit of its own. Returns what `done` would be told.
+  [[nodiscard]] bool receive_now(std::string delivery, forge::Event event);
 
   /// Runs one task that is due, on this thread. False if none is.
   bool run_next_task();

@@ -62,6 +62,11 @@ void Intake::add(Delivery delivery) {
   arrived_.notify_one();
 }
 
+void Intake::store_now(const Delivery& delivery) {
+  if (!services_.may_serve(delivery.event.repository)) return delivery.done(true);
+  store_group(services_, {delivery});
+}
+
 void Intake::work() {
   for (;;) {
     std::unique_lock lock(mutex_);

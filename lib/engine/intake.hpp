@@ -26,6 +26,8 @@ class Intake {
   Intake& operator=(const Intake&) = delete;
 
   void add(Delivery delivery);
+  /// On this thread, without waiting for a group.
+  void store_now(const Delivery& delivery);
   /// Stores what is waiting, and refuses what comes later.
   void stop();
 

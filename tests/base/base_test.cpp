@@ -1,5 +1,6 @@
 #include <atomic>
 #include <catch2/catch.hpp>
+#include <thread>
 
 #include "base/errors.hpp"
 #include "base/markdown.hpp"
@@ -64,6 +65,18 @@ TEST_CASE("jobs side by side all run, even if one throws") {
   jobs[3] = [] { throw InputError("no"); };
   CHECK_THROWS_AS(side_by_side(jobs), InputError);
   CHECK(done == 39);
+}
+
+TEST_CASE("jobs in order run on the calling thread") {
+  const JobsInOrder in_order;
+  const auto caller = std::this_thread::get_id();
+  std::string order;
+  std::vector<std::function<void()>> jobs;
+  for (const char name : std::string("abcdefgh")) {
+    jobs.emplace_back([&, name] { order += std::this_thread::get_id() == caller ? name : '?'; });
+  }
+  side_by_side(jobs);
+  CHECK(order == "abcdefgh");
 }
 
 }  // namespace
