@@ -112,7 +112,8 @@ class FailureExtractor::Impl {
     end_step();
 
     JobFailures found;
-    const bool earlier_is_better = !shown_.says_why() && shown_of_passed_.rank <= LineRank::test_progress;
+    const bool earlier_is_better =
+        shown_.rank >= LineRank::reported && shown_of_passed_.rank <= LineRank::test_progress;
     const auto& shown = earlier_is_better || shown_.text.empty() ? shown_of_passed_ : shown_;
     found.line = shorten(one_line(trim(shown.text)), max_shown_line_bytes);
     if (has_evidence_) found.signatures.assign(signatures_.items.begin(), signatures_.items.end());

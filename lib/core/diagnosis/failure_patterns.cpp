@@ -139,6 +139,7 @@ constexpr auto pattern_table = std::to_array<FailurePattern>({
     // Being stopped, and other lines that many different failures share
     line_that(Is::cut_short, Shown::tool, R"(KeyboardInterrupt\b|Terminated$|(?:.*\s)?(?i:received|killed by|terminated by) (?:signal )?SIG(?:INT|TERM|KILL)\b)"),
     line_that(Is::detail, Shown::hint, R"((?:subprocess\.)?CalledProcessError: )"),
+    line_that(Is::detail, Shown::exception, R"((?:\w+\.)*(?:\w+Error|\w*Exception): [^:]*\bfailed[.!]?$)"),
     line_that(Is::detail, Shown::exception, R"((?:\w+\.)*\w*Timeout\w*(?:Error|Exception|Expired)\b)"),
     line_that(Is::generic, Shown::hint, R"(\s*(?:\w*Error|error|ERROR|Exception): .*(?:exit (?:code|status):? -?\d+|exited with (?:code|status) -?\d+)\.?$)"),
 

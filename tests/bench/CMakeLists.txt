@@ -1,0 +1,1 @@
+mergebot_add_subdirectories(.)

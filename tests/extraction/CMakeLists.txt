@@ -1,0 +1,1 @@
+mergebot_tests(extraction mergebot::core rapidcheck)

@@ -1,0 +1,1 @@
+mergebot_tests(reports mergebot::reports PkgConfig::zip)
