@@ -3,6 +3,7 @@
 
 #include <charconv>
 
+#include "engine/documents.hpp"
 #include "engine/trunk/view.hpp"
 #include "server/admin.hpp"
 #include "server/routes/routes.hpp"
@@ -15,7 +16,7 @@ constexpr int most_trunk_commits = 500;
 
 std::string viewed_repository(const Call& call) {
   std::string repository = call.path.at("owner") + "/" + call.path.at("name");
-  check_repository_name(repository);
+  engine::check_repository_name(repository);
   return repository;
 }
 
