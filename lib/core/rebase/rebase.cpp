@@ -64,6 +64,11 @@ std::vector<Blocker> blockers_despite_rebase(const Verdict& verdict) {
   return blockers;
 }
 
+bool is_ghstack_branch(std::string_view branch) {
+  static const RE2 of_ghstack(R"(gh/[^/]+/\d+/(?:base|head|orig))");
+  return RE2::FullMatch(branch, of_ghstack);
+}
+
 std::string with_ghstack_source_id(std::string_view message, const Sha& tree) {
   static const RE2 source_id(R"((?m)^ghstack-source-id: *\S+)");
   std::string text(message);

@@ -55,6 +55,8 @@ struct SharedBranches {
 /// What would stop a merge whatever a rebase did, and the conflicts if there is any such thing.
 [[nodiscard]] std::vector<Blocker> blockers_despite_rebase(const Verdict& verdict);
 
+[[nodiscard]] bool is_ghstack_branch(std::string_view branch);
+
 /// ghstack compares this line with the author's copy, and so refuses to overwrite a stack that has been rebased.
 [[nodiscard]] std::string with_ghstack_source_id(std::string_view message, const Sha& tree);
 

@@ -11,12 +11,8 @@ namespace {
 
 using forge::PullAction;
 
-/// A PR first seen when it is merged already gets a reminder only if it is younger than this.
-constexpr Duration oldest_unseen_pull_reminded = std::chrono::days(30);
-
-void note_labels_of_event(const Transaction& tx, int number, bool open, Strings labels, const std::string& changed) {
+void note_labels_of_event(const Transaction& tx, int number, Strings labels, const std::string& changed) {
   if (!changed.empty()) labels.push_back(changed);
-  store::note_label_subject(tx.db, tx.repo, number, open, tx.now);
   store::note_labels_seen(tx.db, tx.repo, number, labels);
 }
 
@@ -25,7 +21,8 @@ void hear_about_labels(const Transaction& tx, const forge::Event& event) {
   if (const auto* news = std::get_if<forge::PullChanged>(&event.what)) {
     const auto& pull = news->pull;
     if (news->label == merging_label) return;
-    note_labels_of_event(tx, pull.number, pull.open, pull.labels, news->label);
+    note_pull_for_labels(tx, pull);
+    note_labels_of_event(tx, pull.number, pull.labels, news->label);
     if (news->action == PullAction::labeled) {
       store::note_labelling(tx.db, tx.repo, pull.number, pull.head, {news->label, event.sender});
     }
@@ -36,20 +33,18 @@ void hear_about_labels(const Transaction& tx, const forge::Event& event) {
   } else if (const auto* changed = std::get_if<forge::IssueChanged>(&event.what)) {
     const auto& issue = changed->issue;
     if (issue.is_pull) return;
-    note_labels_of_event(tx, issue.number, issue.open, issue.labels, changed->label);
+    store::note_label_subject(tx.db, tx.repo, issue.number, issue.open, tx.now);
+    note_labels_of_event(tx, issue.number, issue.labels, changed->label);
     if (issue.open) tx.schedule(issue_labels_task, issue.number);
   }
 }
 
 void find_labels_of_pull(const Transaction& tx, const Pull& pull) {
-  const auto subject = store::label_subject(tx.db, tx.repo, pull.number);
-  // A comment brings an old PR into the catch-up too, and is no reason for a reminder.
-  const bool was_open = subject ? subject->open
-                                : pull.created_at >= store::repo(tx.db, tx.repo).first_seen_at &&
-                                      tx.now - pull.created_at < oldest_unseen_pull_reminded;
-  note_labels_of_event(tx, pull.number, pull.open, pull.labels, "");
-  if (pull.merged && was_open) tx.schedule(label_reminder_task, pull.number);
-  if (!subject || subject->settled_as != labelling_digest(pull)) tx.schedule(pull_labels_task, pull.number);
+  note_pull_for_labels(tx, pull);
+  store::note_labels_seen(tx.db, tx.repo, pull.number, pull.labels);
+  if (store::label_subject(tx.db, tx.repo, pull.number).value().settled_as != labelling_digest(pull)) {
+    tx.schedule(pull_labels_task, pull.number);
+  }
 }
 
 void remind_after_landing(const Context& /*context*/, const Transaction& tx, const store::Landing& landing) {

@@ -10,6 +10,9 @@
 namespace mergebot::engine {
 namespace {
 
+/// A PR first seen when it is merged already gets a reminder only if it is younger than this.
+constexpr Duration oldest_unseen_pull_reminded = std::chrono::days(30);
+
 void remind_of_labels(Context& context) {
   const auto& settings = context.settings();
   if (context.observing() || (settings.labels.required.empty() && settings.labels.expected.empty())) return;
@@ -28,5 +31,15 @@ void remind_of_labels(Context& context) {
 }  // namespace
 
 const TaskKind label_reminder_task{.name = "label_reminder", .lane = labels_lane, .run = remind_of_labels};
+
+void note_pull_for_labels(const Transaction& tx, const Pull& pull) {
+  const auto subject = store::label_subject(tx.db, tx.repo, pull.number);
+  // A comment brings an old PR into view too, and is no reason for a reminder.
+  const bool was_open = subject ? subject->open
+                                : pull.created_at >= store::repo(tx.db, tx.repo).first_seen_at &&
+                                      tx.now - pull.created_at < oldest_unseen_pull_reminded;
+  store::note_label_subject(tx.db, tx.repo, pull.number, pull.open, tx.now);
+  if (pull.merged && was_open) tx.schedule(label_reminder_task, pull.number);
+}
 
 }  // namespace mergebot::engine

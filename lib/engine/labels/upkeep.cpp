@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/wildcard.hpp"
 #include "core/labels/automatic.hpp"
 #include "core/labels/cc_line.hpp"
 #include "engine/branches.hpp"
+#include "engine/labels/reminding.hpp"
 #include "engine/labels/tagging.hpp"
 #include "engine/outbox.hpp"
 #include "store/labels.hpp"
@@ -21,7 +23,6 @@ namespace {
 std::vector<AutoLabel> open_label_rules(const Context& context, bool open, const Strings& labels) {
   const int number = context.task.number;
   const auto seen = context.write([&](const Transaction& tx) {
-    store::note_label_subject(tx.db, tx.repo, number, open, tx.now);
     store::note_labels_seen(tx.db, tx.repo, number, labels);
     return store::labels_seen(tx.db, tx.repo, number);
   });
@@ -104,6 +105,7 @@ void keep_up_pull(Context& context) {
   const auto& settings = context.settings().labels;
   if (context.observing() || (settings.automatic.empty() && settings.cc.empty() && !minds_ci_tags(context))) return;
   auto pull = context.project().pull(context.task.number);
+  context.write([&](const Transaction& tx) { note_pull_for_labels(tx, pull); });
   const auto rules = open_label_rules(context, pull.open, pull.labels);
   pull.labels = add_automatic_labels(context, rules, label_facts_of(context, pull, rules));
   const bool awaits_vetting = keep_ci_tags(context, pull) == CiTags::await_vetting;
@@ -120,6 +122,8 @@ void keep_up_issue(Context& context) {
   };
   if (context.observing() || (std::ranges::none_of(settings.automatic, serves_issues) && settings.cc.empty())) return;
   const auto issue = context.project().issue(context.task.number);
+  context.write(
+      [&](const Transaction& tx) { store::note_label_subject(tx.db, tx.repo, issue.number, issue.open, tx.now); });
   auto rules = open_label_rules(context, issue.open, issue.labels);
   std::erase_if(rules, std::not_fn(serves_issues));
   const auto labels = add_automatic_labels(context, rules, {.title = issue.title, .labels = issue.labels});

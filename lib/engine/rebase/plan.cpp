@@ -39,6 +39,11 @@ std::optional<RebaseRefusal> why_branch_is_off_limits(const Context& context, co
     if (!shut) return std::nullopt;
     return RebaseRefusal{{*shut}, pull.head_repo.empty() ? ByHand::nothing : ByHand::rebase};
   }
+  if (is_ghstack_branch(pull.head_branch)) {
+    return RebaseRefusal{{"ghstack made this branch, but the PR is not based on ghstack's `base` branch for it. "
+                          "Rewriting this one alone would put ghstack's others out of step."},
+                         ByHand::ghstack};
+  }
   const auto branch = context.project().branch(pull.head_branch);
   if (!branch) return RebaseRefusal{{"The PR's branch has been deleted. Restore it first."}};
   if (auto never = why_never_rewritten(pull.head_branch, branch->is_protected, shared_branches(context))) {
