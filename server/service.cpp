@@ -12,7 +12,7 @@
 #include "http/client.hpp"
 #include "server/data_directory.hpp"
 #include "server/routes/routes.hpp"
-#include "server/web/site.hpp"
+#include "server/web/pages.hpp"
 
 namespace mergebot::server {
 namespace {
@@ -50,8 +50,13 @@ struct Service::Parts {
     add_trunk_routes(routes, backend);
     add_command_routes(routes, backend);
     admin_token.emplace(given_or_generated(configuration.admin_token, data.admin_token(), "admin token"), clock);
-    site.emplace(*store, clock, *admin_token, web::SiteOptions{configuration.public_url});
+    site.emplace(*store, clock, *admin_token,
+                 web::SiteOptions{configuration.public_url, !configuration.client_id.empty()});
     web::add_frame_routes(routes, *site, pools.pages);
+    pages.emplace(*site, backend, *client,
+                  github::OAuthClient{configuration.github_url, configuration.github_api_url, configuration.client_id,
+                                      configuration.client_secret});
+    web::add_page_routes(routes, *pages);
     router.emplace(std::move(routes), *admin_token, web::missing_page(*site, pools.pages));
     ready = true;
   }
@@ -61,7 +66,8 @@ struct Service::Parts {
       if (server) server->stop(grace_for_requests);
       if (client) client->shut_down();
       if (mirrors) mirrors->shut_down();
-      for (WorkerPool* pool : {&pools.intake, &pools.database, &pools.forge, &pools.pages, &pools.visitors})
+      for (WorkerPool* pool :
+           {&pools.intake, &pools.database, &pools.forge, &pools.pages, &pools.visitors, &pools.refreshes})
         pool->stop();
       if (engine) engine->stop();
     });
@@ -75,6 +81,7 @@ struct Service::Parts {
   std::optional<engine::Engine> engine;
   std::optional<AdminToken> admin_token;
   std::optional<web::Site> site;
+  std::optional<web::Pages> pages;
   Pools pools;
   std::optional<Router> router;
   std::atomic<bool> ready = false;

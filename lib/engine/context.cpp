@@ -53,6 +53,11 @@ std::string Context::pull_url(int number) const {
   return fmt::format("{}/{}/pull/{}", services.forge.web_url(), repo.remote.name, number);
 }
 
+std::string Context::page_link(int number) const {
+  const auto& site = services.options.public_url;
+  return site.empty() ? "" : fmt::format("\n\n[Live status]({}/repos/{}/pulls/{})", site, repo.remote.name, number);
+}
+
 void Context::finish(const std::function<void(const Transaction&)>& work) {
   write([&](const Transaction& tx) {
     // First, so that `work` can schedule the same task anew.

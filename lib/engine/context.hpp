@@ -36,6 +36,8 @@ class Context {
   [[nodiscard]] const std::string& handle() const { return handle_; }
   [[nodiscard]] std::string profile_url(std::string_view login) const;
   [[nodiscard]] std::string pull_url(int number) const;
+  /// A last paragraph for a comment, which links to the PR's page here. Empty without a public URL.
+  [[nodiscard]] std::string page_link(int number) const;
 
   /// "repo=... pull=... delivery=...", for the log.
   [[nodiscard]] std::string log_fields() const;

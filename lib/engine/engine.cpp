@@ -5,6 +5,7 @@
 #include "engine/catch_up.hpp"
 #include "engine/intake.hpp"
 #include "engine/merging.hpp"
+#include "engine/remembered.hpp"
 #include "engine/runner.hpp"
 #include "engine/situation.hpp"
 #include "engine/upkeep/upkeep.hpp"
@@ -102,5 +103,29 @@ std::optional<PullView> Engine::view_pull(const std::string& repository, int num
                     return store::audit_entries(db, repo->id, {.limit = longest_history, .pull = number});
                   })};
 }
+
+std::string Engine::known_handle() {
+  auto& services = parts_->services;
+  return services.options.handles.empty() && !services.known_identity() ? "mergebot" : services.handles().front();
+}
+
+std::string Engine::known_login() {
+  return parts_->services.known_identity().value_or(forge::Identity{}).account.login;
+}
+
+RememberedPull Engine::recall_pull(store::RepoId repo, const store::KnownPull& pull) {
+  return remembered_pull(parts_->services, repo, pull);
+}
+
+void Engine::refresh_pull(store::RepoId repo, int number) {
+  const Context context(parts_->services, {.repo = repo, .number = number}, forge::Urgency::cosmetic);
+  if (parts_->services.may_serve(context.repo.remote)) static_cast<void>(situation_if_any(context, number));
+}
+
+Role Engine::role_of(const forge::Repository& repository, const std::string& login) {
+  return parts_->services.forge.project(repository, forge::Urgency::cosmetic)->role_of(login);
+}
+
+Preview Engine::preview(store::RepoId repo, const Draft& draft) { return preview_draft(parts_->services, repo, draft); }
 
 }  // namespace mergebot::engine

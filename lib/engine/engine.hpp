@@ -12,6 +12,7 @@
 #include "forge/forge.hpp"
 #include "git/mirror.hpp"
 #include "store/audit.hpp"
+#include "store/pulls.hpp"
 #include "store/store.hpp"
 
 namespace mergebot::engine {
@@ -29,6 +30,31 @@ struct PullView {
   std::vector<Blocker> blockers;  // their next steps name the bot's real handle
   std::vector<Check> checks;
   std::vector<store::AuditEntry> history;  // newest first
+};
+
+/// What can be said of a PR without asking the forge.
+struct RememberedPull {
+  std::optional<Verdict> verdict;  // nothing if it is closed, or its head has not been read
+  bool current = false;            // no news has come that the verdict lacks
+  std::vector<Check> checks;
+};
+
+/// Rules or settings that have not been saved.
+struct Draft {
+  std::optional<Rules> rules;
+  std::optional<Settings> settings;
+};
+
+struct VerdictChange {
+  int pull = 0;
+  Verdict before;
+  Verdict after;
+};
+
+struct Preview {
+  std::vector<VerdictChange> changes;  // in readiness
+  int judged = 0;
+  int unjudged = 0;  // open PRs that could not be read in time
 };
 
 /// Turns events into durable tasks, and runs them. Thread-safe.
@@ -60,10 +86,23 @@ class Engine {
   /// In Prometheus's text format.
   [[nodiscard]] std::string metrics();
 
+  // These ask neither the forge nor git.
+  /// "mergebot" until the real one is known.
+  [[nodiscard]] std::string known_handle();
+  /// Empty until it is known.
+  [[nodiscard]] std::string known_login();
+  [[nodiscard]] RememberedPull recall_pull(store::RepoId repo, const store::KnownPull& pull);
+
   // These block, may ask the forge, and then may throw TransientError.
   [[nodiscard]] Strings handles();
   /// Nothing if the repository has sent no event yet or has no such PR.
   [[nodiscard]] std::optional<PullView> view_pull(const std::string& repository, int number);
+  // These three are for pages, and so give way when the rate limit runs low.
+  /// Brings recall_pull() up to date.
+  void refresh_pull(store::RepoId repo, int number);
+  [[nodiscard]] Role role_of(const forge::Repository& repository, const std::string& login);
+  /// Which open PRs the draft would judge otherwise. Failed checks keep their present classes.
+  [[nodiscard]] Preview preview(store::RepoId repo, const Draft& draft);
 
  private:
   struct Parts;

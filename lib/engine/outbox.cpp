@@ -27,7 +27,10 @@ void post_comment_once(Context& context) {
   } else {
     context.write([&](const Transaction& tx) { store::mark_started(tx.db, task); });
   }
-  context.project().post_comment(task.number, fmt::format("{}\n\n{}", task.fields.at("body"), key));
+  const auto& body = task.fields.at("body");
+  const bool links = body.starts_with("### Merge ") || body.starts_with("### Status");
+  context.project().post_comment(task.number,
+                                 fmt::format("{}{}\n\n{}", body, links ? context.page_link(task.number) : "", key));
 }
 
 void add_labels_now(Context& context) {
@@ -47,7 +50,8 @@ void close_pull_now(Context& context) { context.project().edit_pull(context.task
 template <void (*perform)(Context&)>
 void perform_effect(Context& context) {
   const auto merge = merge_of(context, context.task.number);
-  if (merge && (merge->phase == Phase::merged || merge->phase == Phase::reverted)) context.set_urgency(forge::Urgency::landing);
+  if (merge && (merge->phase == Phase::merged || merge->phase == Phase::reverted))
+    context.set_urgency(forge::Urgency::landing);
   perform(context);
 }
 

@@ -19,6 +19,11 @@ const forge::Identity& Services::identity() {
 
 Strings Services::handles() { return options.handles.empty() ? Strings{identity().handle} : options.handles; }
 
+std::optional<forge::Identity> Services::known_identity() {
+  const std::scoped_lock lock(identity_mutex_);
+  return identity_;
+}
+
 bool Services::may_serve(const forge::Repository& repository) {
   if (!options.allowed_owners.empty()) return includes_ignoring_case(options.allowed_owners, repository.owner());
   const std::scoped_lock lock(identity_mutex_);

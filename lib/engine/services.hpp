@@ -25,6 +25,8 @@ class Services {
   /// The first call asks the forge.
   [[nodiscard]] const forge::Identity& identity();
   [[nodiscard]] Strings handles();
+  /// Nothing until identity() has answered once.
+  [[nodiscard]] std::optional<forge::Identity> known_identity();
   /// Never asks the forge, so it says yes until identity() has answered once.
   [[nodiscard]] bool may_serve(const forge::Repository& repository);
 

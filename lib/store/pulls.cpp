@@ -32,10 +32,10 @@ bool note_pull(Db& db, RepoId repo, const Pull& pull) {
   }
   const auto head_seen_at = known && known->head == pull.head ? known->head_seen_at : pull.updated_at;
   db.run(
-      "REPLACE INTO pulls (repo, number, author, open, head, head_seen_at, base, base_sha, updated_at, revision) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "REPLACE INTO pulls (repo, number, author, open, head, head_seen_at, base, base_sha, updated_at, revision, "
+      "title) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       {repo, pull.number, pull.author, pull.open, pull.head, head_seen_at, pull.base, pull.base_sha, pull.updated_at,
-       known ? known->revision : 0});
+       known ? known->revision : 0, pull.title});
   return true;
 }
 

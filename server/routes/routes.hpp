@@ -12,11 +12,12 @@ namespace mergebot::server {
 
 /// Apart, so that slow work of one kind cannot hold up another.
 struct Pools {
-  WorkerPool intake{1};    // large deliveries
-  WorkerPool database{2};  // SQLite alone
-  WorkerPool forge{2};     // may wait for GitHub or git
-  WorkerPool pages{2};     // web pages, which anybody may ask for: SQLite alone
-  WorkerPool visitors{2};  // what pages need from GitHub
+  WorkerPool intake{1};     // large deliveries
+  WorkerPool database{2};   // SQLite alone
+  WorkerPool forge{2};      // may wait for GitHub or git
+  WorkerPool pages{2};      // web pages, which anybody may ask for: SQLite alone
+  WorkerPool visitors{4};   // pages that may ask GitHub about whoever has signed in
+  WorkerPool refreshes{1};  // reads of PRs for their pages, which nobody waits for
 };
 
 /// What routes work with. All of it outlives them.

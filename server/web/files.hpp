@@ -6,7 +6,7 @@
 
 namespace mergebot::server::web {
 
-/// The files of templates/ and assets/, by paths such as "assets/style.css".
+/// The files of templates/ and assets/, and the examples in config/, by paths such as "assets/style.css".
 [[nodiscard]] const std::map<std::string, std::string_view>& embedded_files();
 
 /// Changes whenever one of them does.

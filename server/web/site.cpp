@@ -78,7 +78,7 @@ http::Response Site::serve(Call call, const PageAnswer& answer) const {
   Visit visit{std::move(call)};
   try {
     visit.secret = cookie(visit.call.request, session_cookie);
-    visit.viewer = viewer_with(visit.secret);
+    visit.viewer = viewer_of(visit.call.request);
     if (visit.call.request.method == "POST") read_form(visit);
     return answer(visit);
   } catch (const std::exception&) {
@@ -86,7 +86,8 @@ http::Response Site::serve(Call call, const PageAnswer& answer) const {
   }
 }
 
-Viewer Site::viewer_with(const std::string& secret) const {
+Viewer Site::viewer_of(const http::Request& request) const {
+  const std::string secret = cookie(request, session_cookie);
   if (secret.empty()) return {};
   const auto login = store_.read(
       [&](store::Db& db) { return store::session_login(db, admin_token_.bound_digest(secret), clock_.now()); });

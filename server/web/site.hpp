@@ -68,6 +68,7 @@ class Site {
   /// Goes to the sign-in page, and afterwards back here.
   [[nodiscard]] http::Response ask_to_sign_in(const Visit& visit) const;
 
+  [[nodiscard]] Viewer viewer_of(const http::Request& request) const;
   [[nodiscard]] std::string cookie(const http::Request& request, std::string_view name) const;
   /// A response can set one cookie.
   void set_cookie(http::Response& response, const Visit& visit, std::string_view name, std::string_view value,
@@ -83,7 +84,6 @@ class Site {
  private:
   [[nodiscard]] bool is_https(const http::Request& request) const;
   [[nodiscard]] std::string cookie_name(const http::Request& request, std::string_view name) const;
-  [[nodiscard]] Viewer viewer_with(const std::string& secret) const;
   void read_form(Visit& visit) const;
 
   store::Store& store_;

@@ -42,6 +42,8 @@ BotProcess::BotProcess(const std::filesystem::path& program, const std::filesyst
                                                  {"MERGEBOT_GITHUB_API_URL", github.api_url()},
                                                  {"MERGEBOT_APP_ID", sandbox::app_id},
                                                  {"MERGEBOT_PRIVATE_KEY_FILE", directory / "app.pem"},
+                                                 {"MERGEBOT_CLIENT_ID", sandbox::client_id},
+                                                 {"MERGEBOT_CLIENT_SECRET", sandbox::client_secret},
                                                  {"MERGEBOT_WEBHOOK_SECRET", webhook_secret},
                                                  {"MERGEBOT_ADMIN_TOKEN", admin_token_}},
                                  .timeout = std::chrono::days(7),

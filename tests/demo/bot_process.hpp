@@ -21,6 +21,7 @@ class BotProcess {
   BotProcess& operator=(const BotProcess&) = delete;
 
   [[nodiscard]] const std::string& url() const { return url_; }
+  [[nodiscard]] const std::string& admin_token() const { return admin_token_; }
   [[nodiscard]] bool ready() const;
   [[nodiscard]] bool running() const;
   /// `path` is below /api/v1. Throws if the bot refuses.

@@ -92,6 +92,7 @@ void hand_over(Stage& stage) {
   stage.heading("Your turn");
   Seat seat;
   seat.pull = stage.open_pull(seat.person, "Paint the widgets blue");
+  stage.show_pages(seat.pull);
   std::cout << console_help;
   let_the_bot_answer(stage);
   for (auto line = read_line(stage, seat); line && *line != "/quit"; line = read_line(stage, seat)) {

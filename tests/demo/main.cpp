@@ -1,24 +1,57 @@
 #include <unistd.h>
 
+#include <charconv>
 #include <exception>
 #include <iostream>
+#include <optional>
 
 #include "demo/acts.hpp"
 #include "demo/interrupt.hpp"
 
+namespace {
+
+constexpr const char* demo_usage = R"(usage: mergebot_demo PATH_TO_MERGEBOT [--history DAYS] [--console]
+
+The path is that of the built program, such as build/mergebot.
+  --history DAYS  how much of a past the web pages show, up to 365; 28 on a terminal, and otherwise 0
+  --console       skip the acts and take orders, even without a terminal
+)";
+
+struct DemoOptions {
+  bool on_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+  int days = on_terminal ? 28 : 0;
+  bool console = false;
+};
+
+std::optional<DemoOptions> read_options(const mergebot::Strings& words) {
+  DemoOptions options;
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (*word == "--console") {
+      options.console = true;
+      continue;
+    }
+    if (*word != "--history" || ++word == words.end()) return std::nullopt;
+    const auto [end, error] = std::from_chars(word->data(), word->data() + word->size(), options.days);
+    if (error != std::errc() || *end != '\0' || options.days < 0 || options.days > 365) return std::nullopt;
+  }
+  return options;
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
   using namespace mergebot::demo;
-  if (argc != 2 || access(argv[1], X_OK) != 0) {
-    std::cerr
-        << "usage: mergebot_demo PATH_TO_MERGEBOT\nThe path is that of the built program, such as build/mergebot.\n";
+  const auto options = argc < 2 ? std::nullopt : read_options({argv + 2, argv + argc});
+  if (!options || access(argv[1], X_OK) != 0) {
+    std::cerr << demo_usage;
     return 2;
   }
   catch_interrupts();
   try {
-    Stage stage(argv[1]);
+    Stage stage(argv[1], options->days);
     stage.set_up();
-    play_acts(stage);
-    if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) hand_over(stage);
+    if (!options->console) play_acts(stage);
+    if (options->console || options->on_terminal) hand_over(stage);
     return 0;
   } catch (const Interrupted& interruption) {
     std::cout << '\n';

@@ -44,14 +44,16 @@ void print_block(const std::string& title, const std::string& text) {
 
 }  // namespace
 
-Stage::Stage(const std::filesystem::path& program)
+Stage::Stage(const std::filesystem::path& program, int days_of_history)
     : github_(clock_, directory_.path() / "github"),
+      past_pulls_(play_history(github_, clock_, directory_.path() / "data", days_of_history)),
       repo_(github_.create_repository("acme/widgets")),
       bot_(program, directory_.path(), github_) {}
 
 void Stage::set_up() {
   repo_.set_role(writer, Role::write);
   repo_.set_role(maintainer, Role::maintain);
+  repo_.set_role(admin, Role::admin);
   repo_.define_labels({"release notes: feature", "release notes: fix", "do not merge"});
   github_.webhooks().drop();
   await("the bot did not start", [&] { return bot_.ready(); });
@@ -69,6 +71,15 @@ void Stage::heading(const std::string& text) const { std::cout << bold("== " + t
 void Stage::narrate(const std::string& text) const { std::cout << "* " << text << '\n' << std::endl; }
 
 void Stage::show_history() const { print_block("$ git log main", repo_.git({"log", "main"})); }
+
+void Stage::show_pages(int pull) const {
+  auto text = fmt::format("Overview:    {0}/\nYour PR:     {0}/repos/{1}/pulls/{2}\n", bot_.url(), repo_.name(), pull);
+  if (past_pulls_ > 0)
+    text += fmt::format("With a past: {}/repos/{} ({} PRs)\n", bot_.url(), busy_repository, past_pulls_);
+  text += fmt::format("To edit rules, sign in with the sandbox GitHub as {}, or with the admin token {}", admin,
+                      bot_.admin_token());
+  print_block("The web pages are up until you quit", text);
+}
 
 int Stage::open_pull(const std::string& author, const std::string& title) {
   const int pull =

@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
-#include "base/clock.hpp"
 #include "demo/bot_process.hpp"
+#include "demo/history.hpp"
 #include "sandbox/github.hpp"
 #include "support/temporary_directory.hpp"
 
@@ -15,11 +15,12 @@ namespace mergebot::demo {
 constexpr const char* contributor = "alice";
 constexpr const char* writer = "bob";
 constexpr const char* maintainer = "carol";
+constexpr const char* admin = "dana";
 
 /// The real bot beside a sandbox GitHub, with the conversation printed as it happens.
 class Stage {
  public:
-  explicit Stage(const std::filesystem::path& program);
+  Stage(const std::filesystem::path& program, int days_of_history);
 
   [[nodiscard]] sandbox::Repo& repo() const { return repo_; }
   /// Waits for the bot to start, and stores its rules and settings.
@@ -28,6 +29,7 @@ class Stage {
   void heading(const std::string& text) const;
   void narrate(const std::string& text) const;
   void show_history() const;
+  void show_pages(int pull) const;
 
   /// Its CI starts and stays pending.
   int open_pull(const std::string& author, const std::string& title);
@@ -48,8 +50,9 @@ class Stage {
   bool print_new_comments();
 
   testing::TemporaryDirectory directory_;
-  SystemClock clock_;
+  LaggingClock clock_;
   sandbox::GitHub github_;
+  int past_pulls_;
   sandbox::Repo& repo_;
   BotProcess bot_;
   std::map<std::int64_t, std::string> printed_;  // comments, by id

@@ -14,6 +14,8 @@
 namespace mergebot::sandbox {
 
 constexpr const char* app_id = "4242";
+constexpr const char* client_id = "Iv1.sandbox";
+constexpr const char* client_secret = "sandbox-client-secret";
 constexpr const char* bot_handle = "mergebot";
 constexpr const char* app_owner = "acme";
 

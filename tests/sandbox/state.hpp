@@ -64,6 +64,11 @@ struct Token {
   Instant expires_at;
 };
 
+struct SignInCode {
+  std::string login;
+  std::string callback;
+};
+
 struct Site {
   Site(const Clock& time, std::filesystem::path root, const Options& chosen)
       : clock(time), directory(std::move(root)), options(chosen) {}
@@ -82,6 +87,8 @@ struct Site {
   MapIgnoringCase<Strings> teams;
   MapIgnoringCase<std::string> profile_names;
   std::map<std::string, Token> tokens;
+  std::map<std::string, SignInCode> sign_in_codes;
+  std::map<std::string, std::string> user_tokens;  // Authorization header to login
   std::map<std::string, Download> downloads;
   int allowance = hourly_allowance;
   Instant allowance_resets_at;

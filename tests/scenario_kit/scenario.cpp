@@ -21,10 +21,13 @@ config::Service configuration_for(const Setup& setup, const sandbox::GitHub& git
                                   const std::filesystem::path& data) {
   config::Service service{.port = 0,
                           .data_dir = data,
+                          .public_url = setup.public_url,
                           .github_url = github.web_url(),
                           .github_api_url = github.api_url(),
+                          .client_id = sandbox::client_id,
+                          .client_secret = sandbox::client_secret,
                           .webhook_secret = "scenario-webhook-secret-0123456789",
-                          .admin_token = "scenario-admin-token-0123456789abcdef",
+                          .admin_token = setup.admin_token,
                           .allowed_owners = setup.allowed_owners};
   if (setup.github.bot_is_app) {
     service.app_id = sandbox::app_id;
@@ -98,7 +101,8 @@ Scenario::~Scenario() {
 
   const auto& configuration = parts_->bot.configuration();
   Strings secrets = github.tokens();
-  secrets.insert(secrets.end(), {configuration.webhook_secret, configuration.admin_token, "PRIVATE KEY"});
+  secrets.insert(secrets.end(), {configuration.webhook_secret, configuration.admin_token, configuration.client_secret,
+                                 "ghu_", "PRIVATE KEY"});
   const std::string shown = conversation_in(repo) + parts_->bot.log();
   Strings leaked;
   std::copy_if(secrets.begin(), secrets.end(), std::back_inserter(leaked),

@@ -43,6 +43,8 @@ struct Setup {
   sandbox::Options github;
   bool form_webhooks = false;
   Strings allowed_owners;
+  std::string public_url;
+  std::string admin_token = "scenario-admin-token-0123456789abcdef";
 };
 
 /// A PR whose merge waits for the job "pull / test", and that job's run.

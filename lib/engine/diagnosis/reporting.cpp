@@ -145,9 +145,10 @@ class CiReporter {
     update_signal(own.facts.pull, summary_.merge_base, situation->target);
     if (asked_ || settings_.comment == CiCommentMode::always || summary_.comment != 0 || !summary_.signal.empty() ||
         std::ranges::any_of(checks, failed)) {
-      write_comment(ci_comment(
-          {number_, own.facts.pull.head, summary_.merge_base, situation->target, checks, verdict, summary_.signal},
-          context_.settings(), context_.handle()));
+      write_comment(ci_comment({number_, own.facts.pull.head, summary_.merge_base, situation->target, checks, verdict,
+                                summary_.signal},
+                               context_.settings(), context_.handle()) +
+                    context_.page_link(number_));
     }
   }
 

@@ -1,0 +1,52 @@
+#include <fmt/core.h>
+
+#include "core/rules/approvals.hpp"
+#include "core/rules/path_patterns.hpp"
+#include "server/web/pages.hpp"
+#include "server/web/wording.hpp"
+
+namespace mergebot::server::web {
+namespace {
+
+constexpr std::size_t most_paths_asked_about = 200;
+
+std::string approver_in_words(const std::string& entry) {
+  const ApproverKind kind = approver_kind(entry);
+  if (kind == ApproverKind::role)
+    return fmt::format("anybody with the role {} or above", entry.substr(entry.find(':') + 1));
+  return kind == ApproverKind::team ? "the team " + entry : entry;
+}
+
+std::string approvals_in_words(const Rule& rule) {
+  if (rule.approved_by.empty() || rule.min_approvals < 1)
+    return "No review, if somebody with write access asks to merge";
+  Strings who;
+  for (const auto& entry : rule.approved_by) who.push_back(approver_in_words(entry));
+  return counted(rule.min_approvals, "approval") + " from: " + join(who, ", ");
+}
+
+}  // namespace
+
+Value describe_approvers(const Rules& rules, const std::string& paths) {
+  Strings files;
+  for (std::string_view line : split_lines(paths)) {
+    line = trim(line);
+    for (const std::string_view start : {"./", "/"}) {
+      if (line.starts_with(start)) line.remove_prefix(start.size());
+    }
+    if (!line.empty()) files.emplace_back(line);
+  }
+  if (files.empty()) return false;
+  if (files.size() > most_paths_asked_about) {
+    throw HttpError(400, fmt::format("Ask about at most {} paths at a time.", most_paths_asked_about));
+  }
+  List covering;
+  for (const Rule& rule : rules) {
+    if (!PathPatterns(rule.patterns).covers_all(files)) continue;
+    covering.emplace_back(
+        Object{{"name", rule.name}, {"who", approvals_in_words(rule)}, {"checks", join(rule.mandatory_checks, ", ")}});
+  }
+  return Object{{"rules", std::move(covering)}};
+}
+
+}  // namespace mergebot::server::web

@@ -1,0 +1,33 @@
+#include "server/web/refresher.hpp"
+
+#include <spdlog/spdlog.h>
+
+namespace mergebot::server::web {
+
+Refresher::Refresher(engine::Engine& engine, const Clock& clock, WorkerPool& pool)
+    : engine_(engine),
+      pool_(pool),
+      for_each_pull_(clock, 5, std::chrono::minutes(1)),
+      for_all_anonymous_(clock, 15, std::chrono::minutes(2)),
+      for_all_signed_in_(clock, 30, std::chrono::seconds(30)) {}
+
+bool Refresher::ask(const Viewer& viewer, store::RepoId repo, int pull) {
+  const std::scoped_lock lock(mutex_);
+  if (reading_.contains({repo, pull})) return true;
+  const std::string key = fmt::format("{} {}", repo, pull);
+  Allowance& shared = viewer.signed_in() ? for_all_signed_in_ : for_all_anonymous_;
+  if (!for_each_pull_.has_some(key) || !shared.take() || !for_each_pull_.take(key)) return false;
+  reading_.emplace(repo, pull);
+  pool_.post([this, repo, pull] {
+    try {
+      engine_.refresh_pull(repo, pull);
+    } catch (const std::exception& error) {
+      spdlog::info("A PR could not be read for its page: pull={} error={}", pull, one_line(error.what()));
+    }
+    const std::scoped_lock done(mutex_);
+    reading_.erase({repo, pull});
+  });
+  return true;
+}
+
+}  // namespace mergebot::server::web

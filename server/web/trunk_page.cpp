@@ -1,0 +1,178 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/trunk/view.hpp"
+#include "server/web/pages.hpp"
+#include "server/web/wording.hpp"
+
+namespace mergebot::server::web {
+namespace {
+
+constexpr int commits_in_grid = 100;
+constexpr std::size_t most_grid_rows = 500;
+constexpr std::size_t most_trunk_list_items = 50;
+
+enum class Shade { absent, passed, pending, other, retried, failed };
+
+Shade shade_of(const engine::TrunkCell& cell) {
+  if (!cell.outcome) return Shade::absent;
+  if (is_red(*cell.outcome)) return Shade::failed;
+  if (*cell.outcome == Outcome::pending) return Shade::pending;
+  if (*cell.outcome != Outcome::success) return Shade::other;
+  return cell.earlier_failures > 0 ? Shade::retried : Shade::passed;
+}
+
+std::string linked_cell(const engine::TrunkCell& cell, const TrunkCommit& commit) {
+  const bool red = shade_of(cell) == Shade::failed;
+  const std::string what = !red ? "passed on a re-run" : cell.failure.empty() ? "failed" : shorten(cell.failure, 120);
+  const std::string url = safe_url(cell.url);
+  return fmt::format(R"(<td class="{}"><a{} title="{}: {}">{}</a></td>)", red ? "failed" : "retried",
+                     url.empty() ? "" : " href=\"" + escape_html(url) + "\"", escape_html(short_sha(commit.sha)),
+                     escape_html(what), red ? "×" : "↻");
+}
+
+/// Written here and not by the template, and with one cell for each stretch of like results, since a grid has tens of
+/// thousands. The stylesheet draws the squares.
+Html grid_cells(const engine::TrunkRow& row, const std::vector<TrunkCommit>& commits) {
+  std::string markup;
+  for (auto cell = row.cells.begin(); cell != row.cells.end();) {
+    const Shade shade = shade_of(*cell);
+    if (shade >= Shade::retried) {
+      markup += linked_cell(*cell, commits.at(cell - row.cells.begin()));
+      ++cell;
+      continue;
+    }
+    const auto end = std::find_if(cell, row.cells.end(), [&](const auto& next) { return shade_of(next) != shade; });
+    const char* name = shade == Shade::passed    ? "passed"
+                       : shade == Shade::pending ? "pending"
+                       : shade == Shade::other   ? "skipped"
+                                                 : "absent";
+    markup += fmt::format(R"(<td class="{0}" colspan="{1}" title="{0}"></td>)", name, end - cell);
+    cell = end;
+  }
+  return {std::move(markup)};
+}
+
+/// Jobs that are red now come first, and then those that have failed.
+std::vector<const engine::TrunkRow*> rows_to_show(const engine::TrunkView& view, const std::string& filter) {
+  std::set<std::string> red;
+  for (const auto& each : view.breakages) {
+    if (!each.breakage.fixed_by) red.insert(each.breakage.job());
+  }
+  std::vector<const engine::TrunkRow*> rows;
+  for (const auto& row : view.rows) {
+    if (contains(lower(row.job), lower(filter))) rows.push_back(&row);
+  }
+  std::ranges::stable_partition(rows, [](const auto* row) {
+    return std::ranges::any_of(row->cells, [](const auto& cell) { return shade_of(cell) >= Shade::retried; });
+  });
+  std::ranges::stable_partition(rows, [&](const auto* row) { return red.contains(row->job); });
+  return rows;
+}
+
+Object describe_trunk_commit(const RepoVisit& at, const TrunkCommit& commit) {
+  return {{"commit", at.commit(commit.sha)}, {"pull", at.pull(commit.pull)}, {"subject", shorten(commit.title, 200)}};
+}
+
+List describe_breakages(const RepoVisit& at, std::vector<engine::BreakageView> all) {
+  std::ranges::stable_sort(all, std::greater{}, [](const engine::BreakageView& each) {
+    return std::pair(!each.breakage.fixed_by, each.breakage.first_bad.position);
+  });
+  all.resize(std::min(all.size(), most_trunk_list_items));
+  return list_of(all, [&](const engine::BreakageView& each) {
+    const Breakage& breakage = each.breakage;
+    const auto& failures = breakage.first.failures;
+    return Object{{"job", breakage.job()},
+                  {"state", breakage.fixed_by ? badge("Fixed", "good")
+                            : each.counts     ? badge("Red", "bad")
+                                              : badge("Red, not counted", "wait")},
+                  {"when", relative_time(breakage.first_bad.seen_at, at.now)},
+                  {"first_bad", describe_trunk_commit(at, breakage.first_bad)},
+                  {"culprit", breakage.has_culprit()},
+                  {"suspects", breakage.suspects() > 1 ? Value(breakage.suspects()) : Value(false)},
+                  {"fixed_by", breakage.fixed_by ? Value(describe_trunk_commit(at, *breakage.fixed_by)) : Value(false)},
+                  {"failure", failures ? shorten(failures->line, 500) : ""}};
+  });
+}
+
+Value describe_stable_branch(const RepoVisit& at, const engine::TrunkView& view) {
+  if (!view.stable) return false;
+  const auto found = std::ranges::find(view.commits, view.stable->commit, &TrunkCommit::sha);
+  const auto behind = found - view.commits.begin();
+  return Object{{"name", view.stable->name},
+                {"commit", at.commit(view.stable->commit)},
+                {"lag", found == view.commits.end() ? ""
+                        : behind == 0               ? "up to date"
+                                                    : counted(behind, "commit") + " behind"},
+                {"refusal", view.stable->refusal}};
+}
+
+Object describe_tests(const RepoVisit& at, engine::TestsView tests) {
+  tests.flaky.resize(std::min(tests.flaky.size(), most_trunk_list_items));
+  tests.idle.tests.resize(std::min(tests.idle.tests.size(), most_trunk_list_items));
+  const auto flaky = [&](const FlakyTest& test) {
+    return Object{{"name", test.signature},
+                  {"job", test.job},
+                  {"failures", counted(test.failures, "failure")},
+                  {"when", relative_time(test.last_failed_at, at.now)}};
+  };
+  const auto idle = [&](const store::IdleTest& test) {
+    return Object{{"name", test.name},
+                  {"vanished", test.vanished},
+                  {"when", test.last_run_at ? relative_time(*test.last_run_at, at.now) : Html{}}};
+  };
+  const auto tally = [](std::size_t listed, std::size_t total) {
+    return listed == total ? counted(static_cast<std::int64_t>(total), "test")
+                           : fmt::format("{} of {} tests", listed, total);
+  };
+  return {{"window", rough_duration(at.now - tests.since)},
+          {"flaky", list_of(tests.flaky, flaky)},
+          {"flaky_count", tally(tests.flaky.size(), tests.flaky_total)},
+          {"idle", list_of(tests.idle.tests, idle)},
+          {"idle_count", tally(tests.idle.tests.size(), tests.idle.total)}};
+}
+
+Object describe_trunk(const RepoVisit& at, const engine::TrunkView& view) {
+  const std::string filter(trim(at.visit.query("job")));
+  auto rows = rows_to_show(view, filter);
+  const std::size_t matching = rows.size();
+  rows.resize(std::min(matching, most_grid_rows));
+  const auto column = [&](const TrunkCommit& commit) {
+    Object values = describe_trunk_commit(at, commit);
+    values.push_back({"is_stable", view.stable && view.stable->commit == commit.sha});
+    return values;
+  };
+  const auto line = [&](const engine::TrunkRow* row) {
+    return Object{{"job", row->job}, {"cells", grid_cells(*row, view.commits)}};
+  };
+  return {{"branch", view.branch},
+          {"state", view.commits.empty() ? badge("No commits yet", "plain")
+                    : view.red           ? badge("Red", "bad")
+                                         : badge("Green", "good")},
+          {"issue", view.issue == 0 ? "" : at.on_github(fmt::format("/issues/{}", view.issue))},
+          {"stable", describe_stable_branch(at, view)},
+          {"filter", filter},
+          {"size",
+           counted(static_cast<std::int64_t>(matching), "job") + " on " + counted(std::ssize(view.commits), "commit")},
+          {"cut", matching > rows.size() ? Value(rows.size()) : Value(false)},
+          {"has_rows", !rows.empty()},
+          {"columns", list_of(view.commits, column)},
+          {"rows", list_of(rows, line)},
+          {"breakages", describe_breakages(at, view.breakages)}};
+}
+
+}  // namespace
+
+http::Response trunk_page(const RepoVisit& at) {
+  store::Store& store = at.pages.backend.store;
+  const auto view = engine::view_trunk(store, at.repo.remote.name, commits_in_grid, at.now);
+  auto tests = engine::view_tests(store, at.repo.remote.name, at.now);
+  if (!view || !tests) throw_missing_page();
+  Object values = describe_trunk(at, *view);
+  values.push_back({"tests", describe_tests(at, std::move(*tests))});
+  return at.render("/trunk", {.name = "trunk", .title = "Trunk", .values = std::move(values), .live = true});
+}
+
+}  // namespace mergebot::server::web

@@ -1,0 +1,106 @@
+#include "server/web/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace mergebot::server::web {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t longest_shown_detail = 4000;
+
+std::string_view tone_of_action(const std::string& action) {
+  if (action == "merged") return "good";
+  if (action == "force_merged") return "wait";
+  if (action == "reverted" || action.ends_with("failed") || action.ends_with("refused")) return "bad";
+  return action.ends_with("edited") || action.ends_with("started") ? "info" : "plain";
+}
+
+/// Their details are comments of the bot. Other details hold people's own words, which stay as they were typed.
+bool has_markdown_detail(const std::string& action) {
+  return includes({"merge_failed", "merge_refused", "merge_cancelled", "refused", "observed"}, action);
+}
+
+}  // namespace
+
+Object badge(std::string_view label, std::string_view tone) { return {{"label", label}, {"tone", tone}}; }
+
+Object readiness_badge(Readiness readiness) { return state_badge(name_of(readiness)); }
+
+Object state_badge(std::string_view state) {
+  const char* tone = includes({"ready", "merged", "passed"}, state)                 ? "good"
+                     : includes({"blocked", "failed", "reverted"}, state)           ? "bad"
+                     : includes({"waiting", "held", "paused"}, state)               ? "wait"
+                     : includes({"queued", "testing", "running", "landing"}, state) ? "info"
+                                                                                    : "plain";
+  return badge(in_words(state), tone);
+}
+
+std::string in_words(std::string_view name) {
+  std::string words = replace_all(name, "_", " ");
+  if (!words.empty() && words[0] >= 'a' && words[0] <= 'z') words[0] = static_cast<char>(words[0] - 'a' + 'A');
+  return words;
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string rough_duration(Duration duration) {
+  if (duration < 1min) return fmt::format("{} s", duration / 1s);
+  if (duration < 100min) return fmt::format("{} min", duration / 1min);
+  if (duration < 10h) return fmt::format("{:g} h", static_cast<double>(duration / 6min) / 10);
+  return duration < 48h ? fmt::format("{} h", duration / 1h) : counted(duration / 24h, "day");
+}
+
+Html relative_time(Instant time, Instant now) {
+  const Duration gap = std::chrono::abs(now - time);
+  const std::string exact = format_time(time);
+  const std::string shown = gap < 1min       ? "just now"
+                            : time > now     ? "in " + rough_duration(gap)
+                            : gap > 60 * 24h ? exact.substr(0, 10)
+                                             : rough_duration(gap) + " ago";
+  return {fmt::format(R"(<time datetime="{}" title="{} {} UTC">{}</time>)", exact, exact.substr(0, 10),
+                      exact.substr(11, 8), shown)};
+}
+
+Value describe_progress(const std::vector<Check>& checks) {
+  std::vector<std::int64_t> runs_with_pending_jobs;
+  for (const Check& check : checks) {
+    if (check.kind == CheckKind::job && check.outcome == Outcome::pending)
+      runs_with_pending_jobs.push_back(check.run_id);
+  }
+  const auto total = std::ranges::count_if(checks, [&](const Check& check) {
+    return check.kind != CheckKind::workflow || std::ranges::count(runs_with_pending_jobs, check.run_id) == 0;
+  });
+  if (total == 0) return false;
+  const auto good = std::ranges::count_if(checks, passed);
+  const auto bad = std::ranges::count_if(checks, failed);
+  return Object{{"total", total},
+                {"passed", good},
+                {"failed", bad},
+                {"text", fmt::format("{} of {} done{}", good + bad, counted(total, "check"),
+                                     bad == 0 ? "" : fmt::format(", {} failed", bad))}};
+}
+
+Object describe_entry(const store::AuditEntry& entry, Instant now) {
+  const std::string detail = shorten(entry.detail, longest_shown_detail);
+  const bool markdown = has_markdown_detail(entry.action);
+  return {{"when", relative_time(entry.time, now)},
+          {"actor", entry.actor},
+          {"action", badge(in_words(entry.action), tone_of_action(entry.action))},
+          {"detail", markdown ? "" : detail},
+          {"prose", markdown ? from_markdown(detail) : Html{}}};
+}
+
+std::optional<std::int64_t> number_in(std::string_view text, std::int64_t most) {
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || number < 0 || number > most) return std::nullopt;
+  return number;
+}
+
+}  // namespace mergebot::server::web

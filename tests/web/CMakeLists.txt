@@ -1,0 +1,1 @@
+mergebot_tests(web mergebot::scenario_kit mergebot::server fmt::fmt)
