@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/diagnosis/shards.hpp"
+#include "core/diagnosis/unstable.hpp"
 #include "core/trunk/flakiness.hpp"
 #include "core/trunk/wording.hpp"
 #include "engine/outbox.hpp"
@@ -12,6 +13,7 @@
 #include "engine/trunk/own_rerun.hpp"
 #include "engine/trunk/recording.hpp"
 #include "engine/trunk/tracking_issue.hpp"
+#include "store/diagnosis.hpp"
 #include "store/landings.hpp"
 #include "store/trunk.hpp"
 #include "store/trunk_actions.hpp"
@@ -156,9 +158,12 @@ const TaskKind assess_trunk_task{.name = "assess_trunk", .lane = trunk_lane, .ru
 std::vector<Breakage> counting_breakages(store::Db& db, store::RepoId repo, std::vector<Breakage> all,
                                          const Settings& settings, Instant now) {
   const auto tip = store::trunk_commits(db, repo, 1);
+  auto unstable = store::unstable_issues(db, repo);
+  for (const auto& job : settings.ci.unstable) unstable.push_back({job});
   std::erase_if(all, [&](const Breakage& breakage) {
     return !is_unfixed(breakage, tip.at(0).position, now, settings.ci.flaky_window) ||
-           !makes_trunk_red(breakage.job(), settings.trunk) || any_selects(settings.ci.unstable, breakage.job());
+           !makes_trunk_red(breakage.job(), settings.trunk) ||
+           unstable_mark_of(breakage.first.check, unstable) != nullptr;
   });
   return all;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/diagnosis/unstable.hpp"
 #include "engine/trunk/assessment.hpp"
 #include "engine/trunk/own_rerun.hpp"
 #include "engine/trunk/recording.hpp"
@@ -18,6 +19,9 @@ constexpr Duration shortest_trunk_retention = std::chrono::days(30);
 constexpr Duration unused_ci_retention = std::chrono::days(7);
 constexpr std::size_t unused_heads_at_once = 50;
 constexpr Duration trunk_upkeep_interval = std::chrono::hours(1);
+
+/// Diagnosis has to learn whether an issue's author may call a job unstable.
+constexpr Duration time_to_read_an_issue = std::chrono::seconds(30);
 
 constexpr int trunk_commits_to_watch = 10;
 constexpr int trunk_looks_a_round = 3;
@@ -47,6 +51,13 @@ void keep_trunk_up(Context& context) {
 }
 
 const TaskKind trunk_upkeep_task{.name = "trunk_upkeep", .lane = "trunk_upkeep", .run = keep_trunk_up};
+
+void trunk_heard(const Transaction& tx, const forge::Event& event) {
+  const auto* news = std::get_if<forge::IssueChanged>(&event.what);
+  if (news != nullptr && job_called_unstable({.title = news->issue.title})) {
+    tx.schedule(assess_trunk_task, 0, {}, tx.now + time_to_read_an_issue);
+  }
+}
 
 void trunk_ci_changed(const Transaction& tx, const Sha& head) {
   if (store::trunk_commit(tx.db, tx.repo, head)) tx.schedule(record_trunk_commit_task, 0, {{"sha", head}});
@@ -82,6 +93,7 @@ Feature trunk_feature() {
   return {.tasks = {&follow_trunk_task, &record_trunk_commit_task, &rejudge_trunk_task, &look_at_trunk_commit_task,
                     &read_trunk_logs_task, &assess_trunk_task, &rerun_on_trunk_task, &track_red_trunk_task,
                     &advance_stable_branch_task, &trunk_upkeep_task},
+          .heard = trunk_heard,
           .ci_changed = trunk_ci_changed,
           .branch_synced = trunk_branch_synced,
           .landed = trunk_landed,
