@@ -81,6 +81,14 @@ CREATE TABLE remarks (
   UNIQUE (repo, is_review, forge_id)
 );
 
+-- When each PR's newest `cancel` was written, since the `merge` that it was meant for may be found after it.
+CREATE TABLE cancels (
+  repo INTEGER NOT NULL REFERENCES repos,
+  pull INTEGER NOT NULL,
+  written_at INTEGER NOT NULL,
+  PRIMARY KEY (repo, pull)
+) WITHOUT ROWID;
+
 CREATE TABLE outsider_replies (
   login TEXT NOT NULL COLLATE NOCASE,
   time INTEGER NOT NULL

@@ -12,6 +12,7 @@
 #include "engine/merging.hpp"
 #include "engine/outbox.hpp"
 #include "engine/rebase/rebase.hpp"
+#include "store/cancels.hpp"
 #include "store/ci.hpp"
 #include "store/merges.hpp"
 #include "store/pulls.hpp"
@@ -31,6 +32,21 @@ bool head_came_after(const Context& context, const Pull& pull, Instant written_a
   if (const auto suite = context.project().earliest_check_suite(pull.head)) return *suite > written_at;
   const auto statuses = context.read([&](store::Db& db) { return store::ci_report(db, repo, pull.head).statuses; });
   return std::ranges::none_of(statuses, [&](const CommitStatus& status) { return status.created_at <= written_at; });
+}
+
+/// Webhooks come late and out of order, so a command can run after what was meant to undo it.
+std::optional<Blocker> overruled(const Context& context, const store::Remark& remark, const PullFacts& facts) {
+  const int number = facts.pull.number;
+  if (facts.reverted_at && std::chrono::floor<std::chrono::seconds>(*facts.reverted_at) > remark.written_at) {
+    return Blocker{BlockerKind::outdated_command, fmt::format("#{} was reverted after the command was written.", number),
+                   "Look at why it was reverted before you ask again."};
+  }
+  const bool cancelled = number == remark.number && context.read([&](store::Db& db) {
+    return store::has_cancel_after(db, context.repo.id, number, remark.written_at);
+  });
+  if (!cancelled) return std::nullopt;
+  return Blocker{BlockerKind::outdated_command, "A `cancel` was written after the command, and reached the bot first.",
+                 "Ask again if the PR should land after all."};
 }
 
 bool has_two_words(std::string_view reason) { return contains(trim(one_line(reason)), " "); }
@@ -64,8 +80,10 @@ AskedMerge request_for(const Context& context, const Invocation& invocation, con
   auto verdict = judge(situation, options, context.now()).verdict;
   for (const auto& layer : situation.layers) {
     if (!situation.pull().open) break;
-    if (auto blocker = outdated(context, invocation.remark, layer.facts.pull))
-      verdict.blockers.insert(verdict.blockers.begin(), *blocker);
+    for (const auto& blocker :
+         {outdated(context, invocation.remark, layer.facts.pull), overruled(context, invocation.remark, layer.facts)}) {
+      if (blocker) verdict.blockers.insert(verdict.blockers.begin(), *blocker);
+    }
   }
   return {situation.pull(),
           {.merge = {.pulls = situation.pinned(),
@@ -191,6 +209,7 @@ void observe_merge(Context& context, const Invocation& invocation, const MergeCo
 void run_cancel(Context& context, const Invocation& invocation) {
   const CancelRequested cancel{invocation.commenter.login};
   context.finish([&](const Transaction& tx) {
+    store::note_cancel(tx.db, tx.repo, context.task.number, invocation.remark.written_at);
     answer(tx, invocation, transition(context, tx, context.task.number, cancel).effects);
   });
 }

@@ -8,6 +8,7 @@
 #include "engine/merging.hpp"
 #include "engine/outbox.hpp"
 #include "engine/revert/landed.hpp"
+#include "store/merges.hpp"
 #include "store/proposals.hpp"
 
 namespace mergebot::engine {
@@ -67,6 +68,12 @@ void record_revert(const Context& context, const Transaction& tx, const store::R
               {{"news", revert_text::done(revert.order, number, landing.author, landing.branch, revert.commit)},
                {"branch", landing.branch},
                {"commit", revert.commit}});
+  // A merge that was asked for before the revert, here or higher in the stack, would bring the change back.
+  for (const int asked_on : store::merges_with_pull(tx.db, tx.repo, number)) {
+    apply_event(context, tx, asked_on,
+                MergeBroke{store::merge_of(tx.db, tx.repo, asked_on).value().serial,
+                           fmt::format("#{} was reverted after this merge was asked for.", number)});
+  }
   apply_event(context, tx, number, LandingReverted{});
   reconsider(tx, number);
   tx.schedule(sync_branch_task, 0, {{"branch", landing.branch}});

@@ -1,0 +1,16 @@
+#include "store/cancels.hpp"
+
+namespace mergebot::store {
+
+void note_cancel(Db& db, RepoId repo, int pull, Instant written_at) {
+  db.run(
+      "INSERT INTO cancels (repo, pull, written_at) VALUES (?, ?, ?) "
+      "ON CONFLICT DO UPDATE SET written_at = max(written_at, excluded.written_at)",
+      {repo, pull, written_at});
+}
+
+bool has_cancel_after(Db& db, RepoId repo, int pull, Instant time) {
+  return db.any("SELECT 1 FROM cancels WHERE repo = ? AND pull = ? AND written_at > ?", {repo, pull, time});
+}
+
+}  // namespace mergebot::store
