@@ -5,8 +5,16 @@
 #include <utility>
 
 #include "base/wildcard.hpp"
+#include "http/server.hpp"
 
 namespace mergebot::sandbox {
+namespace {
+
+bool is_write(const std::string& method, const std::string& path) {
+  return method != "GET" && !path.ends_with("/git-upload-pack") && !path.ends_with("/access_tokens");
+}
+
+}  // namespace
 
 void Traffic::inject(Fault fault) {
   const std::scoped_lock lock(mutex_);
@@ -16,6 +24,13 @@ void Traffic::inject(Fault fault) {
 void Traffic::before(std::string method, std::string path, std::function<void()> action) {
   const std::scoped_lock lock(mutex_);
   traps_.push_back({.fault = {.method = std::move(method), .path = std::move(path)}, .action = std::move(action)});
+}
+
+void Traffic::before_write(int nth, bool served, std::function<void()> action) {
+  const std::scoped_lock lock(mutex_);
+  write_trap_ = Trap{.action = std::move(action)};
+  write_fault_ = {.status = http::hang_up, .after_effect = served};
+  writes_until_trap_ = nth;
 }
 
 void Traffic::heal() {
@@ -47,9 +62,7 @@ int Traffic::count(const std::string& method, const std::string& path) const {
 Strings Traffic::writes() const {
   Strings found;
   for (const auto& exchange : exchanges()) {
-    const bool only_reads = exchange.method == "GET" || exchange.path.ends_with("/git-upload-pack") ||
-                            exchange.path.ends_with("/access_tokens");
-    if (!only_reads) found.push_back(exchange.method + " " + exchange.path);
+    if (is_write(exchange.method, exchange.path)) found.push_back(exchange.method + " " + exchange.path);
   }
   return found;
 }
@@ -67,6 +80,9 @@ void Traffic::note_mistake(std::string what) {
 std::vector<Traffic::Trap> Traffic::spring(const std::string& method, const std::string& path) {
   const std::scoped_lock lock(mutex_);
   std::vector<Trap> sprung;
+  if (write_trap_ && is_write(method, path) && --writes_until_trap_ == 0) {
+    return {*std::exchange(write_trap_, std::nullopt), Trap{.fault = write_fault_}};
+  }
   for (auto& trap : traps_) {
     if (trap.fault.times == 0 || trap.fault.method != method || !matches_wildcard(trap.fault.path, path)) continue;
     --trap.fault.times;

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,8 @@ class Traffic {
   void inject(Fault fault);
   /// Runs `action` once, just before the next such request is served: a race that the bot loses.
   void before(std::string method, std::string path, std::function<void()> action);
+  /// Runs `action` just before the `nth` write, counted from 1, is served. Or it is not served, and gets no answer.
+  void before_write(int nth, bool served, std::function<void()> action);
   /// Ends the faults that have struck and would strike again.
   void heal();
   /// Faults and actions that no request has met yet. A test that leaves one has not tested what it meant to.
@@ -61,6 +64,9 @@ class Traffic {
 
   mutable std::mutex mutex_;
   std::vector<Trap> traps_;
+  std::optional<Trap> write_trap_;
+  Fault write_fault_;
+  int writes_until_trap_ = 0;
   std::vector<Exchange> exchanges_;
   Strings mistakes_;
 };
