@@ -10,6 +10,7 @@ CREATE TABLE repos (
   private INTEGER NOT NULL DEFAULT 1,
   first_seen_at INTEGER NOT NULL DEFAULT 0,
   caught_up_to INTEGER NOT NULL DEFAULT 0,
+  restored_at INTEGER NOT NULL DEFAULT 0,
   revision INTEGER NOT NULL DEFAULT 0  -- rises when something changes that bears on every verdict
 );
 
@@ -127,6 +128,13 @@ CREATE TABLE base_changes (
   former_tip TEXT NOT NULL,
   inferred INTEGER NOT NULL,  -- noticed without its webhook, so it happened no later than changed_at
   PRIMARY KEY (repo, pull, changed_at, former_branch)
+) WITHOUT ROWID;
+
+CREATE TABLE review_bases (
+  repo INTEGER NOT NULL REFERENCES repos,
+  review INTEGER NOT NULL,
+  base_sha TEXT NOT NULL,
+  PRIMARY KEY (repo, review)
 ) WITHOUT ROWID;
 
 CREATE TABLE workflow_runs (

@@ -37,9 +37,9 @@ std::optional<std::string> why_say_it_again(const Context& context, const store:
   const auto your_comment = markdown::link("your comment", remark.url);
   if (remark.edited) {
     return fmt::format(
-        "Nothing was run: {} had been edited by the time the bot saw it, so its words may not be yours. "
+        "Nothing was run: {} had been {} by the time the bot saw it, so it may not say what you want. "
         "Please say it again in a new comment.",
-        your_comment);
+        your_comment, remark.is_review ? "edited or dismissed" : "edited");
   }
   const auto max_age = context.settings().merge.command_max_age;
   if (context.now() - remark.written_at <= max_age) return std::nullopt;
@@ -122,10 +122,12 @@ std::string headed_for(const Command& command, const std::string& refusal) {
   return std::holds_alternative<MergeCommand>(command) ? messages::merge_failed(refusal) : refusal;
 }
 
-/// These mend a broken branch, so they may draw on the part of the rate limit that is kept for landings.
+/// These mend a broken branch or stop a landing, so they may draw on the part of the rate limit that is kept for
+/// landings.
 bool cannot_wait(const Command& command) {
   const auto* merge = std::get_if<MergeCommand>(&command);
-  return std::holds_alternative<RevertCommand>(command) || (merge != nullptr && merge->mode == MergeMode::force);
+  return std::holds_alternative<RevertCommand>(command) || std::holds_alternative<CancelCommand>(command) ||
+         (merge != nullptr && merge->mode == MergeMode::force);
 }
 
 void run_command(Context& context) {

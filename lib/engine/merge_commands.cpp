@@ -23,12 +23,16 @@ namespace {
 /// Never by commit dates, which the author chooses.
 bool head_came_after(const Context& context, const Pull& pull, Instant written_at) {
   const auto repo = context.repo.id;
+  const auto known = context.read([&](store::Db& db) { return store::known_pull(db, repo, pull.number); });
+  const bool seen_in_time = known && known->head == pull.head && known->head_seen_at <= written_at;
   if (const auto told =
           context.read([&](store::Db& db) { return store::head_arrival(db, repo, pull.number, pull.head); })) {
-    return *told > written_at;
+    // If another head has come since, this one has been pushed back at a time of which no webhook has told.
+    const bool is_back =
+        context.read([&](store::Db& db) { return store::has_head_after(db, repo, pull.number, *told); });
+    return is_back ? !seen_in_time : *told > written_at;
   }
-  const auto known = context.read([&](store::Db& db) { return store::known_pull(db, repo, pull.number); });
-  if (known && known->head == pull.head && known->head_seen_at <= written_at) return false;
+  if (seen_in_time) return false;
   if (const auto suite = context.project().earliest_check_suite(pull.head)) return *suite > written_at;
   const auto statuses = context.read([&](store::Db& db) { return store::ci_report(db, repo, pull.head).statuses; });
   return std::ranges::none_of(statuses, [&](const CommitStatus& status) { return status.created_at <= written_at; });
@@ -72,7 +76,12 @@ AskedMerge request_for(const Context& context, const Invocation& invocation, con
     options.ignored = *ignored;
   } else if (command.mode == MergeMode::ignore_current) {
     for (const auto& layer : situation.layers) {
-      for (auto& name : ignorable_failures(layer.facts, *situation.policy)) {
+      // The command may have waited, and its writer cannot have meant what has failed since.
+      auto facts = layer.facts;
+      for (auto& check : facts.checks) {
+        if (check.finished_at > invocation.remark.written_at) check.outcome = Outcome::pending;
+      }
+      for (auto& name : ignorable_failures(facts, *situation.policy)) {
         if (!includes(options.ignored, name)) options.ignored.push_back(std::move(name));
       }
     }

@@ -10,6 +10,7 @@
 #include "store/pulls.hpp"
 #include "store/remarks.hpp"
 #include "store/repos.hpp"
+#include "store/reviews.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -22,6 +23,19 @@ bool record_remark(const Transaction& tx, store::Remark remark) {
   const auto id = store::add_remark(tx.db, tx.repo, remark);
   if (id && !remark.body.empty()) tx.schedule(remark_task, remark.number, {{"remark", std::to_string(*id)}});
   return id.has_value();
+}
+
+/// A review that was dismissed before the bot saw it no longer stands for its writer's wish either.
+store::Remark remark_of_review(int pull, const Review& review, bool edited) {
+  return {true,
+          review.id,
+          pull,
+          review.reviewer,
+          review.body,
+          review.url,
+          review.commit,
+          review.submitted_at,
+          edited || review.state == ReviewState::dismissed};
 }
 
 void ci_changed(const Transaction& tx, const Sha& head) {
@@ -39,12 +53,11 @@ struct Recorder {
   void operator()(const forge::ReviewChanged& news) const {
     store::note_pull(tx.db, tx.repo, news.pull);
     if (news.submitted) {
+      store::note_review_base(tx.db, tx.repo, news.review.id, news.pull.base_sha);
       record_review(tx, news.pull.number, news.review);
     } else {
       // Somebody else may have edited it, so the catch-up must not take its text for the reviewer's.
-      record_remark(tx,
-                    {true, news.review.id, news.pull.number, news.review.reviewer, news.review.body, news.review.url,
-                     news.review.commit, news.review.submitted_at, news.review.state != ReviewState::dismissed});
+      record_remark(tx, remark_of_review(news.pull.number, news.review, true));
     }
     reconsider(tx, news.pull.number);
   }
@@ -110,10 +123,7 @@ void record_comment(const Transaction& tx, const Comment& comment) {
 }
 
 void record_review(const Transaction& tx, int pull, const Review& review) {
-  if (record_remark(
-          tx, {true, review.id, pull, review.reviewer, review.body, review.url, review.commit, review.submitted_at})) {
-    reconsider(tx, pull);
-  }
+  if (record_remark(tx, remark_of_review(pull, review, false))) reconsider(tx, pull);
 }
 
 void record_pull(const Transaction& tx, const Pull& pull) {

@@ -16,6 +16,7 @@
 #include "store/ci.hpp"
 #include "store/landings.hpp"
 #include "store/pulls.hpp"
+#include "store/reviews.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -150,13 +151,22 @@ class SituationReader {
     reads_.read();
   }
 
+  /// In a stack the base is the author's own branch, and rewinding it makes the diff grow under an unchanged head.
+  [[nodiscard]] Sha base_tip_at(const Review& review, const Layer& layer) const {
+    const auto& tip = layer.change.placement.base_tip;
+    if (layer.facts.pull.base == situation_.target || tip.empty()) return tip;
+    return context_.write(
+        [&](const Transaction& tx) { return store::note_review_base(tx.db, tx.repo, review.id, tip); });
+  }
+
   ReviewedChange reviewed_change(Layer& layer, const Review& review, const std::vector<store::BaseChange>& retargets) {
     const auto& pull = layer.facts.pull;
     // Within one second the order is unknown, so the review is taken to have come first.
     const auto next = std::ranges::lower_bound(retargets, review.submitted_at, {}, &store::BaseChange::time);
     const bool other_base = next != retargets.end() && next->former_branch != pull.base;
-    if (review.commit == pull.head && !other_base) return ReviewedChange::current;
-    const auto& base_tip = other_base ? next->former_tip : layer.change.placement.base_tip;
+    const auto& present_tip = layer.change.placement.base_tip;
+    const auto base_tip = other_base ? next->former_tip : base_tip_at(review, layer);
+    if (review.commit == pull.head && !other_base && base_tip == present_tip) return ReviewedChange::current;
     const bool same =
         review.state == ReviewState::approved && is_same_change(context_, layer.change, review.commit, base_tip);
     return same ? ReviewedChange::same : ReviewedChange::different;

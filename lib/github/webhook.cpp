@@ -55,6 +55,8 @@ Happening on_comment(json::Value payload) {
 
 Happening on_review(json::Value payload) {
   if (!action_is(payload, {"submitted", "edited", "dismissed"})) return std::nullopt;
+  // GitHub also sends "edited", with no changes, when a review is submitted, and sometimes sends it first.
+  if (action_is(payload, {"edited"}) && payload["changes"]["body"].is_null()) return std::nullopt;
   auto review = read_review(payload["review"]);
   if (!review) return std::nullopt;
   if (action_is(payload, {"dismissed"})) review->state = ReviewState::dismissed;

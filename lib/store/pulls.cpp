@@ -60,6 +60,11 @@ std::optional<Instant> head_arrival(Db& db, RepoId repo, int pull, const Sha& he
                   &Row::time);
 }
 
+bool has_head_after(Db& db, RepoId repo, int pull, Instant time) {
+  return db.any("SELECT 1 FROM head_arrivals WHERE repo = ? AND pull = ? AND arrived_at > ? AND NOT own_rebase",
+                {repo, pull, time});
+}
+
 void note_base_change(Db& db, RepoId repo, int pull, const BaseChange& change) {
   db.run(
       "DELETE FROM base_changes WHERE repo = ?1 AND pull = ?2 AND inferred AND former_branch = ?3 AND changed_at = ("

@@ -35,6 +35,7 @@ void note_head_arrival(Db& db, RepoId repo, int pull, const Sha& head, Instant t
 /// The bot's own rebase counts as having arrived at `time`, whatever its webhook says later.
 void note_own_rebase(Db& db, RepoId repo, int pull, const Sha& head, Instant time);
 [[nodiscard]] std::optional<Instant> head_arrival(Db& db, RepoId repo, int pull, const Sha& head);
+[[nodiscard]] bool has_head_after(Db& db, RepoId repo, int pull, Instant time);
 
 void note_base_change(Db& db, RepoId repo, int pull, const BaseChange& change);
 /// Oldest first.

@@ -3,6 +3,7 @@
 namespace mergebot::store {
 
 std::optional<std::int64_t> add_remark(Db& db, RepoId repo, const Remark& added) {
+  if (db.any("SELECT 1 FROM repos WHERE id = ? AND restored_at > ?", {repo, added.written_at})) return std::nullopt;
   if (db.any("SELECT 1 FROM remarks WHERE repo = ? AND is_review = ? AND forge_id = ?",
              {repo, added.is_review, added.forge_id})) {
     return std::nullopt;

@@ -18,7 +18,7 @@ struct Remark {
   bool edited = false;
 };
 
-/// Its id, or nothing if it has been seen before.
+/// Its id, or nothing if it has been seen before, or may have been before a backup was restored.
 [[nodiscard]] std::optional<std::int64_t> add_remark(Db& db, RepoId repo, const Remark& added);
 [[nodiscard]] Remark remark(Db& db, std::int64_t id);
 

@@ -60,7 +60,7 @@ void set_caught_up_to(Db& db, RepoId id, Instant time) {
 }
 
 void forget_commands_before(Db& db, RepoId id, Instant time) {
-  db.run("UPDATE repos SET first_seen_at = ?1, caught_up_to = ?1 WHERE id = ?2", {time, id});
+  db.run("UPDATE repos SET first_seen_at = ?1, caught_up_to = ?1, restored_at = ?1 WHERE id = ?2", {time, id});
 }
 
 void revise_repo(Db& db, RepoId id) { db.run("UPDATE repos SET revision = revision + 1 WHERE id = ?", {id}); }

@@ -30,7 +30,7 @@ struct Sighting {
 Sighting note_repo(Db& db, const forge::Repository& remote, Instant now);
 
 void set_caught_up_to(Db& db, RepoId id, Instant time);
-/// From now on the catch-up runs no command written before `time`.
+/// From now on no command written before `time` runs.
 void forget_commands_before(Db& db, RepoId id, Instant time);
 /// Says that every remembered verdict of the repository is out of date.
 void revise_repo(Db& db, RepoId id);

@@ -116,10 +116,11 @@ TEST_CASE("a review is submitted only once") {
   const auto [action, state] = GENERATE(table<std::string, ReviewState>({{"submitted", ReviewState::approved},
                                                                          {"edited", ReviewState::approved},
                                                                          {"dismissed", ReviewState::dismissed}}));
-  const auto change = happened<forge::ReviewChanged>(
-      "pull_request_review",
-      "'action': '" + action +
-          "', 'review': {'id': 1, 'state': 'approved', 'body': null}, 'pull_request': " + pull_json(2));
+  const auto change = happened<forge::ReviewChanged>("pull_request_review",
+                                                     "'action': '" + action +
+                                                         "', 'changes': {'body': {'from': 'x'}}, 'review': {'id': 1, "
+                                                         "'state': 'approved', 'body': null}, 'pull_request': " +
+                                                         pull_json(2));
   CHECK(change.submitted == (action == "submitted"));
   CHECK(change.review.state == state);
 }
@@ -174,6 +175,7 @@ TEST_CASE("an unused event needs to be no more than JSON") {
       {"installation", "{'action': 5}"},
       {"", "null"},
       {"issue_comment", "{'action': 'edited'}"},
+      {"pull_request_review", "{'action': 'edited', 'changes': {}}"},
       {"issue_comment", "{'action': 'deleted'}"},
       {"pull_request", "{'action': 'assigned'}"},
       {"check_run", "{'action': 'rerequested'}"},

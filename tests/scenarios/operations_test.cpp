@@ -100,7 +100,11 @@ TEST_CASE("a restored backup has the rules and the history, and repeats nothing 
   CHECK_THROWS_WITH(store::back_up(s.data_directory() / "mergebot.db", copy), Catch::Contains("exists"));
   s.say(cancelled, who::author, "@mergebot cancel");
   s.finish_ci(run);
-  const int later = s.merged_pull();
+  const int later = s.green_pull();
+  s.repo.comment(later, who::author, "@mergebot merge");
+  const auto command = s.github.webhooks().take().at(0);
+  s.github.webhooks().send(command);
+  s.settle();
   const auto replies_before = s.replies(later);
 
   s.stop_bot();
@@ -108,6 +112,7 @@ TEST_CASE("a restored backup has the rules and the history, and repeats nothing 
   create_directory(s.data_directory());
   copy_file(copy, s.data_directory() / "mergebot.db");
   s.restart_bot();
+  s.github.webhooks().send(command);
   s.wait(3min);
 
   CHECK(s.read("/rules", "/rules/0/name") == "Everything");

@@ -12,7 +12,7 @@ Files layer_files(int layer) {
   return {{fmt::format("layer_{}.txt", layer), "new\n"}, {"height.txt", fmt::format("{}\n", layer)}};
 }
 
-std::string ghstack_branch(int layer, const std::string& part) { return fmt::format("gh/alice/{}/{}", layer, part); }
+std::string layer_branch(int layer, const std::string& part) { return fmt::format("gh/alice/{}/{}", layer, part); }
 
 std::string orig_message(const Scenario& s, int pull) {
   return fmt::format("Change {0}\n\nghstack-source-id: {1}\nPull Request resolved: {2}/pull/{0}\n", pull,
@@ -30,10 +30,10 @@ void submit_ghstack(Scenario& s, int height) {
                              .message = fmt::format("Update {} (base update)\n\n[ghstack-poisoned]", layer),
                              .tree = s.repo.log(orig).front().tree});
     orig = s.repo.write_commit({.parents = {orig}, .files = layer_files(layer), .message = orig_message(s, layer)});
-    s.repo.set_branch(ghstack_branch(layer, "base"), base);
-    s.repo.set_branch(ghstack_branch(layer, "orig"), orig);
+    s.repo.set_branch(layer_branch(layer, "base"), base);
+    s.repo.set_branch(layer_branch(layer, "orig"), orig);
     s.green_pull(
-        {.files = layer_files(layer), .base = ghstack_branch(layer, "base"), .branch = ghstack_branch(layer, "head")});
+        {.files = layer_files(layer), .base = layer_branch(layer, "base"), .branch = layer_branch(layer, "head")});
   }
 }
 
@@ -112,8 +112,8 @@ TEST_CASE("a stack does not land on a lower PR that nobody has approved") {
 TEST_CASE("ghstack's orig branch decides nothing about what lands") {
   Scenario s;
   open_stack(s, StackKind::ghstack, 2);
-  const auto orig = ghstack_branch(2, "orig");
-  const Sha lower = s.repo.tip(ghstack_branch(1, "orig"));
+  const auto orig = layer_branch(2, "orig");
+  const Sha lower = s.repo.tip(layer_branch(1, "orig"));
   const Files unreviewed{{"unreviewed.txt", "surprise\n"}};
   SECTION("when its commit differs from the reviewed diff") {
     s.repo.set_branch(orig, s.repo.write_commit({{lower}, unreviewed, orig_message(s, 2)}));
