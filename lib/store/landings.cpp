@@ -50,9 +50,13 @@ bool confirm_landing(Db& db, std::int64_t id, const Sha& commit, Instant now) {
              {commit, now, id}) == 0) {
     return false;
   }
-  // Its other tries can no longer happen, or were this same commit.
-  db.run("DELETE FROM landings WHERE NOT confirmed AND (repo, pull) = (SELECT repo, pull FROM landings WHERE id = ?)",
-         {id});
+  // Its other tries on this branch can no longer happen, or were this same commit, and the forge merges a PR only once.
+  // A push to a base that the PR had before or after may have arrived as well.
+  db.run(
+      "DELETE FROM landings WHERE NOT confirmed AND id IN (SELECT other.id FROM landings AS other "
+      "JOIN landings AS done USING (repo, pull) WHERE done.id = ? "
+      "AND (other.branch = done.branch OR 'push' NOT IN (other.method, done.method)))",
+      {id});
   return true;
 }
 
