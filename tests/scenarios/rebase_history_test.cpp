@@ -107,7 +107,7 @@ TEST_CASE("a rebase loses nothing that was changed in a merge commit") {
   Scenario s({.settings = "merge: {method: push, keep_approvals: same_change}"});
   const int pr = s.open_pull({.files = {{"README.md", "mine\n"}}});
   const auto merge_main_with = [&](const Files& files) {
-    const auto head = s.repo.write_commit({.parents = {s.repo.pull(pr).head, s.repo.tip("main")}, .files = files});
+    auto head = s.repo.write_commit({.parents = {s.repo.pull(pr).head, s.repo.tip("main")}, .files = files});
     s.repo.force_push(pr, head);
     s.repo.commit("main", {{"later.txt", "x\n"}});
     s.approve(pr);

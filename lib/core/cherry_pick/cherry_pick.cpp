@@ -24,7 +24,7 @@ bool ends_in_trailers(std::string_view message) {
 /// A lone reference or address stays a link. Anything else is only text.
 std::string shown_problem(const std::string& fixes) {
   static const RE2 reference(R"((?:[\w.-]+/[\w.-]+)?#\d+)");
-  const auto line = inert_line(fixes, longest_problem);
+  auto line = inert_line(fixes, longest_problem);
   if (RE2::FullMatch(line, reference)) return line;
   const auto text = markdown::code(line, 2 * longest_problem);
   return contains(line, " ") ? text : markdown::link(text, line);

@@ -13,7 +13,7 @@ namespace {
 
 // With 15 KB of lost signal, these stay under GitHub's 65,536 characters.
 constexpr std::size_t room_for_failures = 34000;
-constexpr std::size_t room_for_blockers = 7000;
+constexpr std::size_t room_for_verdict = 7000;
 constexpr std::size_t room_for_links = 4000;
 
 struct CommentSection {
@@ -92,7 +92,7 @@ std::string other_blockers(const CiOverview& overview, std::string_view handle) 
   }
   if (blockers.empty()) return text;
   const auto listed = describe_blockers(blockers, handle);
-  return text + (listed.size() <= room_for_blockers
+  return text + (listed.size() <= room_for_verdict
                      ? fmt::format("\n{}\n", trim(listed))
                      : fmt::format("\n`@{} status` lists what else stands in the way.\n", handle));
 }
@@ -101,7 +101,8 @@ std::string own_links(const CiSettings& settings, int pull) {
   std::string text;
   for (const auto& [title, url] : settings.links) {
     auto label = one_line(title);
-    for (const std::string special : {"\\", "[", "]", "<", "`"}) label = replace_all(label, special, "\\" + special);
+    for (const std::string special : {"\\", "[", "]", "<", "`"})
+      label = replace_all(label, special, fmt::format("\\{}", special));
     const auto link = markdown::link(label, replace_all(url, "{pr}", std::to_string(pull)));
     if (text.size() + link.size() <= room_for_links) text += (text.empty() ? "\n" : " · ") + link;
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -190,8 +191,7 @@ class Classifier {
   /// True if one of `results` is unread and affordable. Those that were read already use up the allowance too.
   bool want_logs_of(const JobHistory& results, const Check& check, std::set<std::int64_t>& allowed) {
     bool wanted = false;
-    for (auto newest = results.rbegin(); newest != results.rend(); ++newest) {
-      const auto& result = *newest;
+    for (const auto& result : std::views::reverse(results)) {
       if (!is_red(result.check.outcome)) continue;
       const bool counterpart = result.commit == facts_.merge_base && result.latest && result.check.name == check.name;
       if (!counterpart && std::cmp_less(allowed.size(), spare_logs)) allowed.insert(result.check.id);

@@ -47,7 +47,7 @@ std::string_view without_colours(std::string_view text, std::string& buffer) {
 
 /// BuildKit's "#12 3.456 ", "12: " of `ctest -V`, and "[rank0]: " of a distributed Python program.
 void drop_wrapper(std::string_view& text) {
-  if (text.empty() || !(text[0] == '#' || text.starts_with("[rank") || (text[0] >= '0' && text[0] <= '9'))) return;
+  if (text.empty() || (text[0] != '#' && !text.starts_with("[rank") && (text[0] < '0' || text[0] > '9'))) return;
   static const RE2 wrapper(R"(#\d+ \d+\.\d+ |\d+: |\[rank\d+\]: ?)", RE2::Latin1);
   re2::StringPiece rest(text.data(), text.size());
   if (RE2::Consume(&rest, wrapper)) text = {rest.data(), rest.size()};

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "base/markdown.hpp"
 
 namespace mergebot {
@@ -49,8 +51,8 @@ std::string title(const RevertedPull& pull) {
 
 std::string commit_message(const RevertOrder& order, const RevertedPull& pull) {
   auto message = title(pull) + "\n\n";
-  for (auto commit = pull.change.commits.rbegin(); commit != pull.change.commits.rend(); ++commit) {
-    message += fmt::format("This reverts commit {}.\n", *commit);
+  for (const auto& commit : std::views::reverse(pull.change.commits)) {
+    message += fmt::format("This reverts commit {}.\n", commit);
   }
   if (pull.change.is_merge) message += fmt::format("It was a merge into {}.\n", pull.change.before);
   if (pull.number != order.pull) message += fmt::format("It was stacked on #{}, which is reverted too.\n", order.pull);
