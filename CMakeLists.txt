@@ -16,6 +16,7 @@ include(cmake/Targets.cmake)
 
 mergebot_add_subdirectories(lib)
 add_subdirectory(server)
+include(cmake/Packaging.cmake)
 if(MERGEBOT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -4,7 +4,7 @@ COPY scripts/packages.txt scripts/install-packages scripts/
 RUN scripts/install-packages build
 COPY . .
 RUN cmake --preset release -DMERGEBOT_TESTS=OFF \
- && cmake --build build --target mergebot \
+ && cmake --build build --parallel "$(nproc)" --target mergebot \
  && strip build/mergebot \
  && scripts/library-packages build/mergebot > build/libraries.txt
 
