@@ -13,6 +13,8 @@
 /// Each *_page.cpp reads a view of one page and describes it to its template.
 namespace mergebot::server::web {
 
+struct RecentTests;
+
 /// What the pages share. It must outlive the pools' threads.
 struct Pages {
   Pages(const Site& frame, const Backend& parts, http::Client& outgoing, github::OAuthClient sign_in);
@@ -24,6 +26,7 @@ struct Pages {
   Access access;
   Refresher refresher;
   Allowance sign_ins;
+  engine::Memo<store::RepoId, RecentTests> tests{100};
 };
 
 void add_page_routes(Routes& routes, Pages& pages);

@@ -59,7 +59,7 @@ Headline headline_of(const PullPageView& view, const std::string& handle) {
   if (verdict->readiness() == Readiness::blocked) return {"Blocked", "bad", "It cannot land until this is settled."};
   const std::string next = merging ? "It will land by itself." : fmt::format("Comment `@{} merge` to land it.", handle);
   if (verdict->readiness() == Readiness::ready) return {"Ready to merge", "good", next};
-  return {"Waiting", "wait", "Nobody needs to do more than wait. " + next};
+  return {"Waiting", "wait", "Nothing blocks it so far. " + next};
 }
 
 enum class CheckGroup { new_failure, undiagnosed, pending, broken_trunk, flaky, unstable, passed };

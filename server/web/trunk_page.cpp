@@ -8,11 +8,19 @@
 #include "server/web/wording.hpp"
 
 namespace mergebot::server::web {
+
+struct RecentTests {
+  Instant read_at;
+  engine::TestsView view;
+};
+
 namespace {
 
 constexpr int commits_in_grid = 100;
 constexpr std::size_t most_grid_rows = 500;
 constexpr std::size_t most_trunk_list_items = 50;
+/// Finding flaky tests takes most of the page's time, and they change slowly.
+constexpr Duration life_of_recent_tests = std::chrono::minutes(1);
 
 enum class Shade { absent, passed, pending, other, retried, failed };
 
@@ -87,7 +95,7 @@ List describe_breakages(const RepoVisit& at, std::vector<engine::BreakageView> a
     return Object{{"job", breakage.job()},
                   {"state", breakage.fixed_by ? badge("Fixed", "good")
                             : each.counts     ? badge("Red", "bad")
-                                              : badge("Red, not counted", "wait")},
+                                              : badge("Red, but tolerated", "wait")},
                   {"when", relative_time(breakage.first_bad.seen_at, at.now)},
                   {"first_bad", describe_trunk_commit(at, breakage.first_bad)},
                   {"culprit", breakage.has_culprit()},
@@ -109,9 +117,19 @@ Value describe_stable_branch(const RepoVisit& at, const engine::TrunkView& view)
                 {"refusal", view.stable->refusal}};
 }
 
-Object describe_tests(const RepoVisit& at, engine::TestsView tests) {
+std::shared_ptr<const RecentTests> recent_tests(const RepoVisit& at) {
+  auto kept = at.pages.tests.find(at.repo.id);
+  if (kept && at.now - kept->read_at < life_of_recent_tests) return kept;
+  auto tests = engine::view_tests(at.pages.backend.store, at.repo.remote.name, at.now).value_or(engine::TestsView{});
   tests.flaky.resize(std::min(tests.flaky.size(), most_trunk_list_items));
   tests.idle.tests.resize(std::min(tests.idle.tests.size(), most_trunk_list_items));
+  kept = std::make_shared<RecentTests>(RecentTests{at.now, std::move(tests)});
+  at.pages.tests.keep(at.repo.id, kept);
+  return kept;
+}
+
+Object describe_tests(const RepoVisit& at, const RecentTests& recent) {
+  const engine::TestsView& tests = recent.view;
   const auto flaky = [&](const FlakyTest& test) {
     return Object{{"name", test.signature},
                   {"job", test.job},
@@ -127,7 +145,7 @@ Object describe_tests(const RepoVisit& at, engine::TestsView tests) {
     return listed == total ? counted(static_cast<std::int64_t>(total), "test")
                            : fmt::format("{} of {} tests", listed, total);
   };
-  return {{"window", rough_duration(at.now - tests.since)},
+  return {{"window", rough_duration(recent.read_at - tests.since)},
           {"flaky", list_of(tests.flaky, flaky)},
           {"flaky_count", tally(tests.flaky.size(), tests.flaky_total)},
           {"idle", list_of(tests.idle.tests, idle)},
@@ -166,12 +184,10 @@ Object describe_trunk(const RepoVisit& at, const engine::TrunkView& view) {
 }  // namespace
 
 http::Response trunk_page(const RepoVisit& at) {
-  store::Store& store = at.pages.backend.store;
-  const auto view = engine::view_trunk(store, at.repo.remote.name, commits_in_grid, at.now);
-  auto tests = engine::view_tests(store, at.repo.remote.name, at.now);
-  if (!view || !tests) throw_missing_page();
+  const auto view = engine::view_trunk(at.pages.backend.store, at.repo.remote.name, commits_in_grid, at.now);
+  if (!view) throw_missing_page();
   Object values = describe_trunk(at, *view);
-  values.push_back({"tests", describe_tests(at, std::move(*tests))});
+  values.push_back({"tests", describe_tests(at, *recent_tests(at))});
   return at.render("/trunk", {.name = "trunk", .title = "Trunk", .values = std::move(values), .live = true});
 }
 

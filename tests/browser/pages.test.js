@@ -14,6 +14,8 @@ describe("the web pages", () => {
   let browser;
   before(async () => {
     demo = await startDemo();
+    // From here on, #1 lacks only an approval and the end of its CI.
+    await demo.order('@mergebot label "release notes: fix"');
     browser = await startChromium();
   });
   after(() => Promise.all([browser?.close(), demo?.stop()]));
@@ -79,7 +81,7 @@ describe("the web pages", () => {
       const passed = page.locator("summary", { hasText: "Passed" });
       await passed.press("Enter");
 
-      for (const line of ["/as bob", "/approve", '@mergebot label "release notes: fix"', "@mergebot merge"]) {
+      for (const line of ["/as bob", "/approve", "@mergebot merge"]) {
         await demo.order(line);
       }
       await verdict("Waiting");

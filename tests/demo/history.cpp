@@ -115,10 +115,11 @@ class History {
     clock_.set_lag(3h);
     land(propose(), 35min);
     build_trunk({slow_job()});
-    clock_.set_lag(40min);
+    clock_.set_lag(35min);
     const int blocked = propose();
-    repo_.start_run({.head = repo_.pull(blocked).head, .jobs = jobs_but({broken_job(), flaky_job(), slow_job()})});
-    say(blocked, "@mergebot merge");
+    const auto failing = start_merge(blocked, turbine_jobs.size());
+    clock_.skip(9min);
+    for (const Job& job : jobs_but({broken_job(), flaky_job(), slow_job()})) repo_.report_job(failing, job);
     start_merge(propose(), 3);
 
     edit(store::DocumentKind::settings, std::string(turbine_settings) + "queue:\n  enabled: true\n  checks: [test]\n");
@@ -172,6 +173,7 @@ class History {
 
   std::int64_t start_merge(int pull, std::size_t pending) {
     const auto run = repo_.start_run({.head = repo_.pull(pull).head, .jobs = pending_jobs(pending)});
+    repo_.add_artifact(run, "junit-linux", {{"report.xml", turbine_report}});
     say(pull, "@mergebot merge");
     return run;
   }
