@@ -82,3 +82,5 @@ CREATE TABLE published_checks (
 CREATE INDEX published_checks_by_age ON published_checks (repo, time);
 
 CREATE INDEX landings_by_head ON landings (repo, head);
+
+CREATE INDEX landings_reverted ON landings (repo, reverted_at) WHERE revert_commit != '';

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "base/errors.hpp"
 #include "base/markdown.hpp"
 #include "base/wildcard.hpp"
 #include "core/merge/stack.hpp"
+#include "engine/branches.hpp"
 #include "engine/revert/landed.hpp"
 
 namespace mergebot::engine {
@@ -52,6 +54,18 @@ std::optional<Pull> pull_of_branch(const Context& context, const std::string& br
   return open != candidates.end() ? *open : candidates.front();
 }
 
+/// Whether `upper` was reviewed and tested on commits that reached the branch of `landed` only after that PR had ended.
+bool rests_on_later_commits(const Context& context, const Pull& upper, const Pull& landed, const std::string& target) {
+  const auto branch_tip = fetch_tip(context, landed.head_branch);
+  if (!branch_tip || *branch_tip == landed.head) return false;
+  auto& mirror = context.mirror();
+  if (!mirror.fetch({upper.head, landed.head})) throw TransientError("a head in the stack cannot be fetched yet");
+  const auto start = mirror.merge_base(*branch_tip, upper.head);
+  if (!start || mirror.is_ancestor(*start, landed.head)) return false;
+  const auto target_tip = fetch_tip(context, target);
+  return !target_tip || !mirror.is_ancestor(*start, *target_tip);
+}
+
 Stack plain_stack(const Context& context, const Pull& top) {
   Stack stack{.pulls = {top}, .target = top.base};
   for (int height = 1; !takes_merges(context, stack.target); ++height) {
@@ -63,6 +77,13 @@ Stack plain_stack(const Context& context, const Pull& top) {
                           "Merge a PR lower down first, or change a base.");
     }
     if (const auto branch = landed_on(context, *lower)) {
+      if (rests_on_later_commits(context, stack.pulls.front(), *lower, *branch)) {
+        return broken_stack(
+            stack,
+            fmt::format("{} has moved on since #{} landed, and this PR rests on commits that did not land.",
+                        markdown::code(stack.target), lower->number),
+            "Open a PR for those commits, or base this PR on another branch.");
+      }
       if (stack.landed_below == 0) stack.landed_below = lower->number;
       stack.target = *branch;
     } else if (lower->open) {

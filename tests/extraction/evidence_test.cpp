@@ -96,11 +96,12 @@ TEST_CASE("a generic line is shown, and is no evidence") {
 }
 
 TEST_CASE("a job that was cut short is incomplete") {
-  const std::string ending = GENERATE(
-      "##[error]The operation was canceled.", "##[error]The action 'Test' has timed out after 30 minutes.",
-      "##[error]The job has exceeded the maximum execution time of 6h0m0s", "panic: test timed out after 10m0s",
-      "##[error]Process completed with exit code 137.", "!!!!!!! KeyboardInterrupt !!!!!!!",
-      "5/5 Test #5: slow .......***Timeout   0.21 sec", "Segmentation fault (core dumped)");
+  const std::string ending =
+      GENERATE("##[error]The operation was canceled.", "##[error]The action 'Test' has timed out after 30 minutes.",
+               "##[error]The job has exceeded the maximum execution time of 6h0m0s",
+               "panic: test timed out after 10m0s", "##[error]Process completed with exit code 137.",
+               "!!!!!!! KeyboardInterrupt !!!!!!!", "!!!!!!! stopping after 1 failures !!!!!!!",
+               "5/5 Test #5: slow .......***Timeout   0.21 sec", "Segmentation fault (core dumped)");
   CAPTURE(ending);
   const auto found = extract(known_failure + ending);
   CHECK(found.incomplete);

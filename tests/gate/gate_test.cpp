@@ -272,7 +272,7 @@ TEST_CASE_METHOD(GateCase, "tolerance has limits") {
                                                         {"pull / test", "pull / deploy", false},
                                                         {"docs / build", "docs / publish", false},
                                                         {"docs / build", "pull / test", false}}));
-    add(result(failure, Outcome::failure, FailureClass::broken_trunk));
+    add(result(failure, Outcome::failure, GENERATE(FailureClass::broken_trunk, FailureClass::unstable)));
     add(result(skipped, Outcome::skipped));
     expect(*this, stops ? Kinds{Kind::check_failed} : Kinds{});
   }

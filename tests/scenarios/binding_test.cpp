@@ -59,4 +59,46 @@ TEST_CASE("dismissing a review of which the bot never heard does not run its com
   CHECK_THAT(s.last_reply(pr), mentions("say it again"));
 }
 
+TEST_CASE("a PR that rests on commits pushed to a landed branch does not go to that branch's base") {
+  Scenario s;
+  const int lower = s.merged_pull();
+  const auto branch = s.repo.pull(lower).head_branch;
+  s.repo.commit(branch, {{"later.txt", "x\n"}});
+  const int upper = s.green_pull({.base = branch});
+
+  CHECK_THAT(s.ask(upper, who::author, "@mergebot merge"), mentions("Merge failed", "did not land"));
+  CHECK_FALSE(s.landed(upper));
+}
+
+TEST_CASE("what was merged into a scratch branch is not cherry-picked") {
+  Scenario s;
+  s.repo.set_branch("scratch", s.repo.tip("main"));
+  const int pr = s.open_pull({.base = "scratch"});
+  s.repo.merge(pr, who::author);
+
+  CHECK_THAT(s.ask(pr, who::author, "@mergebot cherry-pick --onto main -c docs"), mentions("default branch"));
+  CHECK(s.repo.pulls().size() == 1);
+}
+
+TEST_CASE("a reverted PR is not rebased onto a branch that has its landing but not the revert") {
+  Scenario s;
+  const int pr = s.merged_pull();
+  s.repo.set_branch("stable", s.repo.tip("main"));
+  s.say(pr, who::maintainer, "@mergebot revert -m 'it broke the build' -c weird");
+  const Sha head = s.push_to(pr, {{"fix.txt", "x\n"}});
+
+  CHECK_THAT(s.ask(pr, who::author, "@mergebot rebase -b stable"), mentions("not yet its revert"));
+  CHECK(s.repo.pull(pr).head == head);
+}
+
+TEST_CASE("a branch of the repository is rebased only for someone who could push to it") {
+  Scenario s({.settings = "permissions: {rebase: [anyone]}"});
+  const int pr = s.open_pull();
+  const Sha head = s.repo.pull(pr).head;
+  s.repo.commit("main", {{"other.txt", "x\n"}});
+
+  CHECK_THAT(s.ask(pr, who::stranger, "@mergebot rebase"), mentions("write access"));
+  CHECK(s.repo.pull(pr).head == head);
+}
+
 }  // namespace mergebot::scenario

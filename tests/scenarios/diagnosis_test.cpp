@@ -38,6 +38,41 @@ int count_ci_comments(const Scenario& s, int pull) {
   }));
 }
 
+TEST_CASE("a bug that was landed and reverted twice is not a flake") {
+  Scenario s;
+  for (int round = 0; round < 2; ++round) {
+    const int culprit = s.merged_pull();
+    s.run_ci(s.repo.tip("main"), {failing_test("test_sum")});
+    s.say(culprit, who::maintainer, "@mergebot revert -m 'it broke the sum' -c nosignal");
+    s.run_ci(s.repo.tip("main"));
+  }
+  CHECK(class_of_failure(s, pull_failing_with(s, failing_test("test_sum"))) == "new");
+}
+
+TEST_CASE("annotations that Actions may have cut off excuse nothing") {
+  Scenario s;
+  const int count = GENERATE(2, 10);
+  Job lint{"test", Outcome::failure, "##[error]Process completed with exit code 1."};
+  for (int i = 0; i < count; ++i) lint.annotations.push_back(failing_test("test_" + std::string(i + 1, 'x')).log);
+  trunk_runs_job(s, lint);
+  CHECK(class_of_failure(s, pull_failing_with(s, lint)) == (count == 2 ? "broken_trunk" : "new"));
+}
+
+TEST_CASE("the bot's check does not turn green on what webhooks alone have told") {
+  Scenario s({.settings = "ci: {publish_check: true}"});
+  const int pr = s.open_pull();
+  const auto review = s.approve(pr);
+  const auto run = s.run_ci(pr, {{"test", Outcome::pending}});
+  s.repo.dismiss(pr, review, who::maintainer);
+  s.github.webhooks().drop();
+  s.finish_ci(run);
+
+  const auto checks = s.repo.ci(s.repo.pull(pr).head).check_runs;
+  CHECK(std::ranges::count(checks, "mergebot", &CheckRun::name) > 0);
+  CHECK(std::ranges::none_of(
+      checks, [](const CheckRun& each) { return each.name == "mergebot" && each.outcome == Outcome::success; }));
+}
+
 TEST_CASE("a merge base that the bot never saw is fetched, and each log once") {
   Scenario s;
   trunk_runs_job(s, {"test"});

@@ -228,7 +228,7 @@ class Classifier {
     }
     const bool base_unread = want_logs_of(on_base, check, allowed_on_base_) || want_merge_base();
     const auto on_trunk = same_job(check, facts_.on_trunk);
-    if (const auto flakes = flaky_evidence(signatures, on_trunk))
+    if (const auto flakes = flaky_evidence(signatures, on_trunk, {}, facts_.reverted))
       return {FailureClass::flaky, flakes_in_words(*flakes)};
     if (base_unread || want_logs_of(on_trunk, check, allowed_on_trunk_)) {
       return not_yet_known("It is being compared with other commits.");

@@ -52,6 +52,7 @@ struct DiagnosisFacts {
   JobHistory on_trunk;       // within `ci.flaky_window`
   /// Commits that held this PR's change, from an earlier landing.
   std::set<Sha> held_own_change;
+  std::set<Sha> reverted;  // of any PR, within the window
 };
 
 struct LogRequest {

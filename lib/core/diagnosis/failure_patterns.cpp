@@ -40,6 +40,7 @@ constexpr auto pattern_table = std::to_array<FailurePattern>({
     line_that(Is::runner_lost, Shown::job_ended, R"(The (?:hosted runner encountered an error while running your job|job was not acquired by Runner))"),
     line_that(Is::cut_short, Shown::job_ended, R"(The (?:action|step)\b.* has timed out|The job\b.* has exceeded the maximum execution time)"),
     line_that(Is::cut_short, Shown::cancelled, R"((?:Error: )?(?:The operation|A task|The job|The run) was cancell?ed|Canceling since )"),
+    line_that(Is::cut_short, Shown::exit_code, R"(!{3,} (?:xdist\S* )?stopping after \d+ failures)"),
     line_that(Is::cut_short, Shown::exit_code, R"((?:Error: )?Process completed with exit code (?:124|13[0-9]|143)\b)"),
     line_that(Is::step_exit, Shown::exit_code, R"((?:Error: )?(?:Process completed|The process .* failed) with exit code)"),
 

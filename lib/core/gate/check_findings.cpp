@@ -176,12 +176,12 @@ class CheckJudge {
       stop_on(check, bar.value_or(NoExcuse::none_offered));
     } else if (green()) {
       stop_on(check, NoExcuse::green_asked);
+    } else if (kept_mandatory_jobs_from_running(check)) {
+      stop_on(check, NoExcuse::kept_jobs_from_running);
     } else if (found == FailureClass::unstable) {
       findings_.tolerated.push_back(check.name);
     } else if (!rule_.ignore_flaky_failures) {
       stop_on(check, NoExcuse::strict_rule);
-    } else if (kept_mandatory_jobs_from_running(check)) {
-      stop_on(check, NoExcuse::kept_jobs_from_running);
     } else {
       unrelated_.push_back(&check);
     }

@@ -33,8 +33,10 @@ bool ends_episode(ResultsOfCommit results, const std::string& failed_shard) {
          std::ranges::all_of(results, [](const TrunkResult& each) { return !each.latest || passed(each.check); });
 }
 
-std::vector<Flake> flakes_of(const std::string& signature, const std::vector<ResultsOfCommit>& commits) {
+std::vector<Flake> flakes_of(const std::string& signature, const std::vector<ResultsOfCommit>& commits,
+                             const std::set<Sha>& reverted = {}) {
   std::vector<Flake> episodes;
+  bool had_a_culprit = false;
   const TrunkResult* last_failure = nullptr;
   for (const auto& results : commits) {
     bool failed_here = false;
@@ -42,11 +44,12 @@ std::vector<Flake> flakes_of(const std::string& signature, const std::vector<Res
       const auto& result = results[i];
       if (!failed(result.check) || !result.failures || !includes(result.failures->signatures, signature)) continue;
       if (shard_succeeded(results.subspan(i + 1), result.check.name)) return {{result.commit, result.commit}};
+      if (last_failure == nullptr) had_a_culprit = reverted.contains(result.commit);
       last_failure = &result;
       failed_here = true;
     }
     if (!failed_here && last_failure != nullptr && ends_episode(results, last_failure->check.name)) {
-      episodes.push_back({last_failure->commit, results.front().commit});
+      if (!had_a_culprit) episodes.push_back({last_failure->commit, results.front().commit});
       last_failure = nullptr;
     }
   }
@@ -57,12 +60,12 @@ std::vector<Flake> flakes_of(const std::string& signature, const std::vector<Res
 }  // namespace
 
 std::optional<std::vector<Flake>> flaky_evidence(const Strings& signatures, const JobHistory& history,
-                                                 const std::set<Sha>& left_out) {
+                                                 const std::set<Sha>& left_out, const std::set<Sha>& reverted) {
   if (signatures.empty()) return std::nullopt;
   const auto commits = commit_by_commit(history, left_out);
   std::vector<Flake> evidence;
   for (const auto& signature : signatures) {
-    const auto flakes = flakes_of(signature, commits);
+    const auto flakes = flakes_of(signature, commits, reverted);
     if (flakes.empty()) return std::nullopt;
     for (const auto& flake : flakes) {
       if (std::ranges::find(evidence, flake) == evidence.end()) evidence.push_back(flake);

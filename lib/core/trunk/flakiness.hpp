@@ -18,9 +18,11 @@ struct Flake {
 
 /// Whether each of `signatures` failed and then passed in `history`, either on one commit or in two separate episodes.
 /// `history` is of one job, in all its shards; a failure whose log is unread is no evidence, and neither are the
-/// commits `left_out`. Gives the flakes that show it, or nothing if a signature is not flaky or there is none.
+/// commits `left_out`, nor an episode that began with a commit since `reverted`: that was a bug. Gives the flakes that
+/// show it, or nothing if a signature is not flaky or there is none.
 [[nodiscard]] std::optional<std::vector<Flake>> flaky_evidence(const Strings& signatures, const JobHistory& history,
-                                                               const std::set<Sha>& left_out = {});
+                                                               const std::set<Sha>& left_out = {},
+                                                               const std::set<Sha>& reverted = {});
 
 /// A specific failure, such as a test's, that comes and goes.
 struct FlakyTest {

@@ -98,6 +98,12 @@ Proposed find_or_propose_pick(const Context& context, const Invocation& invocati
     causes.emplace_back("This PR has not landed. Merge it first.");
   } else if (!landing->revert_commit.empty()) {
     causes.push_back(fmt::format("This PR was reverted by {}. Land it again first.", landing->revert_commit));
+  } else if (landing->branch != context.repo.remote.default_branch) {
+    // The new PR is the bot's, so its real author could approve it. Anybody who can push can "land" on a scratch
+    // branch.
+    causes.push_back(fmt::format(
+        "This PR landed on {}. Only what has landed on the default branch is carried over; open a PR by hand.",
+        markdown::code(landing->branch)));
   }
   if (!causes.empty()) return {.refusal = join(causes, "\n\n")};
   await_revert_in_doubt(context, *landing);

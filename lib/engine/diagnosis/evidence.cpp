@@ -84,6 +84,8 @@ class EvidenceReader {
   void read_trunk() {
     facts_.on_trunk = store::job_history(
         db_, repo_, [&](const std::string& name) { return comparable(name); }, window_start_);
+    for (auto& commit : store::commits_reverted_since(db_, repo_, window_start_))
+      facts_.reverted.insert(std::move(commit));
     for (auto& result : facts_.on_trunk) {
       if (!result.failures && is_red(result.check.outcome)) result.failures = known(result.commit, result.check);
     }

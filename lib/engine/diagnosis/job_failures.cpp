@@ -29,7 +29,13 @@ JobFailures failures_in_text(const Settings& settings, std::string_view text) {
 
 JobFailures failures_in_output(const Context& context, const Check& check) {
   try {
-    return failures_in_text(context.settings(), context.project().check_output(check.id));
+    constexpr std::size_t annotations_kept_of_a_step = 10;
+    const auto output = context.project().check_output(check.id);
+    auto failures = failures_in_text(context.settings(), output);
+    // Actions drops the rest without a sign.
+    if (check.kind == CheckKind::job && split_lines(output).size() >= annotations_kept_of_a_step)
+      failures.incomplete = true;
+    return failures;
   } catch (const forge::Refused&) {
     return {};
   }

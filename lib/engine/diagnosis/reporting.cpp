@@ -130,7 +130,10 @@ class CiReporter {
 
   void report() {
     auto situation = asked_ ? std::nullopt : recall_situation(context_, number_);
-    if (!situation) situation = read_situation(context_, number_);
+    // A green check lets GitHub's own button land the PR, so it needs fresh facts as any landing does.
+    if (!situation || (settings_.publish_check && verdict_on(*situation).readiness() == Readiness::ready)) {
+      situation = read_situation(context_, number_);
+    }
     const auto& own = situation->own();
     if (!own.facts.pull.open) return;
     diagnose_in_line(context_, *situation, logs_before_a_ci_report);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/errors.hpp"
@@ -12,6 +13,7 @@
 #include "engine/outbox.hpp"
 #include "engine/rebase/ghstack.hpp"
 #include "engine/rebase/replay.hpp"
+#include "store/diagnosis.hpp"
 #include "store/merges.hpp"
 
 namespace mergebot::engine {
@@ -75,6 +77,16 @@ RebasePlan plan_branch_rebase(const Context& context, const Pull& pull, Rebase r
   return rebase;
 }
 
+/// A rebase drops what the branch has already, though the revert has taken it out of the base.
+bool holds_only_the_reverted_landing(const Context& context, const Pull& pull, const Sha& tip) {
+  const auto landings =
+      context.read([&](store::Db& db) { return store::earlier_landings(db, context.repo.id, pull.number, pull.head); });
+  return std::ranges::any_of(landings, [&](const auto& landing) {
+    return !landing.revert_commit.empty() && context.mirror().is_ancestor(landing.commit, tip) &&
+           !context.mirror().is_ancestor(landing.revert_commit, tip);
+  });
+}
+
 }  // namespace
 
 SharedBranches shared_branches(const Context& context) {
@@ -107,6 +119,17 @@ RebasePlan plan_rebase(const Context& context, const store::Remark& remark, cons
                                  markdown::code(onto)));
   } else if (!base_tip) {
     causes.push_back(fmt::format("The PR's base, {}, no longer exists. Give it another.", markdown::code(base)));
+  }
+  if (onto_tip && holds_only_the_reverted_landing(context, pull, *onto_tip)) {
+    causes.push_back(
+        fmt::format("{} holds this PR's earlier landing but not yet its revert, so a rebase would drop that work "
+                    "and could leave the branch empty. Wait for it to catch up, or rebase onto {}.",
+                    markdown::code(onto), markdown::code(base)));
+  }
+  // Anybody who can read a repository can open a PR from one of its branches.
+  if (!pull.from_fork && context.project().role_of(remark.author) < Role::write) {
+    causes.emplace_back(
+        "The PR's branch is in this repository, so rewriting it takes write access. Ask someone who has it.");
   }
   if (!onto_tip || !base_tip || !causes.empty()) return RebaseRefusal{std::move(causes)};
   if (!context.mirror().fetch({pull.head})) throw TransientError("the PR's head cannot be fetched yet");
