@@ -48,6 +48,7 @@ struct Service::Parts {
     add_health_routes(routes, backend);
     add_repository_routes(routes, backend);
     add_trunk_routes(routes, backend);
+    add_queue_route(routes, backend);
     add_command_routes(routes, backend);
     admin_token.emplace(given_or_generated(configuration.admin_token, data.admin_token(), "admin token"), clock);
     site.emplace(*store, clock, *admin_token,

@@ -11,6 +11,7 @@
 #include "engine/landing.hpp"
 #include "engine/merging.hpp"
 #include "engine/outbox.hpp"
+#include "engine/queue/queue.hpp"
 #include "engine/rebase/rebase.hpp"
 #include "engine/revert/revert.hpp"
 #include "engine/signal/signal.hpp"
@@ -25,6 +26,7 @@ const std::vector<Feature>& features() {
       {.tasks = {&post_comment_task, &add_labels_task, &remove_label_task, &thumbs_up_task, &close_pull_task}},
       {.tasks = {&advance_task, &recheck_task, &land_task, &sync_branch_task}},
       upkeep_feature(),
+      queue_feature(),
       revert_feature(),
       rebase_feature(),
       cherry_pick_feature(),

@@ -21,7 +21,7 @@ constexpr int tries_of_a_refused_merge = 3;
 
 struct Plan {
   std::vector<store::Landing> landings;  // lowest first
-  CommitMessage message;                 // of the last
+  CommitMessage message;                 // for the forge, if it merges
 };
 
 SquashSource squash_source(const Context& context, const Layer& layer, const Strings& approvers) {
@@ -41,30 +41,18 @@ SquashSource squash_source(const Context& context, const Layer& layer, const Str
 Plan plan_landing(const Context& context, const Situation& situation, const Judgement& judgement) {
   const bool stacked = situation.target != situation.pull().base;
   const auto method = stacked ? MergeMethod::push : situation.policy->settings.merge.method;
-  const auto pinned = situation.pinned();
   const auto now = context.now();
   Plan plan;
   auto parent = situation.target_tip;
   for (std::size_t i = 0; i < situation.layers.size(); ++i) {
     const auto& layer = situation.layers[i];
-    const auto source = squash_source(context, layer, judgement.approvers[i]);
-    plan.message = squash_message(source);
+    auto& landing = plan.landings.emplace_back(landing_of_layer(situation, i, now));
+    landing.method = method;
     if (method == MergeMethod::push) {
-      parent = context.mirror().write_commit({.tree = layer.change.tree,
-                                              .parents = {parent},
-                                              .author = {source.author.name, source.author.email, now},
-                                              .committer = {context.bot().name, context.bot().email, now},
-                                              .message = plan.message.text()});
+      landing.commit = parent = write_squashed(context, layer, judgement.approvers[i], parent, now);
+    } else {
+      plan.message = squash_message(squash_source(context, layer, judgement.approvers[i]));
     }
-    plan.landings.push_back({.pull = pinned[i],
-                             .author = layer.facts.pull.author,
-                             .asked_on = context.task.number,
-                             .stacked_on = i == 0 ? situation.landed_below : pinned[i - 1].number,
-                             .branch = situation.target,
-                             .method = method,
-                             .former_tip = situation.target_tip,
-                             .commit = method == MergeMethod::push ? parent : "",
-                             .time = now});
   }
   return plan;
 }
@@ -116,7 +104,9 @@ void take_turn_on_branch(Context& context) {
   settle_doubts(context, branch);
   const auto judgement = judge(situation, merge->options, context.now());
   const bool ready = judgement.verdict.readiness() == Readiness::ready;
-  auto plan = ready ? plan_landing(context, situation, judgement) : Plan{};
+  auto plan = ready && !goes_through_queue(*merge, context.settings().queue.enabled)
+                  ? plan_landing(context, situation, judgement)
+                  : Plan{};
 
   const bool may_land = context.write([&](const Transaction& tx) {
     apply_event(context, tx, number, LandingMissed{});
@@ -137,6 +127,27 @@ void take_turn_on_branch(Context& context) {
 }
 
 }  // namespace
+
+Sha write_squashed(const Context& context, const Layer& layer, const Strings& approvers, const Sha& parent,
+                   Instant time) {
+  const auto source = squash_source(context, layer, approvers);
+  return context.mirror().write_commit({.tree = layer.change.tree,
+                                        .parents = {parent},
+                                        .author = {source.author.name, source.author.email, time},
+                                        .committer = {context.bot().name, context.bot().email, time},
+                                        .message = squash_message(source).text()});
+}
+
+store::Landing landing_of_layer(const Situation& situation, std::size_t layer, Instant now) {
+  const auto pinned = situation.pinned();
+  return {.pull = pinned.at(layer),
+          .author = situation.layers.at(layer).facts.pull.author,
+          .asked_on = situation.pull().number,
+          .stacked_on = layer == 0 ? situation.landed_below : pinned.at(layer - 1).number,
+          .branch = situation.target,
+          .former_tip = situation.target_tip,
+          .time = now};
+}
 
 const TaskKind land_task{.name = "land",
                          .lane = branch_lane,

@@ -1,10 +1,19 @@
 #pragma once
 
-#include "engine/transaction.hpp"
+#include "engine/situation.hpp"
+#include "store/landings.hpp"
 
 namespace mergebot::engine {
 
-/// Runs the gate on fresh facts in the target branch's lane and, if it passes, lands the PR and those below it.
+/// Runs the gate on fresh facts in the target branch's lane and, if it passes, lands the PR and those below it, or
+/// puts them in the queue.
 extern const TaskKind land_task;
+
+/// Writes the PR's one commit, with the tree of `layer.change`, into the mirror.
+[[nodiscard]] Sha write_squashed(const Context& context, const Layer& layer, const Strings& approvers,
+                                 const Sha& parent, Instant time);
+
+/// The record of one layer's landing by a push, but for its commit.
+[[nodiscard]] store::Landing landing_of_layer(const Situation& situation, std::size_t layer, Instant now);
 
 }  // namespace mergebot::engine

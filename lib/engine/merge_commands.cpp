@@ -16,6 +16,7 @@
 #include "store/ci.hpp"
 #include "store/merges.hpp"
 #include "store/pulls.hpp"
+#include "store/queues.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -42,7 +43,8 @@ bool head_came_after(const Context& context, const Pull& pull, Instant written_a
 std::optional<Blocker> overruled(const Context& context, const store::Remark& remark, const PullFacts& facts) {
   const int number = facts.pull.number;
   if (facts.reverted_at && std::chrono::floor<std::chrono::seconds>(*facts.reverted_at) > remark.written_at) {
-    return Blocker{BlockerKind::outdated_command, fmt::format("#{} was reverted after the command was written.", number),
+    return Blocker{BlockerKind::outdated_command,
+                   fmt::format("#{} was reverted after the command was written.", number),
                    "Look at why it was reverted before you ask again."};
   }
   const bool cancelled = number == remark.number && context.read([&](store::Db& db) {
@@ -230,9 +232,11 @@ void run_status(Context& context, const Invocation& invocation) {
   const auto options = merge && merge->active()
                            ? merge->options
                            : MergeOptions{.commenter_can_write = invocation.commenter.role >= Role::write};
+  const auto place =
+      context.read([&](store::Db& db) { return store::queue_place(db, context.repo.id, context.task.number); });
   reply(context, invocation,
         messages::status(merge, judge(situation, options, context.now()).verdict, situation.pull().head,
-                         context.handle()));
+                         context.handle(), place));
 }
 
 }  // namespace mergebot::engine

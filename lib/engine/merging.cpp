@@ -6,10 +6,12 @@
 
 #include "base/markdown.hpp"
 #include "engine/outbox.hpp"
+#include "engine/queue/queue.hpp"
 #include "engine/situation.hpp"
 #include "store/landings.hpp"
 #include "store/merges.hpp"
 #include "store/pulls.hpp"
+#include "store/queues.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -54,11 +56,17 @@ std::optional<Merge> merge_of(const Context& context, int pull) {
   return context.read([&](store::Db& db) { return store::merge_of(db, context.repo.id, pull); });
 }
 
+Circumstances circumstances_of(const Context& context, const Transaction& tx, int pull) {
+  return {tx.now, context.settings().merge, context.handle(), context.settings().queue.enabled,
+          store::queue_place(tx.db, tx.repo, pull)};
+}
+
 Decision transition(const Context& context, const Transaction& tx, int pull, const MergeEvent& event) {
   const auto current = store::merge_of(tx.db, tx.repo, pull);
-  auto decision = decide(current, event, {tx.now, context.settings().merge, context.handle()});
+  auto decision = decide(current, event, circumstances_of(context, tx, pull));
   if (decision.merge == current) return decision;
   store::save_merge(tx.db, tx.repo, pull, *decision.merge);
+  update_queue(tx, pull, current, *decision.merge);
   const auto& merge = *decision.merge;
   if (!current || current->phase != merge.phase || current->serial != merge.serial) {
     spdlog::info("merge is {}: {} merge={}", name_of(merge.phase), context.log_fields(), pull);
@@ -76,13 +84,16 @@ Decision apply_event(const Context& context, const Transaction& tx, int pull, co
   return decision;
 }
 
+std::string could_not_go_on(const std::string& error) {
+  return fmt::format("The bot could not go on: {}\n\nIf this happens again, show it to the bot's admins.",
+                     markdown::code(error, 1000));
+}
+
 void give_up_merge(Context& context, const std::string& error) {
   const int number = context.task.number;
   context.finish([&](const Transaction& tx) {
     if (const auto merge = store::merge_of(tx.db, tx.repo, number)) {
-      const auto why = fmt::format("The bot could not go on: {}\n\nIf this happens again, show it to the bot's admins.",
-                                   markdown::code(error, 1000));
-      apply_event(context, tx, number, MergeBroke{merge->serial, why});
+      apply_event(context, tx, number, MergeBroke{merge->serial, could_not_go_on(error)});
     }
   });
 }

@@ -162,6 +162,8 @@ class Project {
   /// The zip file. False if it has expired.
   [[nodiscard]] virtual bool download_artifact(std::int64_t artifact, const Sink& sink) = 0;
   virtual void rerun_failed_jobs(std::int64_t run) = 0;
+  /// Succeeds if the run has ended or is gone.
+  virtual void cancel_run(std::int64_t run) = 0;
   /// A check run for an App, and a commit status for an account.
   virtual void publish_check(const OwnCheck& check) = 0;
 };

@@ -105,6 +105,11 @@ void Project::rerun_failed_jobs(std::int64_t run) {
       .require_ok();
 }
 
+void Project::cancel_run(std::int64_t run) {
+  const auto answer = send({.method = "POST", .target = fmt::format("{}/actions/runs/{}/cancel", root_, run)});
+  if (answer.status != 409 && answer.status != 404) answer.require_ok();
+}
+
 void Project::publish_check(const forge::OwnCheck& check) {
   if (connection_.is_app()) {
     publish_check_run(check);

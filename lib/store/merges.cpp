@@ -13,18 +13,22 @@ MergeMode read_merge_mode(Row& row) {
 }
 
 Merge read_merge(Row& row) {
-  return {.serial = row.integer(),
-          .phase = phase_named(row.text()).value(),
-          .target = row.text(),
-          .requester = row.text(),
-          .options = {read_merge_mode(row), row.strings(), row.flag()},
-          .reason = row.text(),
-          .requested_at = row.time(),
-          .announced = row.flag(),
-          .cancelled_by = row.text(),
-          .skipped = row.strings(),
-          .tolerated = row.strings(),
-          .commit = row.text()};
+  Merge merge{.serial = row.integer(),
+              .phase = phase_named(row.text()).value(),
+              .target = row.text(),
+              .requester = row.text(),
+              .options = {read_merge_mode(row), row.strings(), row.flag()},
+              .reason = row.text(),
+              .requested_at = row.time(),
+              .announced = row.flag(),
+              .cancelled_by = row.text(),
+              .skipped = row.strings(),
+              .tolerated = row.strings(),
+              .commit = row.text(),
+              .time_in_queue = Duration(row.integer())};
+  const bool queued = row.flag();
+  if (const auto queued_at = row.time(); queued) merge.queued_at = queued_at;
+  return merge;
 }
 
 }  // namespace
@@ -32,8 +36,8 @@ Merge read_merge(Row& row) {
 std::optional<Merge> merge_of(Db& db, RepoId repo, int pull) {
   auto merge = db.first(
       "SELECT serial, phase, target, requester, mode, ignored, requester_can_write, reason, "
-      "requested_at, announced, cancelled_by, skipped, tolerated, landed_commit FROM merges "
-      "WHERE repo = ? AND pull = ?",
+      "requested_at, announced, cancelled_by, skipped, tolerated, landed_commit, time_in_queue, queued, "
+      "queued_at FROM merges WHERE repo = ? AND pull = ?",
       {repo, pull}, read_merge);
   if (merge) {
     merge->pulls = db.all("SELECT member, head, base FROM merge_members WHERE repo = ? AND pull = ? ORDER BY position",
@@ -49,11 +53,29 @@ void save_merge(Db& db, RepoId repo, int pull, const Merge& merge) {
   db.run(
       "REPLACE INTO merges (repo, pull, serial, phase, active, target, requester, mode, ignored, "
       "requester_can_write, reason, requested_at, announced, cancelled_by, skipped, tolerated, landed_commit, "
-      "rechecked_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      {repo, pull, merge.serial, name_of(merge.phase), merge.active(), merge.target, merge.requester,
-       merge_mode_names.at(static_cast<std::size_t>(merge.options.mode)), encode(merge.options.ignored),
-       merge.options.commenter_can_write, merge.reason, merge.requested_at, merge.announced, merge.cancelled_by,
-       encode(merge.skipped), encode(merge.tolerated), merge.commit, merge.requested_at});
+      "rechecked_at, time_in_queue, queued, queued_at) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      {repo,
+       pull,
+       merge.serial,
+       name_of(merge.phase),
+       merge.active(),
+       merge.target,
+       merge.requester,
+       merge_mode_names.at(static_cast<std::size_t>(merge.options.mode)),
+       encode(merge.options.ignored),
+       merge.options.commenter_can_write,
+       merge.reason,
+       merge.requested_at,
+       merge.announced,
+       merge.cancelled_by,
+       encode(merge.skipped),
+       encode(merge.tolerated),
+       merge.commit,
+       merge.requested_at,
+       merge.time_in_queue.count(),
+       merge.queued_at.has_value(),
+       merge.queued_at.value_or(Instant{})});
   int position = 0;
   for (const auto& member : merge.pulls) {
     db.run("INSERT INTO merge_members (repo, pull, position, member, head, base) VALUES (?, ?, ?, ?, ?, ?)",

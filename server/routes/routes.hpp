@@ -32,6 +32,7 @@ void add_webhook_route(Routes& routes, const Backend& backend, const std::string
 void add_health_routes(Routes& routes, const Backend& backend);
 void add_repository_routes(Routes& routes, const Backend& backend);
 void add_trunk_routes(Routes& routes, const Backend& backend);
+void add_queue_route(Routes& routes, const Backend& backend);
 void add_command_routes(Routes& routes, const Backend& backend);
 
 }  // namespace mergebot::server

@@ -105,6 +105,7 @@ void play_acts(Stage& stage) {
   const int forced = forced_merge(stage);
   revert_a_landing(stage, forced);
   rebase_and_land_again(stage, forced);
+  queue_with_a_bad_pull(stage);
   stage.show_history();
 }
 

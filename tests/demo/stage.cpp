@@ -66,6 +66,11 @@ void Stage::set_up() {
   print_block("Settings", demo_settings);
 }
 
+void Stage::add_settings(const std::string& yaml) {
+  bot_.put("/repos/acme/widgets/settings", demo_settings + yaml);
+  if (!yaml.empty()) print_block("Added to the settings", yaml);
+}
+
 void Stage::heading(const std::string& text) const { std::cout << bold("== " + text + " ==") << "\n\n"; }
 
 void Stage::narrate(const std::string& text) const { std::cout << "* " << text << '\n' << std::endl; }

@@ -25,6 +25,8 @@ class Stage {
   [[nodiscard]] sandbox::Repo& repo() const { return repo_; }
   /// Waits for the bot to start, and stores its rules and settings.
   void set_up();
+  /// Stores the usual settings with these top-level keys added. Empty goes back to the usual ones.
+  void add_settings(const std::string& yaml);
 
   void heading(const std::string& text) const;
   void narrate(const std::string& text) const;

@@ -14,7 +14,7 @@ class RandomLife {
 
   void step() {
     now_ += std::chrono::minutes(below(20));
-    switch (below(12)) {
+    switch (below(16)) {
       case 0: pull_.head = Sha(40, static_cast<char>('a' + below(3))); break;
       case 1: pull_.base = below(4) == 0 ? "release" : "main"; break;
       case 2:
@@ -23,11 +23,16 @@ class RandomLife {
       case 5: apply(LandingMissed{}); break;
       case 6: apply(MergeBroke{serial() - below(4), "It broke."}); break;
       case 7: finish_landing(); break;
-      default: assess();
+      case 8: queue_enabled_ = queue_enabled_ != (below(3) == 0); break;
+      case 9: apply(Placed{serial() - below(2), {1, 1}}); break;
+      case 10:
+      case 11: assess(true); break;
+      default: assess(false);
     }
   }
 
   [[nodiscard]] int landings() const { return landings_; }
+  [[nodiscard]] int queue_landings() const { return queue_landings_; }
 
  private:
   int below(int bound) { return static_cast<int>(random_() % static_cast<unsigned>(bound)); }
@@ -43,9 +48,12 @@ class RandomLife {
 
   void request() {
     const auto verdict = random_verdict();
-    if (verdict.readiness() != Readiness::blocked && !in_flight()) wanted_ = pull_;
-    apply(MergeRequested{{.pulls = {pull_}, .target = pull_.base, .options = {static_cast<MergeMode>(below(4))}},
-                         verdict});
+    const auto mode = static_cast<MergeMode>(below(4));
+    if (verdict.readiness() != Readiness::blocked && !in_flight()) {
+      wanted_ = pull_;
+      forced_ = mode == MergeMode::force;
+    }
+    apply(MergeRequested{{.pulls = {pull_}, .target = pull_.base, .options = {mode}}, verdict});
   }
 
   void cancel() {
@@ -53,18 +61,27 @@ class RandomLife {
     apply(CancelRequested{"nico"});
   }
 
-  void assess() {
+  void assess(bool candidate_passed) {
     const Assessed assessed{
         serial() - (below(5) == 0 ? 1 : 0), static_cast<Facts>(below(3)), {pull_}, pull_.base, random_verdict()};
     const auto serial_before = serial();
     const bool was_in_flight = in_flight();
-    if (!apply(assessed).land) return;
+    const auto phase_before = merge_ ? merge_->phase : Phase::failed;
+    const bool lands = apply(candidate_passed ? MergeEvent(CandidatePassed{assessed}) : assessed).land;
+    const bool joined = merge_ && merge_->phase == Phase::queued && phase_before != Phase::queued;
+    if (!lands && !joined) return;
     REQUIRE(assessed.verdict.blockers.empty());
     REQUIRE(assessed.facts == Facts::fresh_on_branch);
     REQUIRE(assessed.serial == serial_before);
     REQUIRE(wanted_ == pull_);
     REQUIRE_FALSE(was_in_flight);
     REQUIRE_FALSE(on_branch_);
+    if (joined) {
+      REQUIRE((queue_enabled_ && !forced_));
+      return;
+    }
+    REQUIRE((candidate_passed ? phase_before == Phase::queued : forced_ || !queue_enabled_));
+    queue_landings_ += candidate_passed ? 1 : 0;
     pushed_ = pull_;
   }
 
@@ -85,7 +102,7 @@ class RandomLife {
 
   Decision apply(const MergeEvent& event) {
     const bool was_active = merge_ && merge_->active();
-    auto decision = decide(merge_, event, {now_, {}, "bot"});
+    auto decision = decide(merge_, event, {now_, {}, "bot", queue_enabled_});
     merge_ = decision.merge;
     bool answered = false;
     for (const auto& effect : decision.effects) {
@@ -94,7 +111,10 @@ class RandomLife {
       answered |= std::holds_alternative<PostComment>(effect);
     }
     const bool active = merge_ && merge_->active();
-    if (decision.land && !std::holds_alternative<Assessed>(event)) FAIL("it lands without a verdict");
+    const bool judged = std::holds_alternative<Assessed>(event) || std::holds_alternative<CandidatePassed>(event);
+    if (decision.land && !judged) FAIL("it lands without a verdict");
+    if (active && !in_flight() && merge_->in_queue() != (merge_->phase == Phase::queued))
+      FAIL("it is half in the queue");
     if (labelled_ != active) FAIL("the label `merging` does not follow the merge");
     if (was_active && !active && !answered) FAIL("a merge ended without a word");
     return decision;
@@ -108,19 +128,25 @@ class RandomLife {
   std::optional<PinnedPull> pushed_;
   bool on_branch_ = false;
   bool labelled_ = false;
+  bool queue_enabled_ = false;
+  bool forced_ = false;
   int landings_ = 0;
+  int queue_landings_ = 0;
 };
 
 TEST_CASE("whatever happens, nothing lands without a fresh passing verdict on the head that was asked for") {
   int landings = 0;
+  int queue_landings = 0;
   for (unsigned seed = 0; seed < 500; ++seed) {
     CAPTURE(seed);
     RandomLife life(seed);
-    for (int step = 0; step < 200; ++step) life.step();
+    for (int step = 0; step < 400; ++step) life.step();
     landings += life.landings();
+    queue_landings += life.queue_landings();
   }
   // A machine that never lands would pass all of the above.
   CHECK(landings > 300);
+  CHECK(queue_landings > 30);
 }
 
 }  // namespace

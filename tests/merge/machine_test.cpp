@@ -131,5 +131,48 @@ TEST_CASE("a landing is reported once, and the PR lands again only after it is r
   CHECK(step(done.merge, MergeRequested{merge_in(Phase::waiting), {}, true}).merge->active());
 }
 
+Decision step_with_queue(const std::optional<Merge>& current, const MergeEvent& event, Duration later = 0s) {
+  return decide(current, event, {asked_at + later, {}, "bot", true});
+}
+
+Merge queued_merge() {
+  return step_with_queue(merge_in(Phase::waiting), assessed(Facts::fresh_on_branch)).merge.value();
+}
+
+TEST_CASE("with a queue only a passed candidate or force lands a merge") {
+  CHECK(queued_merge().phase == Phase::queued);
+  CHECK_FALSE(step_with_queue(queued_merge(), assessed(Facts::fresh_on_branch)).land);
+  CHECK_FALSE(step_with_queue(queued_merge(), CandidatePassed{assessed(Facts::fresh)}).land);
+
+  const auto landing = step_with_queue(queued_merge(), CandidatePassed{assessed(Facts::fresh_on_branch)});
+  CHECK(landing.land);
+  CHECK(step_with_queue(landing.merge, LandingMissed{}).merge == queued_merge());
+
+  auto forced = merge_in(Phase::waiting);
+  forced.options.mode = MergeMode::force;
+  CHECK(step_with_queue(forced, assessed(Facts::fresh_on_branch)).land);
+}
+
+TEST_CASE("what the gate says when a merge's candidate has passed") {
+  const auto [kind, phase] = GENERATE(table<BlockerKind, Phase>({{BlockerKind::approval, Phase::failed},
+                                                                 {BlockerKind::closed, Phase::cancelled},
+                                                                 {BlockerKind::check_pending, Phase::waiting},
+                                                                 {BlockerKind::paused, Phase::queued}}));
+  const auto next =
+      step_with_queue(queued_merge(), CandidatePassed{assessed(Facts::fresh_on_branch, verdict_with(kind))});
+  CHECK_FALSE(next.land);
+  CHECK(next.merge->phase == phase);
+}
+
+TEST_CASE("time in the queue does not count against a merge's limits") {
+  const auto pending = assessed(Facts::fresh, verdict_with(BlockerKind::check_pending));
+  CHECK(step_with_queue(queued_merge(), pending, 100h).merge == queued_merge());
+
+  const auto out = step(queued_merge(), pending, 100h).merge;
+  REQUIRE(out->phase == Phase::waiting);
+  CHECK(effects_of(step(out, pending, 106h)) == Strings{"wake 6400m"});
+  CHECK(effects_of(step(out, pending, 107h)) == failing);
+}
+
 }  // namespace
 }  // namespace mergebot

@@ -45,6 +45,12 @@ http::Response rerun_jobs(Call& call) {
   return answer(Json::object(), 201);
 }
 
+http::Response cancel_run(Call& call) {
+  if (call.repo->run(call.id()).outcome != Outcome::pending) throw Rejected(409, "The run has ended already");
+  call.repo->finish_run(call.id(), Outcome::cancelled);
+  return answer(Json::object(), 202);
+}
+
 http::Response download_log(Call& call) {
   const StoredCheck& job = found_in(call.state().checks, call.id());
   if (job.log.empty()) throw Rejected(404, "Not Found");
@@ -163,6 +169,7 @@ std::vector<Route> ci_routes() {
       {"GET", "actions/runs/*", [](Call& call) { return answer(run_json(call.repo->run(call.id()))); }},
       {"GET", "actions/runs/*/jobs", list_jobs},
       {"POST", "actions/runs/*/rerun-failed-jobs", rerun_jobs},
+      {"POST", "actions/runs/*/cancel", cancel_run},
       {"GET", "actions/runs/*/artifacts", list_artifacts},
       {"GET", "actions/jobs/*/logs", download_log},
       {"GET", "actions/artifacts/*/zip", download_zip},

@@ -130,6 +130,9 @@ TEST_CASE_METHOD(Connected, "runs, logs, artifacts and checks") {
 
   project->rerun_failed_jobs(run);
   CHECK_THROWS_AS(project->rerun_failed_jobs(run), forge::Refused);
+  project->cancel_run(run);
+  CHECK(repo.run(run).outcome == Outcome::cancelled);
+  CHECK_NOTHROW(project->cancel_run(run));
   CHECK(project->ci(head).runs.at(0).attempt == 2);
   CHECK(project->ci(head).check_runs.size() == 2);
   project->publish_check({head, Outcome::pending, "Waiting", "For CI"});

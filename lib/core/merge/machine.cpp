@@ -44,13 +44,20 @@ Decision cancel_for(const Merge& merge, const std::string& by, const Circumstanc
                        fmt::format("Stopped by {}. {}", markdown::code(by), messages::say_merge_again(around.handle)));
 }
 
+/// The time from which the merge's limits count.
+Instant waiting_since(const Merge& merge) { return merge.requested_at + merge.time_in_queue; }
+
+bool only_paused(const Verdict& verdict) {
+  return std::ranges::all_of(verdict.blockers, [](const Blocker& each) { return each.kind == BlockerKind::paused; });
+}
+
 Decision keep_waiting(Merge merge, const Verdict& verdict, const Circumstances& around) {
   Effects effects;
   if (!std::exchange(merge.announced, true)) {
     effects.emplace_back(PostComment{messages::merge_started(merge, verdict, around.handle)});
   }
   for (const auto limit : {around.settings.start_timeout, around.settings.timeout}) {
-    if (merge.requested_at + limit > around.now) effects.emplace_back(WakeAt{merge.requested_at + limit});
+    if (waiting_since(merge) + limit > around.now) effects.emplace_back(WakeAt{waiting_since(merge) + limit});
   }
   return {std::move(merge), std::move(effects)};
 }
@@ -76,10 +83,8 @@ std::optional<std::string> what_moved(const Merge& merge, const Assessed& now) {
 
 std::optional<std::string> overdue(const Merge& merge, const Verdict& verdict, const Circumstances& around) {
   // A pause is the admins' doing, and holds a merge for as long as it lasts.
-  if (std::ranges::all_of(verdict.blockers, [](const Blocker& each) { return each.kind == BlockerKind::paused; })) {
-    return std::nullopt;
-  }
-  const auto waited = around.now - merge.requested_at;
+  if (only_paused(verdict) || merge.in_queue()) return std::nullopt;
+  const auto waited = around.now - waiting_since(merge);
   if (waited >= around.settings.start_timeout && blocked_by(verdict, BlockerKind::check_missing)) {
     return messages::timed_out("merge.start_timeout", around.settings.start_timeout, verdict, around.handle);
   }
@@ -137,9 +142,11 @@ Decision on_event(const Current& current, const MergeRequested& request, const C
   const bool repeated = current && current->active() && current->pulls == merge.pulls &&
                         current->target == merge.target && current->options.mode == merge.options.mode &&
                         current->options.ignored == merge.options.ignored;
-  if (repeated && ready) return {current, {TryLanding{}}};
-  if (repeated)
-    return only_say(current, messages::status(current, request.verdict, merge.pulls.back().head, around.handle));
+  if (repeated && ready && !current->in_queue()) return {current, {TryLanding{}}};
+  if (repeated) {
+    return only_say(current,
+                    messages::status(current, request.verdict, merge.pulls.back().head, around.handle, around.place));
+  }
 
   merge.phase = Phase::waiting;
   auto effects = starting_effects(merge, around);
@@ -148,25 +155,72 @@ Decision on_event(const Current& current, const MergeRequested& request, const C
   return next;
 }
 
+Decision start_landing(Merge merge, const Verdict& verdict) {
+  merge.phase = Phase::landing;
+  merge.skipped = verdict.skipped;
+  merge.tolerated = verdict.tolerated;
+  return {.merge = std::move(merge), .land = true};
+}
+
+Decision join_queue(Merge merge, const Circumstances& around) {
+  merge.phase = Phase::queued;
+  merge.queued_at = around.now;
+  const Audit joined{"", "merge_queued", merge.target};
+  return {std::move(merge), {joined}};
+}
+
+Decision leave_queue(Merge merge, const std::string& why, const Circumstances& around) {
+  merge.phase = Phase::waiting;
+  merge.time_in_queue += around.now - std::exchange(merge.queued_at, std::nullopt).value_or(around.now);
+  return {std::move(merge), {Audit{"", "merge_unqueued", why}, Recheck{}}};
+}
+
 Decision on_event(const Current& current, const Assessed& now, const Circumstances& around) {
-  if (!current || current->phase != Phase::waiting || current->serial != now.serial) return {current, {}};
+  if (!current || !current->active() || current->phase == Phase::landing || current->serial != now.serial) {
+    return {current, {}};
+  }
   if (auto end = ending(*current, now, around)) {
     // Webhooks come late and out of order, so what they told us never ends a merge.
     return now.facts == Facts::remembered ? Decision{current, {Recheck{}}} : std::move(*end);
   }
+  if (current->phase == Phase::queued) {
+    // A check that starts on the PR meanwhile has until the candidate's end to pass.
+    return around.queue_enabled ? Decision{current, {}} : leave_queue(*current, "The queue is switched off.", around);
+  }
   if (now.verdict.readiness() == Readiness::waiting) return keep_waiting(*current, now.verdict, around);
   if (now.facts != Facts::fresh_on_branch) return {current, {TryLanding{}}};
+  if (goes_through_queue(*current, around.queue_enabled)) return join_queue(*current, around);
+  return start_landing(*current, now.verdict);
+}
+
+Decision on_event(const Current& current, const Placed& placed, const Circumstances& around) {
+  if (!current || current->phase != Phase::queued || current->serial != placed.serial || current->announced) {
+    return {current, {}};
+  }
   auto merge = *current;
-  merge.phase = Phase::landing;
-  merge.skipped = now.verdict.skipped;
-  merge.tolerated = now.verdict.tolerated;
-  return {.merge = std::move(merge), .land = true};
+  merge.announced = true;
+  return only_say(merge, messages::merge_queued(merge, placed.place, around.now, around.handle));
+}
+
+Decision on_event(const Current& current, const CandidatePassed& passed, const Circumstances& around) {
+  const auto& now = passed.assessed;
+  if (!current || current->phase != Phase::queued || current->serial != now.serial ||
+      now.facts != Facts::fresh_on_branch) {
+    return {current, {}};
+  }
+  if (auto end = ending(*current, now, around)) return std::move(*end);
+  if (now.verdict.readiness() == Readiness::ready) return start_landing(*current, now.verdict);
+  if (only_paused(now.verdict)) return {current, {}};
+  // Those behind it should not wait for its checks.
+  auto next = leave_queue(*current, causes_of(now.verdict), around);
+  next.effects.emplace_back(PostComment{messages::left_queue(now.verdict, around.handle)});
+  return next;
 }
 
 Decision on_event(const Current& current, const CancelRequested& cancel, const Circumstances& around) {
   if (!current || !current->active())
     return only_say(current, "No merge of this PR is under way, so there is nothing to cancel.");
-  if (current->phase == Phase::waiting) return cancel_for(*current, cancel.by, around);
+  if (current->phase != Phase::landing) return cancel_for(*current, cancel.by, around);
   auto merge = *current;
   merge.cancelled_by = cancel.by;
   return only_say(merge, "This PR is landing right now. If that does not go through, it will not be tried again.");
@@ -200,7 +254,7 @@ Decision on_event(const Current& current, const LandingMissed& /*missed*/, const
   if (!current || current->phase != Phase::landing) return {current, {}};
   if (!current->cancelled_by.empty()) return cancel_for(*current, current->cancelled_by, around);
   auto merge = *current;
-  merge.phase = Phase::waiting;
+  merge.phase = merge.queued_at ? Phase::queued : Phase::waiting;
   return {std::move(merge), {}};
 }
 
@@ -217,6 +271,10 @@ Decision on_event(const Current& current, const LandingReverted& /*reverted*/, c
 }
 
 }  // namespace
+
+bool goes_through_queue(const Merge& merge, bool queue_enabled) {
+  return queue_enabled && merge.options.mode != MergeMode::force;
+}
 
 Decision decide(const std::optional<Merge>& current, const MergeEvent& event, const Circumstances& circumstances) {
   return std::visit([&](const auto& what) { return on_event(current, what, circumstances); }, event);

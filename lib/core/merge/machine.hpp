@@ -33,6 +33,17 @@ struct Assessed {
   Verdict verdict;
 };
 
+/// The queue knows where the merge stands.
+struct Placed {
+  std::int64_t serial = 0;
+  QueuePlace place;
+};
+
+/// A candidate of the queue that holds this merge has passed its checks.
+struct CandidatePassed {
+  Assessed assessed;
+};
+
 struct CancelRequested {
   std::string by;
 };
@@ -57,13 +68,15 @@ struct MergeBroke {
 
 struct LandingReverted {};
 
-using MergeEvent =
-    std::variant<MergeRequested, Assessed, CancelRequested, Landed, LandingMissed, MergeBroke, LandingReverted>;
+using MergeEvent = std::variant<MergeRequested, Assessed, Placed, CandidatePassed, CancelRequested, Landed,
+                                LandingMissed, MergeBroke, LandingReverted>;
 
 struct Circumstances {
   Instant now;
   MergeSettings settings;
   std::string handle;
+  bool queue_enabled = false;
+  std::optional<QueuePlace> place;
 };
 
 struct Decision {
@@ -71,6 +84,9 @@ struct Decision {
   Effects effects;
   bool land = false;  // the only permission to write to the target branch
 };
+
+/// Whether a merge that passes the gate joins the queue, rather than land at once.
+[[nodiscard]] bool goes_through_queue(const Merge& merge, bool queue_enabled);
 
 [[nodiscard]] Decision decide(const std::optional<Merge>& current, const MergeEvent& event,
                               const Circumstances& circumstances);

@@ -5,7 +5,7 @@
 namespace mergebot {
 namespace {
 
-constexpr std::array<std::string_view, 6> phase_names{"waiting", "landing",   "merged",
+constexpr std::array<std::string_view, 7> phase_names{"waiting", "queued",    "landing", "merged",
                                                       "failed",  "cancelled", "reverted"};
 
 }  // namespace

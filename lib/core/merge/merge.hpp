@@ -9,7 +9,7 @@
 
 namespace mergebot {
 
-enum class Phase { waiting, landing, merged, failed, cancelled, reverted };
+enum class Phase { waiting, queued, landing, merged, failed, cancelled, reverted };
 
 [[nodiscard]] std::string_view name_of(Phase phase);
 [[nodiscard]] std::optional<Phase> phase_named(std::string_view name);
@@ -21,6 +21,16 @@ struct PinnedPull {
   std::string base;
 
   bool operator==(const PinnedPull&) const = default;
+};
+
+/// Where a merge stands in its branch's queue.
+struct QueuePlace {
+  int position = 0;  // 1 is the front
+  int size = 0;
+  std::optional<Instant> expected_at;  // none while it is held, or landings are paused
+  std::string held;                    // Markdown: why it cannot be tested yet
+
+  bool operator==(const QueuePlace&) const = default;
 };
 
 /// The latest merge of one PR.
@@ -37,9 +47,14 @@ struct Merge {
   std::string cancelled_by;  // asked for while a landing was under way
   Strings skipped;           // these two are from the verdict on which it landed
   Strings tolerated;
-  Sha commit;  // once merged
+  Sha commit;                        // once merged
+  std::optional<Instant> queued_at;  // set while it is in the queue, and kept if it ends there
+  Duration time_in_queue{};          // of earlier stays; the merge's time limits do not count it
 
-  [[nodiscard]] bool active() const { return phase == Phase::waiting || phase == Phase::landing; }
+  [[nodiscard]] bool active() const {
+    return phase == Phase::waiting || phase == Phase::queued || phase == Phase::landing;
+  }
+  [[nodiscard]] bool in_queue() const { return active() && queued_at.has_value(); }
   bool operator==(const Merge&) const = default;
 };
 

@@ -23,15 +23,43 @@ std::string listed_blockers(const Verdict& verdict, std::string_view handle) {
   return std::string(trim(describe_blockers(verdict.blockers, handle)));
 }
 
+std::string how_to_stop(std::string_view handle) {
+  return fmt::format("A push to this PR ends the merge, and so does `@{} cancel`.", handle);
+}
+
+/// "2026-01-31 09:30 UTC".
+std::string to_the_minute(Instant time) { return replace_all(format_time(time).substr(0, 16), "T", " ") + " UTC"; }
+
+std::string describe_place(const QueuePlace& place) {
+  const auto position = fmt::format("It is number {} of {} in the queue", place.position, place.size);
+  if (!place.held.empty()) return fmt::format("{}. {}", position, place.held);
+  if (!place.expected_at) return position + ", and landings are paused.";
+  return fmt::format("{}, and is expected to land at about {}.", position, to_the_minute(*place.expected_at));
+}
+
 }  // namespace
 
 std::string merge_started(const Merge& merge, const Verdict& verdict, std::string_view handle) {
+  return fmt::format("{}\n\nCommit {}{} will land on {} when this is settled:\n\n{}{}\n\n{}", started_heading,
+                     short_sha(merge.pulls.back().head), stack_note(merge), markdown::code(merge.target),
+                     listed_blockers(verdict, handle),
+                     listed_paragraph("Ignoring these failing checks", merge.options.ignored), how_to_stop(handle));
+}
+
+std::string merge_queued(const Merge& merge, const QueuePlace& place, Instant now, std::string_view handle) {
   return fmt::format(
-      "### Merge started\n\nCommit {}{} will land on {} when this is settled:\n\n{}{}\n\n"
-      "A push to this PR ends the merge, and so does `@{} cancel`.",
-      short_sha(merge.pulls.back().head), stack_note(merge), markdown::code(merge.target),
-      listed_blockers(verdict, handle), listed_paragraph("Ignoring these failing checks", merge.options.ignored),
-      handle);
+      "{}\n\nCommit {}{} will land on {} once it has passed CI together with the PRs ahead of it.\n\n"
+      "{} (That is as of {}; `@{} status` has the latest.){}\n\n{}",
+      started_heading, short_sha(merge.pulls.back().head), stack_note(merge), markdown::code(merge.target),
+      describe_place(place), to_the_minute(now), handle,
+      listed_paragraph("Ignoring these failing checks on the PR itself", merge.options.ignored), how_to_stop(handle));
+}
+
+std::string left_queue(const Verdict& verdict, std::string_view handle) {
+  return fmt::format(
+      "This PR's turn in the queue came while it was waiting for something else. It will join the queue again by "
+      "itself when this is settled:\n\n{}",
+      listed_blockers(verdict, handle));
 }
 
 std::string merge_failed(std::string_view why) { return fmt::format("### Merge failed\n\n{}", why); }
@@ -63,18 +91,21 @@ std::string timed_out(std::string_view setting, Duration limit, const Verdict& v
                      refusal(verdict, handle));
 }
 
-std::string status(const std::optional<Merge>& merge, const Verdict& verdict, const Sha& head,
-                   std::string_view handle) {
+std::string status(const std::optional<Merge>& merge, const Verdict& verdict, const Sha& head, std::string_view handle,
+                   const std::optional<QueuePlace>& place) {
   const std::string heading = "### Status\n\n";
   if (merge && merge->phase == Phase::merged && merge->pulls.back().head == head) {
     return heading + fmt::format("This PR landed on {} as {}.", markdown::code(merge->target), merge->commit);
   }
   const bool active = merge && merge->active();
-  const auto state = active ? fmt::format("A merge that {} asked for at {} is under way.",
-                                          markdown::code(merge->requester), format_time(merge->requested_at))
-                            : fmt::format("No merge is under way; `@{} merge` starts one.", handle);
+  auto state = active ? fmt::format("A merge that {} asked for at {} is under way.", markdown::code(merge->requester),
+                                    format_time(merge->requested_at))
+                      : fmt::format("No merge is under way; `@{} merge` starts one.", handle);
+  const bool queued = merge && merge->in_queue();
+  if (queued) state += " " + (place ? describe_place(*place) : "It has just joined the queue.");
   if (verdict.blockers.empty()) {
-    return heading + fmt::format("{} Nothing stands between commit {} and landing.", state, short_sha(head));
+    return heading + fmt::format("{} Nothing {}stands between commit {} and landing.", state, queued ? "else " : "",
+                                 short_sha(head));
   }
   return heading + fmt::format("{} Between commit {} and landing:\n\n{}", state, short_sha(head),
                                listed_blockers(verdict, handle));

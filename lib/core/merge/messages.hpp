@@ -8,7 +8,13 @@
 /// What the bot says about merges, in Markdown.
 namespace mergebot::messages {
 
+constexpr std::string_view started_heading = "### Merge started";
+
 [[nodiscard]] std::string merge_started(const Merge& merge, const Verdict& verdict, std::string_view handle);
+/// The same comment, for a merge that is in the queue.
+[[nodiscard]] std::string merge_queued(const Merge& merge, const QueuePlace& place, Instant now,
+                                       std::string_view handle);
+[[nodiscard]] std::string left_queue(const Verdict& verdict, std::string_view handle);
 [[nodiscard]] std::string merge_failed(std::string_view why);
 [[nodiscard]] std::string merge_cancelled(std::string_view why);
 [[nodiscard]] std::string merged(const Merge& merge, int asked_on);
@@ -20,6 +26,6 @@ namespace mergebot::messages {
 [[nodiscard]] std::string say_merge_again(std::string_view handle);
 
 [[nodiscard]] std::string status(const std::optional<Merge>& merge, const Verdict& verdict, const Sha& head,
-                                 std::string_view handle);
+                                 std::string_view handle, const std::optional<QueuePlace>& place = std::nullopt);
 
 }  // namespace mergebot::messages

@@ -1,0 +1,135 @@
+#include "engine/queue/fast_forward.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "base/side_by_side.hpp"
+#include "engine/branches.hpp"
+#include "engine/landing.hpp"
+#include "engine/merging.hpp"
+#include "engine/policy.hpp"
+#include "engine/queue/building.hpp"
+#include "engine/queue/trials.hpp"
+#include "engine/queue/turn.hpp"
+#include "engine/refusals.hpp"
+#include "store/merges.hpp"
+#include "store/queues.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+/// Each reading makes about ten requests at once, and GitHub allows a hundred.
+constexpr std::size_t entries_read_at_once = 4;
+
+/// One entry of the candidate, looked at afresh.
+struct Passenger {
+  queue::Entry entry;
+  std::optional<Situation> situation;
+  bool same_trees = false;
+  CandidatePassed event;
+};
+
+void add_new_paths(Strings& known, const Strings& more) {
+  known.insert(known.end(), more.begin(), more.end());
+  std::ranges::sort(known);
+  known.erase(std::ranges::unique(known).begin(), known.end());
+}
+
+/// Also shows the gate what each commit really changes: if a PR ahead renames a file, an edit lands on another path.
+bool trees_still_follow(const Context& context, const queue::Entry& entry, Situation& situation) {
+  if (situation.problem || !situation.pull().open || situation.layers.size() != entry.pulls.size()) return false;
+  for (std::size_t i = 0; i < entry.pulls.size(); ++i) {
+    auto& facts = situation.layers[i].facts;
+    const auto change = change_on(context, situation.layers[i], i == 0 ? entry.parent : entry.commits[i - 1]);
+    if (facts.pull.number != entry.pulls[i] || change.tree != context.mirror().commit(entry.commits[i]).tree)
+      return false;
+    add_new_paths(facts.files, change.files);
+    add_new_paths(facts.submodules, change.submodules);
+    if (facts.target == facts.default_branch && follows_rules_file(context))
+      facts.breaks_rules_file = change.rules_file_error;
+  }
+  return true;
+}
+
+void look_at_passenger(const Context& context, Passenger& passenger) {
+  const auto& entry = passenger.entry;
+  passenger.situation = read_entry(context, entry);
+  if (!passenger.situation) return;
+  auto& situation = *passenger.situation;
+  passenger.same_trees = trees_still_follow(context, entry, situation);
+  passenger.event = {{entry.serial, Facts::fresh_on_branch, situation.pinned(), situation.target,
+                      judge(situation, merge_of(context, entry.pull).value().options, context.now()).verdict}};
+}
+
+std::vector<Passenger> look_at_passengers(const Context& context, const queue::Lineup& lineup, int length) {
+  std::vector<Passenger> passengers;
+  for (int i = 1; i <= length; ++i) passengers.push_back({.entry = lineup.entry(i)});
+  std::vector<std::function<void()>> jobs;
+  for (auto& passenger : passengers) {
+    jobs.emplace_back([&context, &passenger] { look_at_passenger(context, passenger); });
+    if (jobs.size() == entries_read_at_once) side_by_side(std::exchange(jobs, {}));
+  }
+  side_by_side(jobs);
+  return passengers;
+}
+
+/// If it may not land, what follows from that is saved.
+bool may_board(const Context& context, const Transaction& tx, const Passenger& passenger, const Sha& tip) {
+  const int pull = passenger.entry.pull;
+  if (!passenger.situation || !is_current(tx.db, tx.repo, *passenger.situation)) return false;
+  if (!decide(store::merge_of(tx.db, tx.repo, pull), passenger.event, circumstances_of(context, tx, pull)).land) {
+    apply_event(context, tx, pull, passenger.event);
+    return false;
+  }
+  if (!passenger.same_trees) store::forget_queue_build(tx.db, tx.repo, pull);
+  return passenger.same_trees && passenger.situation->target_tip == tip;
+}
+
+/// All of them, or none.
+std::vector<store::Landing> record_landings(const Context& context, const Transaction& tx,
+                                            const std::vector<Passenger>& passengers, const Sha& tip) {
+  std::vector<store::Landing> landings;
+  bool all_may = true;
+  for (const auto& passenger : passengers) all_may = may_board(context, tx, passenger, tip) && all_may;
+  if (!all_may) return landings;
+  for (const auto& passenger : passengers) {
+    apply_event(context, tx, passenger.entry.pull, passenger.event);
+    for (std::size_t i = 0; i < passenger.entry.commits.size(); ++i) {
+      auto& landing = landings.emplace_back(landing_of_layer(passenger.situation.value(), i, tx.now));
+      landing.commit = passenger.entry.commits[i];
+      landing.id = store::add_landing(tx.db, tx.repo, landing);
+    }
+  }
+  return landings;
+}
+
+}  // namespace
+
+bool fast_forward(const Context& context, const queue::Lineup& lineup, int length) {
+  const auto& branch = lineup.queue.branch;
+  const auto& trial = lineup.trial(length);
+  const auto passengers = look_at_passengers(context, lineup, length);
+  if (!confirm_passed(context, lineup, trial)) return false;
+  // After the facts, so that they cannot show a landing of which we do not know.
+  settle_doubts(context, branch);
+  const auto landings =
+      context.write([&](const Transaction& tx) { return record_landings(context, tx, passengers, lineup.queue.tip); });
+  if (landings.empty()) return false;
+
+  const auto result = context.mirror().push({{.ref = "refs/heads/" + branch, .target = trial.commit}});
+  if (result.status == git::PushStatus::moved) throw TransientError("the base moved, so the queue is built again");
+  context.write([&](const Transaction& tx) {
+    if (result.status == git::PushStatus::pushed) {
+      for (const auto& landing : landings) confirm(context, tx, landing, landing.commit);
+      note_queue_tip(tx, branch, trial.commit);
+      return;
+    }
+    for (const auto& landing : landings) store::forget_landing(tx.db, landing.id);
+    const auto why = push_refusal(result, branch, context.bot().login);
+    for (const auto& each : passengers) apply_event(context, tx, each.entry.pull, MergeBroke{each.entry.serial, why});
+  });
+  return result.status == git::PushStatus::pushed;
+}
+
+}  // namespace mergebot::engine

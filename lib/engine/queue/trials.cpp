@@ -1,0 +1,175 @@
+#include "engine/queue/trials.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/markdown.hpp"
+#include "core/diagnosis/shards.hpp"
+#include "core/queue/ruling.hpp"
+#include "core/trunk/flakiness.hpp"
+#include "engine/diagnosis/job_failures.hpp"
+#include "engine/queue/turn.hpp"
+#include "engine/queue/upkeep.hpp"
+#include "engine/record.hpp"
+#include "engine/refusals.hpp"
+#include "store/ci.hpp"
+#include "store/queues.hpp"
+#include "store/trunk.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+using queue::Result;
+using queue::Trial;
+
+/// More failures than this are no accident, and their logs are not read.
+constexpr int most_candidate_logs_read = 10;
+/// The typical run time moves this fraction of the way to each new one.
+constexpr int run_times_averaged = 4;
+
+bool says_nothing_of_the_code(const Context& context, const Check& check, const JobFailures& failures) {
+  if (failures.runner_lost) return true;
+  if (failures.incomplete) return false;
+  const auto job = without_shard(check.name);
+  const auto history = context.read([&](store::Db& db) {
+    return store::job_history(
+        db, context.repo.id, [&](const std::string& name) { return without_shard(name) == job; },
+        context.now() - context.settings().ci.flaky_window);
+  });
+  return flaky_evidence(failures.signatures, history).has_value();
+}
+
+void diagnose_candidate(const Context& context, const Sha& commit, std::vector<Check>& checks) {
+  int logs = 0;
+  for (auto& check : checks) {
+    if (!queue::is_required(check, context.settings().queue) || !is_red(check.outcome)) continue;
+    if (++logs > most_candidate_logs_read) return;
+    const auto failures = try_failures_of(context, commit, check);
+    check.failure_class = FailureClass::undiagnosed;
+    if (!failures) continue;
+    check.failure_line = failures->line;
+    check.failure_class =
+        says_nothing_of_the_code(context, check, *failures) ? FailureClass::flaky : FailureClass::new_failure;
+  }
+}
+
+CiReport fresh_candidate_ci(const Context& context, const Sha& commit) {
+  auto report = context.project().ci(commit);
+  context.write([&](const Transaction& tx) { record_ci(tx, commit, report); });
+  return report;
+}
+
+queue::Ruling ruling_for(const Context& context, const Trial& trial, const CiReport& report) {
+  auto checks = fold_checks(report, context.bot().login);
+  diagnose_candidate(context, trial.tested, checks);
+  auto ruling = queue::rule_on(trial, checks, context.settings(), context.now());
+  if (ruling.deadline && std::ranges::count(checks, FailureClass::undiagnosed, &Check::failure_class) > 0) {
+    ruling.deadline = context.now() + log_retry_delay;
+  }
+  return ruling;
+}
+
+void save_result(const Context& context, const std::string& branch, Trial trial, Result result,
+                 std::string failure = {}) {
+  context.write([&](const Transaction& tx) {
+    if (result == Result::passed && trial.result == Result::running) {
+      auto timed = store::queue_of(tx.db, tx.repo, branch);
+      timed.run_time += (tx.now - trial.started_at - timed.run_time) / run_times_averaged;
+      store::save_queue(tx.db, tx.repo, timed);
+    }
+    if (result == Result::running) trial.started_at = tx.now;
+    trial.result = result;
+    trial.failure = std::move(failure);
+    store::save_trial(tx.db, tx.repo, branch, trial);
+    if (result == Result::failed) ask_for_sweep(tx, trial.commit);
+    // That turn sets the timer for its time limit.
+    if (result == Result::running) ask_for_turn(tx, branch);
+  });
+}
+
+void rerun_flaky_jobs(const Context& context, const std::string& branch, Trial trial, const queue::Ruling& ruling) {
+  const bool first_try = trial.rerun_checks.empty();
+  if (first_try) {
+    trial.rerun_checks = ruling.rerun_checks;
+    save_result(context, branch, trial, Result::running);
+  }
+  for (const auto run : ruling.rerun_runs) {
+    try {
+      context.project().rerun_failed_jobs(run);
+    } catch (const forge::Refused& refusal) {
+      // What it refuses a second time may be a re-run that has begun.
+      if (!first_try) continue;
+      return save_result(context, branch, trial, Result::failed,
+                         fmt::format("A failure looked unrelated, but GitHub refused to run it again: {}. An admin "
+                                     "can give the bot the permission \"Actions: write\".",
+                                     markdown::code(refusal.what())));
+    }
+  }
+}
+
+bool calls_for_action(const Trial& trial, const queue::Ruling& ruling) {
+  return ruling.result != trial.result || !ruling.rerun_runs.empty();
+}
+
+void act_on_ruling(const Context& context, const queue::Lineup& lineup, const Trial& trial,
+                   const queue::Ruling& ruling) {
+  if (!calls_for_action(trial, ruling)) return;
+  if (trial.ci_branch.empty()) {
+    // The PR's own CI no longer stands for it, so it is built again and gets its own.
+    context.write(
+        [&](const Transaction& tx) { store::forget_queue_build(tx.db, tx.repo, lineup.entry(trial.length).pull); });
+  } else if (ruling.rerun_runs.empty()) {
+    save_result(context, lineup.queue.branch, trial, ruling.result, ruling.failure);
+  } else {
+    rerun_flaky_jobs(context, lineup.queue.branch, trial, ruling);
+  }
+}
+
+}  // namespace
+
+void start_trials(const Context& context, const queue::Lineup& lineup, const std::vector<int>& lengths) {
+  const auto& branch = lineup.queue.branch;
+  context.write([&](const Transaction& tx) {
+    for (const int length : lengths) {
+      const auto& entry = lineup.entry(length);
+      const auto& commit = lineup.commit_at(length);
+      const Trial own{commit, queue::candidate_branch(branch, entry.pull, commit), commit, false, tx.now};
+      const Trial borrowed{commit, "", entry.tested_head, true, tx.now, Result::passed};
+      store::save_trial(tx.db, tx.repo, branch, entry.tested_head.empty() ? own : borrowed);
+    }
+  });
+}
+
+void push_trial(const Context& context, const std::string& branch, Trial trial) {
+  const auto pushed = context.mirror().push({{.ref = "refs/heads/" + trial.ci_branch, .target = trial.commit}});
+  trial.pushed = true;
+  if (pushed.status == git::PushStatus::pushed) return save_result(context, branch, trial, Result::running);
+  // One PR may be the cause, by changing a workflow file, and splitting finds it.
+  save_result(context, branch, trial, Result::failed, push_refusal(pushed, trial.ci_branch, context.bot().login));
+}
+
+std::optional<Instant> follow_trials(const Context& context, const queue::Lineup& lineup) {
+  std::optional<Instant> look_again;
+  for (const auto& trial : lineup.trials) {
+    if (!trial.pushed || trial.result == Result::failed) continue;
+    auto ruling =
+        ruling_for(context, trial,
+                   context.read([&](store::Db& db) { return store::ci_report(db, context.repo.id, trial.tested); }));
+    if (calls_for_action(trial, ruling)) {
+      ruling = ruling_for(context, trial, fresh_candidate_ci(context, trial.tested));
+      act_on_ruling(context, lineup, trial, ruling);
+    }
+    if (ruling.deadline) look_again = std::min(look_again.value_or(Instant::max()), *ruling.deadline);
+  }
+  return look_again;
+}
+
+bool confirm_passed(const Context& context, const queue::Lineup& lineup, const Trial& trial) {
+  const auto ruling = ruling_for(context, trial, fresh_candidate_ci(context, trial.tested));
+  act_on_ruling(context, lineup, trial, ruling);
+  return ruling.result == Result::passed;
+}
+
+}  // namespace mergebot::engine

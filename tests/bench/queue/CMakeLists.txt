@@ -1,0 +1,6 @@
+# The planner is compiled again, so that the figures come quickly in any kind of build.
+mergebot_sources(sources)
+add_executable(bench_queue ${sources} ${PROJECT_SOURCE_DIR}/lib/core/queue/planner.cpp)
+target_include_directories(bench_queue PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_compile_options(bench_queue PRIVATE -O2)
+target_link_libraries(bench_queue PRIVATE fmt::fmt)
