@@ -26,7 +26,8 @@ std::string random_secret() {
   return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
-/// A crash leaves the whole file or none.
+}  // namespace
+
 void write_privately(const std::filesystem::path& file, const std::string& text) {
   const std::string draft = file.string() + ".new";
   unlink(draft.c_str());
@@ -46,8 +47,6 @@ void write_privately(const std::filesystem::path& file, const std::string& text)
     close(folder);
   }
 }
-
-}  // namespace
 
 std::string read_bytes(std::istream& input, const std::string& name) {
   std::string bytes;

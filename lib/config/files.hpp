@@ -14,6 +14,9 @@ namespace mergebot::config {
 /// Decoded, without the space and line ends around it, and not empty.
 [[nodiscard]] std::string read_secret(const std::filesystem::path& file);
 
+/// For this user alone. A crash leaves the whole file or none.
+void write_privately(const std::filesystem::path& file, const std::string& text);
+
 /// Reads the secret, after making up a random one that only this user can read if the file does not exist.
 [[nodiscard]] std::string read_or_generate_secret(const std::filesystem::path& file);
 

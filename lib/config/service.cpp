@@ -22,16 +22,6 @@ struct ServiceSetting {
   std::function<void(Service&, const std::string&)> apply;
 };
 
-std::string checked_base_url(const std::string& text) {
-  const auto url = http::parse_url(text);
-  // The text is not shown, since it may hold a password.
-  if (!url) throw InputError("expected a URL that starts with https:// or http://");
-  if (!url->user.empty() || !url->password.empty() || text.find_first_of("?#") != std::string::npos) {
-    throw InputError("the URL must have no user, password, query or fragment");
-  }
-  return text.substr(0, text.find_last_not_of('/') + 1);
-}
-
 std::string api_url_beside(const std::string& web_url) {
   const std::string host = http::parse_url(web_url).value().host;
   if (host == "github.com" || host == "www.github.com") return Service().github_api_url;
@@ -233,7 +223,28 @@ void apply_given(const ServiceSetting& setting, const Layer& given, Service& ser
   }
 }
 
-void check_credentials(const Layer& given, Strings& faults) {
+constexpr std::string_view stored_app_name = "github-app.yaml";
+
+void add_stored_app(Layer& given) {
+  for (const char* key : {"app_id", "private_key", "private_key_file", "github_token", "github_token_file"}) {
+    if (given.contains(key)) return;
+  }
+  const std::filesystem::path folder =
+      given.contains("data_dir") ? given.at("data_dir").text : std::string(default_data_dir);
+  const auto file = folder / stored_app_name;
+  if (std::error_code ignored; symlink_status(file, ignored).type() == std::filesystem::file_type::not_found) return;
+  Layer stored = file_layer(file);
+  // GitHub chose these, so a value that was configured before the App existed cannot be right.
+  for (const char* key : {"webhook_secret", "client_id", "client_secret"}) {
+    if (!stored.contains(key)) continue;
+    given.erase(key);
+    given.erase(std::string(key) + "_file");
+  }
+  if (given.contains("github_url")) stored.erase("github_api_url");
+  given.merge(stored);
+}
+
+void check_credentials(const Layer& given, Credentials credentials, Strings& faults) {
   const auto has = [&](const std::string& key) { return given.contains(key) || given.contains(key + "_file"); };
   if (has("client_id") != has("client_secret")) {
     faults.emplace_back("signing in with GitHub needs both MERGEBOT_CLIENT_ID and MERGEBOT_CLIENT_SECRET");
@@ -245,7 +256,7 @@ void check_credentials(const Layer& given, Strings& faults) {
     faults.emplace_back("MERGEBOT_APP_ID is missing: a private key needs its App's ID");
   } else if (app && !has("private_key")) {
     faults.emplace_back("MERGEBOT_PRIVATE_KEY_FILE is missing: an App needs its private key");
-  } else if (!app && !has("github_token")) {
+  } else if (!app && !has("github_token") && credentials == Credentials::required) {
     faults.emplace_back(
         "no GitHub credentials: set MERGEBOT_APP_ID and MERGEBOT_PRIVATE_KEY_FILE for a GitHub App, or "
         "MERGEBOT_GITHUB_TOKEN for a bot account");
@@ -254,12 +265,42 @@ void check_credentials(const Layer& given, Strings& faults) {
 
 }  // namespace
 
-Service load_service(const std::optional<std::filesystem::path>& file, const Environment& environment) {
-  const Layer given = given_values(file, environment);
+std::string checked_base_url(const std::string& text) {
+  const auto url = http::parse_url(text);
+  // The text is not shown, since it may hold a password.
+  if (!url) throw InputError("expected a URL that starts with https:// or http://");
+  if (!url->user.empty() || !url->password.empty() || text.find_first_of("?#") != std::string::npos) {
+    throw InputError("the URL must have no user, password, query or fragment");
+  }
+  return text.substr(0, text.find_last_not_of('/') + 1);
+}
+
+void store_app(const Service& service) {
+  std::string text = "# Written by the set-up page, and read when no other credentials are configured.\n";
+  const auto add = [&](std::string_view key, const std::string& value) {
+    std::string escaped = replace_all(replace_all(value, "\\", "\\\\"), "\"", "\\\"");
+    escaped = replace_all(replace_all(escaped, "\r", ""), "\n", "\\n");
+    text += fmt::format("{}: \"{}\"\n", key, escaped);
+  };
+  add("public_url", service.public_url);
+  add("github_url", service.github_url);
+  if (service.github_api_url != api_url_beside(service.github_url)) add("github_api_url", service.github_api_url);
+  add("app_id", service.app_id);
+  add("private_key", service.private_key);
+  add("webhook_secret", service.webhook_secret);
+  add("client_id", service.client_id);
+  add("client_secret", service.client_secret);
+  write_privately(service.data_dir / stored_app_name, text);
+}
+
+Service load_service(const std::optional<std::filesystem::path>& file, const Environment& environment,
+                     Credentials credentials) {
+  Layer given = given_values(file, environment);
+  add_stored_app(given);
   Service service;
   Strings faults;
   for (const auto& setting : service_settings()) apply_given(setting, given, service, faults);
-  check_credentials(given, faults);
+  check_credentials(given, credentials, faults);
   if (!given.contains("github_api_url")) {
     service.github_api_url = api_url_beside(service.github_url);
   } else if (!given.contains("github_url") && service.github_api_url != Service().github_api_url) {

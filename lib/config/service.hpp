@@ -38,11 +38,23 @@ struct Service {
   std::string no_proxy;
   std::string ca_file;
   std::string log_level = "info";
+
+  [[nodiscard]] bool has_credentials() const { return !app_id.empty() || !github_token.empty(); }
 };
 
+enum class Credentials { required, optional };
+
 /// Reads the YAML `file`, if there is one, and the environment, which wins; an empty variable counts as unset.
+/// If they hold no credentials, it adds what store_app() left in the data directory.
 /// Writes nothing. Throws InputError with one line for each fault, which names the setting and never shows a secret.
-[[nodiscard]] Service load_service(const std::optional<std::filesystem::path>& file, const Environment& environment);
+[[nodiscard]] Service load_service(const std::optional<std::filesystem::path>& file, const Environment& environment,
+                                   Credentials credentials = Credentials::required);
+
+/// Keeps the App's ID and secrets, and the URLs that go with them, in the data directory. Throws InputError.
+void store_app(const Service& service);
+
+/// Without its final slash. Throws InputError unless it is a plain http(s) URL.
+[[nodiscard]] std::string checked_base_url(const std::string& text);
 
 /// The data directory alone, for commands that need no credentials. Nothing if it is not set.
 [[nodiscard]] std::optional<std::filesystem::path> configured_data_dir(const std::optional<std::filesystem::path>& file,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/errors.hpp"
+#include "store/format.hpp"
 
 namespace mergebot::store {
 namespace {
@@ -51,6 +52,11 @@ void migrate(Db& db) {
 }
 
 }  // namespace
+
+std::size_t pending_migrations(Db& db) {
+  const std::size_t done = checked_format(db);
+  return migration_scripts().size() - done;
+}
 
 Store::Store(std::filesystem::path file) : file_(std::move(file)) {
   try {

@@ -30,6 +30,7 @@ struct Arguments {
 [[nodiscard]] std::filesystem::path existing_database(const Arguments& arguments);
 
 void serve(const Arguments& arguments);
+void run_doctor(const Arguments& arguments);
 void back_up(const Arguments& arguments);
 
 void show_document(const Arguments& arguments);

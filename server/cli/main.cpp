@@ -29,6 +29,7 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     app_.footer("Run `mergebot COMMAND --help` for a command's options. docs/service.md lists the variables.");
     add_location(add(app_, "serve", "Run the bot until SIGTERM or SIGINT", serve));
+    add_location(add(app_, "doctor", "Check the set-up, here and on GitHub, and say how to mend it", run_doctor));
     add_simulate(add_document_commands(store::DocumentKind::rules, "Read and edit a repository's merge rules"));
     add_document_commands(store::DocumentKind::settings, "Read and edit a repository's settings");
     add_audit();

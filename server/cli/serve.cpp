@@ -4,11 +4,14 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 #include <future>
+#include <optional>
 
 #include "http/url.hpp"
 #include "server/cli/commands.hpp"
 #include "server/service.hpp"
+#include "server/setup/wizard.hpp"
 
 namespace mergebot::cli {
 namespace {
@@ -38,17 +41,39 @@ void stop_in_time(server::Service& service) {
   std::_Exit(EXIT_SUCCESS);
 }
 
+/// The port that it served on, or nothing if a signal came first.
+std::optional<int> serve_set_up(const config::Service& configuration, Clock& clock, const sigset_t& stop_signals) {
+  const server::setup::Wizard wizard(configuration, clock);
+  const bool is_wildcard = configuration.host == "0.0.0.0" || configuration.host == "::";
+  const std::string local =
+      "http://" + http::host_and_port(is_wildcard ? "localhost" : configuration.host, wizard.port());
+  spdlog::warn("There are no GitHub credentials yet. To set up, open {}/setup and give it the admin token",
+               configuration.public_url.empty() ? local : configuration.public_url);
+  const timespec pause{.tv_sec = 0, .tv_nsec = 100'000'000};
+  while (!wizard.done()) {
+    if (sigtimedwait(&stop_signals, nullptr, &pause) > 0) return std::nullopt;
+  }
+  return wizard.port();
+}
+
 }  // namespace
 
 void serve(const Arguments& arguments) {
   start_logging();
   for (const auto& warning : config::misspelt_variables(arguments.environment)) spdlog::warn("{}", warning);
-  const config::Service configuration = config::load_service(arguments.config_file, arguments.environment);
+  config::Service configuration =
+      config::load_service(arguments.config_file, arguments.environment, config::Credentials::optional);
   spdlog::set_level(spdlog::level::from_str(configuration.log_level));
 
   std::signal(SIGPIPE, SIG_IGN);
   const sigset_t stop_signals = block_stop_signals();
   SystemClock clock;
+  if (!configuration.has_credentials()) {
+    const auto port = serve_set_up(configuration, clock, stop_signals);
+    if (!port) return;
+    configuration = config::load_service(arguments.config_file, arguments.environment);
+    configuration.port = *port;
+  }
   server::Service service(configuration, clock);
   service.start();
   spdlog::info("mergebot {} is listening on http://{}, with its data in {}", MERGEBOT_VERSION,

@@ -1,7 +1,8 @@
-# Compiles templates/ and assets/, which hold text only, and the example rules and settings into the server library.
+# Compiles templates/ and assets/, which hold text only, the example rules and settings, and the App's manifest into
+# the server library.
 set(web ${CMAKE_CURRENT_LIST_DIR})
 file(GLOB_RECURSE web_files CONFIGURE_DEPENDS RELATIVE ${web} ${web}/templates/* ${web}/assets/*)
-list(APPEND web_files ../../config/rules.yaml ../../config/settings.yaml)
+list(APPEND web_files ../../config/rules.yaml ../../config/settings.yaml ../../deploy/app-manifest.json)
 set(entries "")
 foreach(name IN LISTS web_files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${web}/${name})

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 
 import { chromium } from "playwright-core";
 
-const build = process.env.MERGEBOT_BUILD ?? fileURLToPath(new URL("../../build", import.meta.url));
+export const build = process.env.MERGEBOT_BUILD ?? fileURLToPath(new URL("../../build", import.meta.url));
 
 /** The demo: the real bot beside a sandbox GitHub, taking orders on its standard input. */
 export async function startDemo(...options) {

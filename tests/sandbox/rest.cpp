@@ -1,3 +1,4 @@
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -33,13 +34,21 @@ void require_jwt(const Call& call) {
   }
 }
 
-http::Response get_app(Call&) {
-  return answer(
-      {{"id", std::stoi(app_id)}, {"slug", bot_handle}, {"name", bot_handle}, {"owner", user_json(app_owner)}});
+http::Response get_app(Call& call) {
+  return answer({{"id", std::stoi(app_id)},
+                 {"slug", bot_handle},
+                 {"name", bot_handle},
+                 {"owner", user_json(app_owner)},
+                 {"permissions", call.site.app.asked.permissions},
+                 {"events", call.site.app.asked.events}});
 }
 
 Json installation_json(const RepoState& repo) {
-  return {{"id", repo.installation()}, {"account", user_json(repo.owner())}, {"suspended_at", nullptr}};
+  return {{"id", repo.installation()},
+          {"account", user_json(repo.owner())},
+          {"suspended_at", nullptr},
+          {"permissions", repo.site.app.accepted.permissions},
+          {"events", repo.site.app.accepted.events}};
 }
 
 http::Response get_installation(Call& call) { return answer(installation_json(call.state())); }
@@ -113,12 +122,14 @@ http::Response get_ref(Call& call) {
 }
 
 std::vector<Route> site_routes() {
-  return {{"GET", "app", get_app},
-          {"GET", "app/installations", list_installations},
-          {"POST", "app/installations/*/access_tokens", create_token},
-          {"GET", "user", get_own_profile},
-          {"GET", "users/*", [](Call& call) { return profile(call.site, call.arguments[0]); }},
-          {"GET", "orgs/*/teams/*/members", list_team_members}};
+  std::vector<Route> routes{{"GET", "app", get_app},
+                            {"GET", "app/installations", list_installations},
+                            {"POST", "app/installations/*/access_tokens", create_token},
+                            {"GET", "user", get_own_profile},
+                            {"GET", "users/*", [](Call& call) { return profile(call.site, call.arguments[0]); }},
+                            {"GET", "orgs/*/teams/*/members", list_team_members}};
+  for (const auto& route : app_routes()) routes.push_back(route);
+  return routes;
 }
 
 std::vector<Route> repository_routes() {
@@ -127,7 +138,8 @@ std::vector<Route> repository_routes() {
                             {"GET", "collaborators/*/permission", get_permission},
                             {"GET", "branches/**", get_branch},
                             {"GET", "git/ref/**", get_ref}};
-  for (const auto& more : {issue_routes(), ci_routes()}) routes.insert(routes.end(), more.begin(), more.end());
+  for (const auto& more : {issue_routes(), ci_routes(), ruleset_routes()})
+    routes.insert(routes.end(), more.begin(), more.end());
   return routes;
 }
 
@@ -273,6 +285,8 @@ http::Response serve_rest(Site& site, const http::Request& request, http::Target
     response = answer({{"message", rejection.what()}}, rejection.status());
   }
   apply_etag(request, response);
+  response.headers["Date"] =
+      fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(static_cast<std::time_t>(unix_seconds(site.now()))));
   if (!is_for_the_app(target.segments)) charge(site, response);
   return response;
 }

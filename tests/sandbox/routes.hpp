@@ -38,8 +38,11 @@ struct Route {
   http::Response (*serve)(Call&);
 };
 
+[[nodiscard]] std::vector<Route> app_routes();
+
 // Paths are relative to a repository.
 [[nodiscard]] std::vector<Route> issue_routes();
 [[nodiscard]] std::vector<Route> ci_routes();
+[[nodiscard]] std::vector<Route> ruleset_routes();
 
 }  // namespace mergebot::sandbox

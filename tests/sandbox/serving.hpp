@@ -11,6 +11,9 @@ namespace mergebot::sandbox {
 /// Signing in, and what a person's token may ask. Nothing for any other request.
 [[nodiscard]] std::optional<http::Response> serve_oauth(Site& site, const http::Request& request,
                                                         const http::Target& target);
+/// Making the App from a manifest. Nothing for any other request.
+[[nodiscard]] std::optional<http::Response> serve_manifests(Site& site, const http::Request& request,
+                                                            const http::Target& target);
 /// Git's smart HTTP protocol, under /OWNER/NAME.git.
 [[nodiscard]] http::Response serve_git(Site& site, const http::Request& request, const http::Target& target);
 

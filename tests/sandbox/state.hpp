@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "sandbox/apps.hpp"
 #include "sandbox/github.hpp"
 
 /// What the sandbox remembers. Only its own files include this.
@@ -86,6 +87,7 @@ struct Site {
   std::vector<std::unique_ptr<Repo>> repos;
   MapIgnoringCase<Strings> teams;
   MapIgnoringCase<std::string> profile_names;
+  AppRecord app;
   std::map<std::string, Token> tokens;
   std::map<std::string, SignInCode> sign_in_codes;
   std::map<std::string, std::string> user_tokens;  // Authorization header to login

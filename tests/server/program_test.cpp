@@ -73,7 +73,8 @@ TEST_CASE_METHOD(ProgramFixture, "a command that cannot run says why and prints 
       {"rules check missing.yaml", "", 1, "missing.yaml: No such file"},
       {"settings check -", "\nmoed: paused", 1, "standard input: line 2"},
       {"settings set acme/widgets - --data-dir elsewhere", "", 1, "empty"},
-      {"serve --data-dir elsewhere", "", 1, "no GitHub credentials"},
+      {"serve --data-dir elsewhere --config missing.yaml", "", 1, "missing.yaml: No such file"},
+      {"doctor --data-dir elsewhere", "", 1, "1 of the checks failed"},
   };
   for (const auto& [line, input, exit_status, cause] : cases) {
     CAPTURE(line);

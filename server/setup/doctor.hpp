@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "base/clock.hpp"
+#include "config/service.hpp"
+#include "server/setup/findings.hpp"
+
+namespace mergebot::server::setup {
+
+using Report = std::function<void(const Finding&)>;
+
+/// Runs every check that it can, whatever the earlier ones found. It changes nothing, here or on GitHub.
+void examine(const std::optional<std::filesystem::path>& file, const config::Environment& environment, Clock& clock,
+             const Report& report);
+
+}  // namespace mergebot::server::setup

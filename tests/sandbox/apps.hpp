@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace mergebot::sandbox {
+
+class Repo;
+
+constexpr const char* manifest_webhook_secret = "sandbox-webhook-secret";
+
+struct AppGrants {
+  std::map<std::string, std::string> permissions;
+  Strings events;
+};
+
+/// What GitHub reports about the App. Nothing is enforced.
+struct AppRecord {
+  AppGrants asked;
+  AppGrants accepted;                            // by every installation
+  std::vector<int> delivery_statuses;            // newest first
+  std::map<std::string, std::string> manifests;  // by their codes, until they are converted
+};
+
+/// Of the App that is installed on `repo`. Use it only while no request is being served.
+[[nodiscard]] AppRecord& app_record(Repo& repo);
+
+}  // namespace mergebot::sandbox
