@@ -1,0 +1,90 @@
+#include "simulation/ending.hpp"
+
+#include <algorithm>
+
+#include "core/model/effect.hpp"
+#include "store/audit.hpp"
+#include "store/repos.hpp"
+
+namespace mergebot::simulation {
+namespace {
+
+/// "Merge started" is no ending.
+Strings words_that_end(const Order& order) {
+  const std::string refused = "does not have permission";
+  switch (order.verb) {
+    case Verb::status: return {"### Status"};
+    case Verb::cancel: return {"### Merge cancelled", "nothing to cancel", "will not be tried again", refused};
+    case Verb::revert: return {"reverted", "nothing to revert", refused};
+    case Verb::rebase: return {"### Rebase", "No rebase is needed", refused};
+    default: return {"### Merged", "### Merge failed", "### Merge cancelled", "has already landed"};
+  }
+}
+
+void check_answers(const Books& books, Journal& journal) {
+  // Merges of one PR can share their ending. Every other command has a reply to itself.
+  std::set<std::pair<Verb, std::int64_t>> taken;
+  for (const auto& order : books.orders) {
+    const auto words = words_that_end(order);
+    const auto answer = std::ranges::find_if(books.replies, [&](const Comment& reply) {
+      return reply.issue == order.pull && reply.id > order.comment && !taken.contains({order.verb, reply.id}) &&
+             std::ranges::any_of(words, [&](const std::string& word) { return contains(reply.body, word); });
+    });
+    if (answer == books.replies.end()) {
+      journal.fail(fmt::format("the command {} on #{} has no final answer", order.comment, order.pull));
+    } else if (!order.merges()) {
+      taken.emplace(order.verb, answer->id);
+    }
+  }
+}
+
+void check_audit(const Books& books, store::Db& db, Journal& journal) {
+  std::map<int, int> surplus;
+  for (const auto& order : books.orders) --surplus[order.pull];
+  for (const auto& entry : store::audit_entries(db, store::repos(db).at(0).id, {.limit = 10'000})) {
+    if (entry.action == "task_failed") journal.fail("a task failed: " + entry.detail);
+    if (entry.action == "command") ++surplus[entry.pull];
+  }
+  for (const auto& [pull, count] : surplus) {
+    if (count != 0) journal.fail(fmt::format("a command on #{} {}", pull, count > 0 ? "ran twice" : "never ran"));
+  }
+}
+
+void check_arrivals(Hub& hub, const Books& books, Journal& journal) {
+  std::map<int, Arrival> latest;
+  for (const auto& arrival : books.arrivals) {
+    latest[arrival.pull] = arrival;
+    const auto told = std::ranges::count_if(books.replies, [&](const Comment& reply) {
+      return reply.issue == arrival.pull && reply.body.starts_with("### Merged") &&
+             contains(reply.body, arrival.commit);
+    });
+    if (arrival.by_bot && told != 1)
+      journal.fail(fmt::format("a landing of #{} was announced {} times", arrival.pull, told));
+  }
+  for (const auto& [number, arrival] : latest) {
+    const bool stands = arrival.reverted == 0;
+    const auto& labels = hub.pull(number).labels;
+    if (stands && !arrival.by_bot) continue;
+    if (includes(labels, merged_label) != stands || includes(labels, reverted_label) == stands) {
+      journal.fail(
+          fmt::format("#{} {} but is labelled [{}]", number, stands ? "landed" : "was reverted", join(labels, ", ")));
+    }
+  }
+}
+
+}  // namespace
+
+void check_ending(Hub& hub, const Books& books, store::Db& db, Journal& journal) {
+  check_audit(books, db, journal);
+  check_answers(books, journal);
+  for (const auto& hosted : hub.pulls) {
+    const auto& pull = hosted.now.pull;
+    if (includes(pull.labels, merging_label)) journal.fail(fmt::format("#{} is left with `merging`", pull.number));
+  }
+  check_arrivals(hub, books, journal);
+  for (const auto& [branch, tips] : hub.branches) {
+    if (branch.starts_with(queue_prefix)) journal.fail(fmt::format("the branch {} is left", branch));
+  }
+}
+
+}  // namespace mergebot::simulation

@@ -1,0 +1,255 @@
+#include <algorithm>
+#include <functional>
+#include <iterator>
+
+#include "simulation/stand_ins.hpp"
+
+namespace mergebot::simulation {
+namespace {
+
+class HubProject final : public forge::Project {
+ public:
+  explicit HubProject(const Surroundings& around) : around_(around), hub_(around.hub) {}
+
+  forge::Repository repository() override {
+    return ask("repository", [&] { return hub_.repository; });
+  }
+  forge::GitAccess git_access(const std::string& name, bool /*renew*/) override { return {name, ""}; }
+
+  std::optional<forge::Branch> branch(const std::string& name) override {
+    const auto tip = branch_tip(name);
+    return tip ? std::optional(forge::Branch{*tip, is_base(name)}) : std::nullopt;
+  }
+  std::optional<Sha> branch_tip(const std::string& name) override {
+    return ask("branch_tip",
+               [&] { return hub_.branches.contains(name) ? std::optional(hub_.tip(name)) : std::nullopt; });
+  }
+
+  Role role_of(const std::string& login) override {
+    return ask("role_of", [&] { return role_held_by(login); });
+  }
+  Strings team_members(const std::string& /*team*/) override { return {}; }
+  Account account(const std::string& login) override {
+    return ask("account", [&] { return Account{login, 1, login, login + "@example.invalid"}; });
+  }
+
+  Pull pull(int number) override {
+    return ask("pull", [&] {
+      auto found = hub_.pull(number);
+      around_.oracle.read_pull(number);
+      return found;
+    });
+  }
+  std::vector<Pull> open_pulls(const forge::PullFilter& filter) override {
+    return pulls_where("open_pulls", [&](const HostedPull& each) {
+      return each.now.pull.open && (filter.base.empty() || each.now.pull.base == filter.base) &&
+             (filter.head_branch.empty() || each.ref == filter.head_branch);
+    });
+  }
+  std::vector<Pull> pulls_from_branch(const std::string& head_branch) override {
+    return pulls_where("pulls_from_branch", [&](const HostedPull& each) { return each.ref == head_branch; });
+  }
+  std::vector<Pull> pulls_updated_since(Instant since) override {
+    auto found = pulls_where("pulls_updated_since", [&](const HostedPull& each) {
+      return each.now.pull.updated_at >= std::chrono::floor<std::chrono::seconds>(since);
+    });
+    std::ranges::stable_sort(found, std::greater{}, &Pull::updated_at);
+    return found;
+  }
+  std::vector<Pull> pulls_of_commit(const Sha& commit) override {
+    return pulls_where("pulls_of_commit", [&](const HostedPull& each) { return includes(each.brought, commit); });
+  }
+  std::vector<Review> reviews(int number) override {
+    return ask("reviews", [&] {
+      around_.oracle.read_reviews(number);
+      return hub_.hosted(number).now.reviews;
+    });
+  }
+  void edit_pull(int number, const forge::IssueEdit& edit) override {
+    if (!edit.open) not_modelled("edits of a PR's text");
+    tell("edit_pull", [&] {
+      around_.journal.note("the bot {} #{}", *edit.open ? "reopens" : "closes", number);
+      hub_.set_open(number, *edit.open, bot_login);
+    });
+  }
+
+  Sha merge(const forge::MergeRequest& request) override {
+    const auto merge_now = [&hub = hub_, request, sequel = around_.oracle.sends_merge(request)] {
+      auto commit = hub.merge(request, bot_login);
+      sequel();
+      return commit;
+    };
+    return around_.wire.call({"merge", Channel::api, true}, [&] {
+      around_.journal.note("the bot asks GitHub to merge #{} at {}", request.pull, short_sha(request.head));
+      around_.wire.maybe_hold_back([merge_now, &journal = around_.journal] {
+        try {
+          merge_now();
+        } catch (const forge::Refused& refusal) {
+          journal.note("it is refused: {}", refusal.what());
+        }
+      });
+      return merge_now();
+    });
+  }
+
+  Issue issue(int number) override {
+    return ask("issue", [&] {
+      const auto& found = hub_.pull(number);
+      return Issue{number, found.title, found.body, found.author, found.open, true, found.labels, found.updated_at};
+    });
+  }
+  std::vector<Issue> open_issues(const std::string& /*label*/) override {
+    return ask("open_issues", [] { return std::vector<Issue>(); });
+  }
+
+  std::vector<Comment> comments(int number) override {
+    return comments_where("comments", [&](const Comment& each) { return each.issue == number; });
+  }
+  std::vector<Comment> comments_updated_since(Instant since) override {
+    return comments_where("comments_updated_since", [&](const Comment& each) {
+      return each.updated_at >= std::chrono::floor<std::chrono::seconds>(since);
+    });
+  }
+  Comment post_comment(int number, const std::string& body) override {
+    return around_.wire.call({"post_comment", Channel::api, true}, [&] {
+      around_.journal.note("the bot says on #{}: {}", number, one_line(body.substr(0, 240)));
+      auto posted = hub_.comment(number, bot_login, body);
+      around_.oracle.replied(posted);
+      return posted;
+    });
+  }
+  void edit_comment(std::int64_t id, const std::string& body) override {
+    tell("edit_comment", [&] { hub_.edit_comment(id, body); });
+  }
+  void thumbs_up(std::int64_t comment) override {
+    tell("thumbs_up", [&] { around_.oracle.reacted_to(comment); });
+  }
+
+  Strings labels() override {
+    return ask("labels", [] { return Strings{blocking_label}; });
+  }
+  void add_labels(int number, const Strings& names) override {
+    tell("add_labels", [&] {
+      around_.journal.note("the bot labels #{} {}", number, join(names, ", "));
+      for (const auto& name : names) hub_.set_label(number, name, true, bot_login);
+    });
+  }
+  void remove_label(int number, const std::string& name) override {
+    tell("remove_label", [&] {
+      around_.journal.note("the bot takes {} off #{}", name, number);
+      hub_.set_label(number, name, false, bot_login);
+    });
+  }
+
+  CiReport ci(const Sha& commit) override {
+    return around_.wire.call({"ci", Channel::locked_api}, [&] {
+      around_.oracle.read_ci(commit);
+      const auto found = hub_.runs.find(commit);
+      return found == hub_.runs.end() ? CiReport{} : CiReport{{found->second.run}, found->second.jobs, {}};
+    });
+  }
+  std::vector<WorkflowRun> latest_finished_runs() override {
+    return ask("latest_finished_runs", [&] {
+      std::vector<WorkflowRun> finished;
+      for (const auto& [commit, each] : hub_.runs) {
+        if (each.run.outcome != Outcome::pending) finished.push_back(each.run);
+      }
+      return finished;
+    });
+  }
+  std::optional<Instant> earliest_check_suite(const Sha& commit) override {
+    return ask("earliest_check_suite", [&] { return std::optional(hub_.first_pushed_at.at(commit)); });
+  }
+  /// No two jobs fail alike, so no failure can be taken for a flake or for the base's.
+  bool job_log(std::int64_t job, const forge::Sink& sink) override {
+    return around_.wire.call({"job_log", Channel::locked_api}, [&] {
+      sink(fmt::format("FAILED test/test_widgets.py::test_case_{} - AssertionError\n", job));
+      return true;
+    });
+  }
+  std::string check_output(std::int64_t /*check_run*/) override { return ""; }
+  void cancel_run(std::int64_t run) override {
+    tell("cancel_run", [&] {
+      for (auto& [commit, each] : hub_.runs) {
+        while (each.run.id == run && each.run.outcome == Outcome::pending) hub_.finish_job(each, Outcome::cancelled);
+      }
+    });
+  }
+  std::vector<forge::Artifact> artifacts(std::int64_t /*run*/) override { return {}; }
+
+  Pull open_pull(const forge::NewPull& /*pull*/) override { not_modelled("the bot's own PRs"); }
+  Issue open_issue(const std::string& /*title*/, const std::string& /*body*/) override { not_modelled("issues"); }
+  void edit_issue(int /*number*/, const forge::IssueEdit& /*edit*/) override { not_modelled("issues"); }
+  bool download_artifact(std::int64_t /*artifact*/, const forge::Sink& /*sink*/) override { not_modelled("artifacts"); }
+  void rerun_failed_jobs(std::int64_t /*run*/) override { not_modelled("the bot's re-runs"); }
+  void publish_check(const forge::OwnCheck& /*check*/) override { not_modelled("the bot's check"); }
+
+ private:
+  template <typename Work>
+  std::invoke_result_t<Work> ask(std::string_view name, Work work) {
+    return around_.wire.call({name}, work);
+  }
+
+  void tell(std::string_view name, const std::function<void()>& work) {
+    around_.wire.call({name, Channel::api, true}, [&] {
+      work();
+      return true;
+    });
+  }
+
+  std::vector<Pull> pulls_where(std::string_view name, const std::function<bool(const HostedPull&)>& wanted) {
+    return ask(name, [&] {
+      std::vector<Pull> found;
+      for (auto each = hub_.pulls.rbegin(); each != hub_.pulls.rend(); ++each) {
+        if (!wanted(*each)) continue;
+        around_.oracle.read_pull(each->now.pull.number);
+        found.push_back(each->now.pull);
+        found.back().maintainer_can_modify = false;
+        found.back().commit_count = 0;
+      }
+      return found;
+    });
+  }
+
+  std::vector<Comment> comments_where(std::string_view name, const std::function<bool(const Comment&)>& wanted) {
+    return ask(name, [&] {
+      std::vector<Comment> found;
+      std::ranges::copy_if(hub_.comments, std::back_inserter(found), wanted);
+      return found;
+    });
+  }
+
+  [[noreturn]] void not_modelled(const std::string& what) {
+    around_.journal.fail("nothing in the simulation calls for " + what);
+    throw forge::Refused(404, "Not Found");
+  }
+
+  Surroundings around_;
+  Hub& hub_;
+};
+
+class HubForge final : public forge::Forge {
+ public:
+  explicit HubForge(const Surroundings& around) : around_(around) {}
+
+  forge::Identity identity() override {
+    return around_.wire.call({"identity"}, [] {
+      return forge::Identity{{bot_login, 2, bot_login, "bot@example.invalid"}, "mergebot", "acme"};
+    });
+  }
+  [[nodiscard]] std::string web_url() const override { return "https://hub.invalid"; }
+  std::vector<forge::Allowance> allowances() override { return {}; }
+  std::unique_ptr<forge::Project> project(const forge::Repository& /*repository*/,
+                                          forge::Urgency /*urgency*/) override {
+    return std::make_unique<HubProject>(around_);
+  }
+
+ private:
+  Surroundings around_;
+};
+
+}  // namespace
+
+std::unique_ptr<forge::Forge> make_forge(const Surroundings& around) { return std::make_unique<HubForge>(around); }
+
+}  // namespace mergebot::simulation

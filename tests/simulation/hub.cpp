@@ -1,0 +1,256 @@
+#include "simulation/hub.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace mergebot::simulation {
+
+using forge::PullAction;
+
+Role role_held_by(const std::string& login) {
+  if (login == "carol") return Role::maintain;
+  return login == "alice" || login == "bob" ? Role::write : Role::none;
+}
+
+const PullState& HostedPull::at(Tick tick) const {
+  const auto later = std::ranges::upper_bound(states, tick, {}, &PullState::since);
+  return later == states.begin() ? states.front() : *(later - 1);
+}
+
+Hub::Hub(const Clock& clock, int jobs_a_run) : clock_(clock), jobs_a_run_(jobs_a_run) {
+  const auto root = history.add_commit({.tree = history.add_tree({{"shared.txt", "first"}}), .message = "Begin\n"});
+  move_branch(trunk_branch, root, "carol");
+  move_branch(release_branch, root, "carol");
+}
+
+Instant Hub::now() const { return std::chrono::floor<std::chrono::seconds>(clock_.now()); }
+
+HostedPull& Hub::hosted(int number) {
+  if (number < 1 || number > std::ssize(pulls)) throw forge::Refused(404, "Not Found");
+  return pulls[number - 1];
+}
+
+template <typename News>
+void Hub::announce(const std::string& by, News news) {
+  webhooks.push_back({++tick, {repository, by, std::move(news)}});
+}
+
+/// The change takes the tick of the webhook that follows it.
+void Hub::save_state(HostedPull& changed) {
+  changed.now.since = tick + 1;
+  changed.now.pull.updated_at = now();
+  changed.states.push_back(changed.now);
+}
+
+void Hub::announce_pull(HostedPull& changed, const std::string& by, forge::PullChanged news) {
+  save_state(changed);
+  news.pull = changed.now.pull;
+  announce(by, std::move(news));
+}
+
+Sha Hub::write(const Sha& parent, const Files& changes, const std::string& author) {
+  auto files = history.files(parent);
+  for (const auto& [path, content] : changes) files[path] = content;
+  const git::Signature signature{author, author + "@example.invalid", now()};
+  return history.add_commit({"", history.add_tree(files), {parent}, signature, signature, "Work\n"});
+}
+
+void Hub::move_branch(const std::string& branch, const Sha& commit, const std::string& by) {
+  if (commit.empty()) {
+    branches.erase(branch);
+    return announce(by, forge::Pushed{branch, ""});
+  }
+  branches[branch].push_back(commit);
+  commits.insert(history.ancestors(commit).begin(), history.ancestors(commit).end());
+  first_pushed_at.try_emplace(commit, now());
+  if (!branch.starts_with("fork:")) announce(by, forge::Pushed{branch, commit});
+  if (branch.starts_with(queue_prefix)) start_ci(commit, branch, "push");
+  for (auto& each : pulls) {
+    auto& moved = each.now.pull;
+    if (each.ref != branch || !moved.open) continue;
+    moved.head = commit;
+    moved.base_sha = tip(moved.base);
+    moved.commit_count = static_cast<int>(history.between(moved.base_sha, commit).size());
+    announce_pull(each, by, {.action = PullAction::pushed});
+    if (ci_starts) start_ci(commit, moved.head_branch, "pull_request");
+  }
+}
+
+int Hub::open_pull(const std::string& author, const std::string& base, int lower, const Sha& head) {
+  const int number = static_cast<int>(pulls.size()) + 1;
+  const bool from_fork = role_held_by(author) < Role::write;
+  const auto branch = fmt::format("topic-{}", number);
+  const auto ref = from_fork ? "fork:" + branch : branch;
+  move_branch(ref, head, author);
+  auto& opened = pulls.emplace_back();
+  opened.lower = lower;
+  opened.ref = ref;
+  opened.now.pull = {.number = number,
+                     .title = "Change",
+                     .author = author,
+                     .head = head,
+                     .head_branch = branch,
+                     .head_repo = from_fork ? author + "/widgets" : repository.name,
+                     .from_fork = from_fork,
+                     .maintainer_can_modify = from_fork,
+                     .commit_count = 1,
+                     .base = base,
+                     .base_sha = tip(base),
+                     .created_at = now()};
+  announce_pull(opened, author, {.action = PullAction::opened});
+  if (ci_starts) start_ci(head, branch, "pull_request");
+  return number;
+}
+
+void Hub::retarget(int number, const std::string& base, const std::string& by) {
+  auto& changed = hosted(number);
+  const forge::FormerBase former{changed.now.pull.base, tip(changed.now.pull.base)};
+  changed.now.pull.base = base;
+  changed.now.pull.base_sha = tip(base);
+  announce_pull(changed, by, {.action = PullAction::edited, .former_base = former});
+  changed.retargeted_at = tick;
+}
+
+void Hub::review(int number, const std::string& by, ReviewState state) {
+  auto& changed = hosted(number);
+  changed.now.reviews.push_back(
+      {++last_id_, by, state, changed.now.pull.head, "", "https://hub.invalid/review", now()});
+  save_state(changed);
+  announce(by, forge::ReviewChanged{changed.now.pull, changed.now.reviews.back(), true});
+}
+
+void Hub::dismiss(int number, std::size_t review_index, const std::string& by) {
+  auto& changed = hosted(number);
+  changed.now.reviews.at(review_index).state = ReviewState::dismissed;
+  save_state(changed);
+  announce(by, forge::ReviewChanged{changed.now.pull, changed.now.reviews[review_index], false});
+}
+
+void Hub::set_label(int number, const std::string& label, bool present, const std::string& by) {
+  auto& changed = hosted(number);
+  auto& labels = changed.now.pull.labels;
+  if (includes(labels, label) == present) return;
+  std::erase(labels, label);
+  if (present) labels.push_back(label);
+  announce_pull(changed, by, {.action = present ? PullAction::labeled : PullAction::unlabeled, .label = label});
+}
+
+Comment Hub::comment(int number, const std::string& by, const std::string& body) {
+  hosted(number).now.pull.updated_at = now();
+  const auto id = ++last_id_;
+  comments.push_back({id, number, by, body, fmt::format("https://hub.invalid/comment/{}", id), now(), now()});
+  announce(by, forge::CommentCreated{comments.back()});
+  return comments.back();
+}
+
+void Hub::edit_comment(std::int64_t id, const std::string& body) {
+  const auto found = std::ranges::find(comments, id, &Comment::id);
+  if (found == comments.end()) throw forge::Refused(404, "Not Found");
+  found->body = body;
+  found->updated_at = now();
+}
+
+void Hub::set_open(int number, bool open, const std::string& by) {
+  auto& changed = hosted(number);
+  auto& subject = changed.now.pull;
+  if (subject.open == open) return;
+  if (subject.merged || tip(changed.ref) != subject.head) throw forge::Refused(422, "state cannot be changed");
+  subject.open = open;
+  announce_pull(changed, by, {.action = open ? PullAction::reopened : PullAction::closed});
+}
+
+/// Empty on a conflict.
+Strings Hub::commits_to_merge(const Pull& merged, const forge::MergeRequest& request) {
+  const git::Signature signature{"GitHub", "noreply@example.invalid", now()};
+  auto parent = tip(merged.base);
+  if (request.method != MergeMethod::rebase) {
+    const auto tree = history.place(merged.head, parent, parent);
+    if (tree.empty()) return {};
+    Strings parents{parent};
+    if (request.method == MergeMethod::merge) parents.push_back(merged.head);
+    return {
+        history.add_commit({"", tree, parents, signature, signature, fmt::format("Change (#{})\n", merged.number)})};
+  }
+  Strings copies;
+  for (const auto& original : history.between(parent, merged.head)) {
+    if (original.parents.size() != 1) continue;
+    const auto tree = history.apply(original.parents.front(), parent, original.id).tree;
+    if (tree.empty()) return {};
+    if (tree == history.commit(parent).tree) continue;
+    parent = history.add_commit({"", tree, {parent}, original.author, signature, original.message});
+    copies.push_back(parent);
+  }
+  return copies;
+}
+
+Sha Hub::merge(const forge::MergeRequest& request, const std::string& by) {
+  auto& changed = hosted(request.pull);
+  auto& merged = changed.now.pull;
+  if (!merged.open) throw forge::Refused(405, "Pull Request is not mergeable");
+  if (merged.head != request.head) throw forge::Refused(409, "Head branch was modified");
+  changed.brought = commits_to_merge(merged, request);
+  if (changed.brought.empty()) throw forge::Refused(405, "Pull Request is not mergeable");
+  merged.base_sha = tip(merged.base);
+  merged.open = false;
+  merged.merged = true;
+  merged.merge_commit = changed.brought.back();
+  move_branch(merged.base, merged.merge_commit, by);
+  announce_pull(changed, by, {.action = PullAction::closed});
+  return merged.merge_commit;
+}
+
+void Hub::start_ci(const Sha& commit, const std::string& branch, const std::string& event) {
+  if (runs.contains(commit)) return;
+  auto& started = runs[commit];
+  const auto id = ++last_id_;
+  started.run = {.id = id,
+                 .suite_id = id,
+                 .name = "pull",
+                 .path = ".github/workflows/pull.yml",
+                 .event = event,
+                 .branch = branch,
+                 .head = commit,
+                 .url = "https://hub.invalid/run",
+                 .created_at = now()};
+  set_outcome(started, Outcome::pending);
+  for (int i = 0; i < jobs_a_run_; ++i) add_job(started, i == 0 ? "build" : "test", Outcome::pending);
+}
+
+void Hub::add_job(HostedRun& hosted_run, const std::string& name, Outcome outcome) {
+  hosted_run.jobs.push_back({++last_id_, hosted_run.run.suite_id, name, "github-actions", hosted_run.run.head, outcome,
+                             "https://hub.invalid/job", now(), outcome == Outcome::pending ? Instant{} : now()});
+  announce("ci", hosted_run.jobs.back());
+}
+
+void Hub::set_outcome(HostedRun& hosted_run, Outcome outcome) {
+  hosted_run.run.outcome = outcome;
+  hosted_run.run.updated_at = now();
+  announce("ci", hosted_run.run);
+  hosted_run.outcomes.emplace_back(tick, outcome);
+}
+
+void Hub::finish_job(HostedRun& hosted_run, Outcome outcome) {
+  auto& jobs = hosted_run.jobs;
+  const auto job = std::ranges::find(jobs, Outcome::pending, &CheckRun::outcome);
+  if (job == jobs.end()) return;
+  job->outcome = outcome;
+  job->completed_at = now();
+  announce("ci", *job);
+  if (std::ranges::count(jobs, Outcome::pending, &CheckRun::outcome) > 0) return;
+  const auto bad = std::find_if(jobs.end() - jobs_a_run_, jobs.end(),
+                                [](const CheckRun& each) { return each.outcome != Outcome::success; });
+  set_outcome(hosted_run, bad == jobs.end() ? Outcome::success : bad->outcome);
+}
+
+void Hub::rerun(HostedRun& hosted_run) {
+  const std::vector<CheckRun> former(hosted_run.jobs.end() - jobs_a_run_, hosted_run.jobs.end());
+  ++hosted_run.run.attempt;
+  set_outcome(hosted_run, Outcome::pending);
+  for (const auto& job : former) {
+    add_job(hosted_run, job.name, job.outcome == Outcome::success ? Outcome::success : Outcome::pending);
+  }
+}
+
+}  // namespace mergebot::simulation
