@@ -63,6 +63,7 @@ class Router {
   /// `admin_token` must outlive it. `missing_page` answers for paths outside /api that have no route.
   Router(Routes routes, AdminToken& admin_token, Action missing_page = {});
   void handle(http::Request request, const http::Respond& respond) const;
+  [[nodiscard]] const Routes& routes() const { return routes_; }
 
  private:
   [[nodiscard]] std::optional<http::Response> refusal_of_token(const http::Request& request) const;

@@ -121,6 +121,12 @@ int Service::port() const { return parts_->server->port(); }
 engine::Engine& Service::engine() { return *parts_->engine; }
 store::Store& Service::store() { return *parts_->store; }
 
+Strings Service::routes() const {
+  Strings names;
+  for (const Route& route : parts_->router->routes()) names.push_back(route.method + " " + route.pattern);
+  return names;
+}
+
 void Service::start() { parts_->engine->start(); }
 void Service::stop() { parts_->stop(); }
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "base/clock.hpp"
+#include "base/text.hpp"
 #include "config/service.hpp"
 
 namespace mergebot::engine {
@@ -27,6 +28,8 @@ class Service {
   [[nodiscard]] int port() const;
   [[nodiscard]] engine::Engine& engine();
   [[nodiscard]] store::Store& store();
+  /// Each route, as "GET /healthz".
+  [[nodiscard]] Strings routes() const;
 
   /// Starts the engine's background workers. Without it, tasks run only through engine().run_next_task().
   void start();
