@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "engine/documents.hpp"
+#include "engine/queue/view.hpp"
 #include "engine/trunk/view.hpp"
 #include "server/web/pages.hpp"
 #include "server/web/wording.hpp"
@@ -44,8 +45,10 @@ class OverviewReader {
     view.repositories.emplace_back(summary(trunk, active.size()));
     for (const int number : active) {
       const Merge merge = store::merge_of(db_, repo_, number).value();
-      if (view.active_total++ < most_active_listed) view.active.emplace_back(waiting(number, merge));
+      if (!merge.in_queue() && view.active_total++ < most_active_listed)
+        view.active.emplace_back(waiting(number, merge));
     }
+    for (const auto& each : engine::view_queues(db_, repo_)) view.queues.emplace_back(queue(each));
     read_history(view);
   }
 
@@ -84,6 +87,31 @@ class OverviewReader {
                {{"state", state_badge(name_of(merge.phase))},
                 {"requester", merge.requester},
                 {"progress", progress_of(merge.pulls.back().head)}});
+  }
+
+  [[nodiscard]] Object queue_entry(const engine::QueueView& shown, const engine::QueueEntryView& entry) const {
+    const auto holds_it = [&](const auto& candidate) { return std::ranges::count(candidate.pulls, entry.pull) != 0; };
+    const auto candidate = std::ranges::find_if(shown.candidates, holds_it);
+    return row(
+        entry.pull, entry.joined_at,
+        {{"position", entry.position},
+         {"state", state_badge(entry.state)},
+         {"requester", entry.requester},
+         {"held", from_markdown(entry.held)},
+         {"expected",
+          entry.expected_at > at_.now + std::chrono::minutes(1) ? relative_time(*entry.expected_at, at_.now) : Html{}},
+         {"progress", candidate == shown.candidates.end() ? Value(false) : progress_of(candidate->commit)}});
+  }
+
+  [[nodiscard]] Object queue(const engine::QueueView& shown) const {
+    List entries;
+    for (const auto& entry : shown.entries) {
+      if (entries.size() < most_active_listed) entries.emplace_back(queue_entry(shown, entry));
+    }
+    return {{"branch", shown.branch},
+            {"where", prefix_},
+            {"size", counted(std::ssize(shown.entries), "PR")},
+            {"entries", std::move(entries)}};
   }
 
   void read_history(OverviewView& view) const {

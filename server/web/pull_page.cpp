@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/queue/view.hpp"
 #include "server/web/pages.hpp"
 #include "server/web/wording.hpp"
 #include "store/activity.hpp"
@@ -18,6 +19,7 @@ struct PullPageView {
   store::KnownPull pull;
   std::string title;
   std::optional<Merge> merge;
+  std::optional<engine::QueueEntryView> queued;
   std::string lost_signal;  // Markdown
   std::vector<store::AuditEntry> timeline;
   engine::RememberedPull remembered;
@@ -28,6 +30,12 @@ std::optional<PullPageView> stored_pull_view(store::Db& db, store::RepoId repo, 
   const auto pull = store::known_pull(db, repo, number);
   if (!pull) return std::nullopt;
   PullPageView view{*pull, store::pull_title(db, repo, number), store::merge_of(db, repo, number)};
+  if (view.merge && view.merge->in_queue()) {
+    for (const auto& queue : engine::view_queues(db, repo)) {
+      const auto entry = std::ranges::find(queue.entries, number, &engine::QueueEntryView::pull);
+      if (entry != queue.entries.end()) view.queued = *entry;
+    }
+  }
   const auto summary = store::ci_summary(db, repo, number);
   if (pull->open && summary.signal_key.starts_with(pull->head)) view.lost_signal = summary.signal;
   view.timeline = store::audit_entries(db, repo, {.limit = longest_timeline, .pull = number});
@@ -50,6 +58,7 @@ Headline headline_of(const PullPageView& view, const std::string& handle) {
   const bool merging = view.merge && view.merge->active();
   if (has_landed(view)) return {"Merged", "good", ""};
   if (merging && view.merge->phase == Phase::landing) return {"Landing", "info", "It is landing right now."};
+  if (view.queued) return {fmt::format("Number {} in the queue", view.queued->position), "info", view.queued->held};
   if (!view.pull.open) return {"Closed", "plain", "The bot is doing nothing with this PR."};
   if (!verdict && view.refreshing) return {"Checking", "plain", "The bot is reading this PR from GitHub."};
   if (!verdict) {
@@ -124,11 +133,13 @@ List describe_check_groups(const std::vector<Check>& checks) {
 Value describe_merge(const RepoVisit& at, const PullPageView& view) {
   if (!view.merge) return false;
   const Merge& merge = *view.merge;
+  const bool expected = view.queued && view.queued->expected_at > at.now + std::chrono::minutes(1);
   return Object{{"state", state_badge(name_of(merge.phase))},
                 {"requester", merge.requester},
                 {"when", relative_time(merge.requested_at, at.now)},
                 {"forced", merge.options.mode == MergeMode::force ? merge.reason : ""},
                 {"target", merge.target},
+                {"expected", expected ? relative_time(*view.queued->expected_at, at.now) : Html{}},
                 {"commit", has_landed(view) ? at.commit(merge.commit) : Value(false)}};
 }
 

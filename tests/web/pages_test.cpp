@@ -105,6 +105,18 @@ TEST_CASE("The overview and the PR's page follow a merge to its revert") {
                                          "Forced merges #2 Oil it the runners are down"));
 }
 
+TEST_CASE("The queue shows its order") {
+  Scenario s({.settings = "{merge: {method: push}, queue: {enabled: true, checks: [pull]}}"});
+  const int first = s.green_pull({.title = "First"});
+  const int second = s.green_pull({.title = "Second"});
+  s.repo.commit("main", {{"moved.txt", "on\n"}});
+  s.say(second, who::author, "@mergebot merge");
+  s.say(first, who::author, "@mergebot merge");
+  Browser browser(s);
+  CHECK_THAT(browser.read("/"), mentions("Queue for main 2 PRs 1 #2 Second", "2 #1 First", "No merge is waiting"));
+  CHECK_THAT(browser.read(page_of_pull(first)), mentions("Number 2 in the queue"));
+}
+
 TEST_CASE("A PR's failures are listed by class, and the trunk's page says who broke what") {
   Scenario s({.settings = "{merge: {method: push}, trunk: {stable_branch: stable, required: [pull]}}"});
   const Job old_failure{"old", Outcome::failure, failing_test("test_old")};
