@@ -9,15 +9,17 @@
 #include "engine/merging.hpp"
 #include "engine/refusals.hpp"
 #include "engine/situation.hpp"
+#include "store/cancels.hpp"
 
 namespace mergebot::engine {
 namespace {
 
 /// Co-authors are taken from this many of a PR's newest commits.
 constexpr int most_commits_read = 1000;
-/// GitHub refuses a merge for a moment while it works out whether the PR is mergeable, and when the base has just
-/// moved.
+/// GitHub refuses a merge for a moment while it works out whether the PR is mergeable.
 constexpr int tries_of_a_refused_merge = 3;
+/// About a minute's worth, for a base that has just moved or a fault that may pass.
+constexpr int patient_tries = 9;
 
 struct Plan {
   std::vector<store::Landing> landings;  // lowest first
@@ -89,7 +91,9 @@ void land_through_forge(Context& context, const Plan& plan, const Merge& merge) 
   } catch (const forge::Refused& refusal) {
     // An earlier request, whose answer was lost, may be what it refuses to repeat.
     settle_doubts(context, merge.target);
-    if (context.task.failures + 1 < tries_of_a_refused_merge) throw TransientError(refusal.what());
+    const bool base_moved = contains(lower(refusal.what()), "base branch was modified");
+    if (context.task.failures + 1 < (base_moved ? patient_tries : tries_of_a_refused_merge))
+      throw TransientError(refusal.what());
     finish_refused(context, plan, merge, merge_refusal(refusal, merge.target, context.bot().login));
   }
 }
@@ -108,8 +112,9 @@ void take_turn_on_branch(Context& context) {
                   ? plan_landing(context, situation, judgement)
                   : Plan{};
 
+  context.write([&](const Transaction& tx) { apply_event(context, tx, number, LandingMissed{}); });
   const bool may_land = context.write([&](const Transaction& tx) {
-    apply_event(context, tx, number, LandingMissed{});
+    give_way_to_cancel(tx, number);
     if (!is_current(tx.db, tx.repo, situation)) {
       tx.schedule(land_task, number, context.task.fields);
       return false;
@@ -126,6 +131,18 @@ void take_turn_on_branch(Context& context) {
   land_through_forge(context, plan, *merge);
 }
 
+/// A fault that does not pass must not keep a merge going for ever. A landing in doubt is still settled afterwards.
+void land_within_timeout(Context& context) {
+  try {
+    take_turn_on_branch(context);
+  } catch (const TransientError& error) {
+    const auto merge = merge_of(context, context.task.number);
+    const bool overdue = merge && context.now() - merge->requested_at >= context.settings().merge.timeout;
+    if (!overdue || error.retry_at() || context.task.failures < patient_tries) throw;
+    give_up_merge(context, fmt::format("merge.timeout has passed, and landing still fails: {}", error.what()));
+  }
+}
+
 }  // namespace
 
 Sha write_squashed(const Context& context, const Layer& layer, const Strings& approvers, const Sha& parent,
@@ -136,6 +153,10 @@ Sha write_squashed(const Context& context, const Layer& layer, const Strings& ap
                                         .author = {source.author.name, source.author.email, time},
                                         .committer = {context.bot().name, context.bot().email, time},
                                         .message = squash_message(source).text()});
+}
+
+void give_way_to_cancel(const Transaction& tx, int pull) {
+  if (store::cancel_may_be_waiting(tx.db, tx.repo, pull)) throw TransientError("a cancel may be waiting for its turn");
 }
 
 store::Landing landing_of_layer(const Situation& situation, std::size_t layer, Instant now) {
@@ -153,7 +174,7 @@ const TaskKind land_task{.name = "land",
                          .lane = branch_lane,
                          .writes = true,
                          .urgency = forge::Urgency::landing,
-                         .run = take_turn_on_branch,
+                         .run = land_within_timeout,
                          .give_up = give_up_merge};
 
 }  // namespace mergebot::engine

@@ -16,4 +16,7 @@ extern const TaskKind land_task;
 /// The record of one layer's landing by a push, but for its commit.
 [[nodiscard]] store::Landing landing_of_layer(const Situation& situation, std::size_t layer, Instant now);
 
+/// Throws TransientError while a `cancel` is waiting for its turn, which a landing must not overtake.
+void give_way_to_cancel(const Transaction& tx, int pull);
+
 }  // namespace mergebot::engine

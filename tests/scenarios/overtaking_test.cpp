@@ -47,4 +47,38 @@ TEST_CASE("a waiting stack does not bring back a lower PR that has been reverted
   CHECK_THAT(s.last_reply(upper), mentions("Merge failed", "#1 was reverted after"));
 }
 
+TEST_CASE("a landing does not overtake a cancel that is held up") {
+  Scenario s;
+  const auto [pr, run] = s.waiting_pull();
+  s.github.traffic().inject({.method = "GET", .path = "*/collaborators/carol/permission", .times = 1000});
+  s.say(pr, who::maintainer, "@mergebot cancel");
+  s.finish_ci(run);
+  s.wait(1min);
+  s.github.traffic().heal();
+  s.wait(3min);
+
+  CHECK_FALSE(s.landed(pr));
+  CHECK(s.state(pr) == "cancelled");
+}
+
+TEST_CASE("a base that GitHub says was just modified is tried again, and a lasting fault ends at the timeout") {
+  Scenario s({.settings = "merge: {method: squash, timeout: 10m}"});
+  const int lucky = s.green_pull();
+  s.github.traffic().inject({.method = "PUT",
+                             .path = "*/merge",
+                             .status = 405,
+                             .times = 5,
+                             .message = "Base branch was modified. Review and try the merge again."});
+  s.say(lucky, who::author, "@mergebot merge");
+  s.wait(1min);
+  CHECK(s.landed(lucky));
+
+  const int unlucky = s.green_pull();
+  s.github.traffic().inject({.method = "PUT", .path = "*/merge", .times = 1000});
+  s.say(unlucky, who::author, "@mergebot merge");
+  s.wait(15min);
+  CHECK_THAT(s.last_reply(unlucky), mentions("Merge failed", "merge.timeout"));
+  CHECK(s.labels(unlucky).empty());
+}
+
 }  // namespace mergebot::scenario

@@ -77,6 +77,7 @@ std::vector<Passenger> look_at_passengers(const Context& context, const queue::L
 /// If it may not land, what follows from that is saved.
 bool may_board(const Context& context, const Transaction& tx, const Passenger& passenger, const Sha& tip) {
   const int pull = passenger.entry.pull;
+  give_way_to_cancel(tx, pull);
   if (!passenger.situation || !is_current(tx.db, tx.repo, *passenger.situation)) return false;
   if (!decide(store::merge_of(tx.db, tx.repo, pull), passenger.event, circumstances_of(context, tx, pull)).land) {
     apply_event(context, tx, pull, passenger.event);
