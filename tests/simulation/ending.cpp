@@ -82,9 +82,6 @@ void check_ending(Hub& hub, const Books& books, store::Db& db, Journal& journal)
     if (includes(pull.labels, merging_label)) journal.fail(fmt::format("#{} is left with `merging`", pull.number));
   }
   check_arrivals(hub, books, journal);
-  for (const auto& [branch, tips] : hub.branches) {
-    if (branch.starts_with(queue_prefix)) journal.fail(fmt::format("the branch {} is left", branch));
-  }
 }
 
 }  // namespace mergebot::simulation

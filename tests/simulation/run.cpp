@@ -239,6 +239,9 @@ class Run {
   /// Empty if nothing is.
   [[nodiscard]] std::string still_going_on() {
     if (wire_.holds_writes() || !in_flight_.empty()) return "something is on its way";
+    for (const auto& [branch, tips] : hub_.branches) {
+      if (branch.starts_with(queue_prefix)) return fmt::format("the branch {} is left", branch);
+    }
     return store_.read([](store::Db& db) -> std::string {
       if (const auto failing = store::failing_tasks(db); !failing.empty()) {
         return fmt::format("the task {} keeps failing: {}", failing.front().kind, failing.front().last_error);

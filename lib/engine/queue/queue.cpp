@@ -63,7 +63,7 @@ void queue_policy_changed(const Transaction& tx) {
 }  // namespace
 
 Feature queue_feature() {
-  return {.tasks = {&queue_task, &queue_poll_task, &queue_sweep_task, &queue_comment_task},
+  return {.tasks = {&queue_task, &queue_poll_task, &queue_sweep_task, &queue_late_sweep_task, &queue_comment_task},
           .heard = queue_heard,
           .ci_changed = queue_ci_changed,
           .branch_synced = queue_branch_synced,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/errors.hpp"
 #include "base/markdown.hpp"
 #include "core/diagnosis/shards.hpp"
 #include "core/queue/ruling.hpp"
@@ -28,6 +29,7 @@ using queue::Trial;
 constexpr int most_candidate_logs_read = 10;
 /// The typical run time moves this fraction of the way to each new one.
 constexpr int run_times_averaged = 4;
+constexpr Duration longest_late_push = std::chrono::minutes(10);
 
 bool says_nothing_of_the_code(const Context& context, const Check& check, const JobFailures& failures) {
   if (failures.runner_lost) return true;
@@ -143,7 +145,16 @@ void start_trials(const Context& context, const queue::Lineup& lineup, const std
 }
 
 void push_trial(const Context& context, const std::string& branch, Trial trial) {
-  const auto pushed = context.mirror().push({{.ref = "refs/heads/" + trial.ci_branch, .target = trial.commit}});
+  git::PushResult pushed;
+  try {
+    pushed = context.mirror().push({{.ref = "refs/heads/" + trial.ci_branch, .target = trial.commit}});
+  } catch (const TransientError&) {
+    // It may yet arrive, after the candidate has been swept away, and the webhook of that may be lost.
+    context.write([&](const Transaction& tx) {
+      tx.schedule(queue_late_sweep_task, 0, {{"commit", trial.commit}}, tx.now + longest_late_push);
+    });
+    throw;
+  }
   trial.pushed = true;
   if (pushed.status == git::PushStatus::pushed) return save_result(context, branch, trial, Result::running);
   // One PR may be the cause, by changing a workflow file, and splitting finds it.

@@ -79,6 +79,10 @@ void edit_started_comment(Context& context) {
 
 const TaskKind queue_poll_task{.name = "queue_poll", .lane = "queue_poll", .run = poll_candidates};
 const TaskKind queue_sweep_task{.name = "queue_sweep", .lane = "queue_sweep", .writes = true, .run = sweep_candidates};
+const TaskKind queue_late_sweep_task{
+    .name = "queue_late_sweep", .lane = "queue_sweep", .run = [](Context& context) {
+      context.finish([&](const Transaction& tx) { ask_for_sweep(tx, context.task.fields.at("commit")); });
+    }};
 const TaskKind queue_comment_task{.name = "queue_comment",
                                   .lane = outbox_lane,
                                   .writes = true,

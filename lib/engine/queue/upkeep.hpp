@@ -11,6 +11,8 @@ namespace mergebot::engine {
 extern const TaskKind queue_poll_task;
 /// Cancels the CI of finished candidates, and deletes their branches.
 extern const TaskKind queue_sweep_task;
+/// Asks for another sweep of the candidate in the field "commit", if it has been dropped.
+extern const TaskKind queue_late_sweep_task;
 /// Writes a merge's place into its `Merge started` comment.
 extern const TaskKind queue_comment_task;
 
