@@ -17,7 +17,8 @@
 #include "server/web/wording.hpp"
 
 namespace mergebot::server::setup {
-namespace {
+// Named, because g++ objects in a unity build to members whose types are anonymous.
+inline namespace wizard_parts {
 
 constexpr std::size_t longest_app_name = 34;
 constexpr std::size_t longest_organization = 39;
@@ -69,7 +70,7 @@ void not_set_up(const Call& /*call*/, const http::Respond& respond) {
   respond(error_response(503, "the service is not set up yet; open /setup"));
 }
 
-}  // namespace
+}  // namespace wizard_parts
 
 class Wizard::Steps {
  public:

@@ -36,7 +36,7 @@ TEST_CASE("a paused bot answers, and holds every landing until it is active") {
 }
 
 TEST_CASE("only allowed owners are served") {
-  const auto [allowed, served] = GENERATE(table<Strings, bool>({{{}, false}, {{"acme", "Rival"}, true}}));
+  const auto [allowed, served] = GENERATE(table<Strings, bool>({{Strings{}, false}, {Strings{"acme", "Rival"}, true}}));
   Scenario s({.allowed_owners = allowed});
   auto& other = s.github.create_repository("rival/gadgets");
   const int issue = other.open_issue(who::stranger, "A question");

@@ -11,7 +11,8 @@
 #include "core/diagnosis/signatures.hpp"
 
 namespace mergebot {
-namespace {
+// Named, because g++ objects in a unity build to members whose types are anonymous.
+inline namespace extraction_parts {
 
 constexpr std::size_t max_signatures = 1000;
 constexpr std::size_t max_remembered_lines = 512;
@@ -97,7 +98,7 @@ bool gives_signature(LineRole role) {
          role == LineRole::annotation;
 }
 
-}  // namespace
+}  // namespace extraction_parts
 
 class FailureExtractor::Impl {
  public:
