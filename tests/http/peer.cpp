@@ -87,8 +87,8 @@ bool Peer::send(std::string_view bytes) {
 
 bool Peer::receive() {
   std::array<char, 65536> space{};
-  const auto size = tls_ ? SSL_read(tls_.get(), space.data(), space.size())
-                         : ::recv(socket_.get(), space.data(), space.size(), 0);
+  const auto size =
+      tls_ ? SSL_read(tls_.get(), space.data(), space.size()) : ::recv(socket_.get(), space.data(), space.size(), 0);
   if (size > 0) input_.append(space.data(), size);
   return size > 0;
 }

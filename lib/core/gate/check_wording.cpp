@@ -80,9 +80,8 @@ Blocker failures_blocker(const std::vector<StoppingFailure>& failures, std::stri
 
   const bool has_jobs =
       std::ranges::any_of(failures, [](const StoppingFailure& each) { return each.check->kind == CheckKind::job; });
-  std::string next_step = has_jobs
-                              ? "Push a fix, or run the failed jobs again with `@bot retry`."
-                              : "Mend the cause and have the check run again.";
+  std::string next_step = has_jobs ? "Push a fix, or run the failed jobs again with `@bot retry`."
+                                   : "Mend the cause and have the check run again.";
   if (std::ranges::all_of(failures, &StoppingFailure::ignorable)) {
     next_step += " If this PR is not to blame, `@bot merge -i` ignores what is failing now.";
   }
