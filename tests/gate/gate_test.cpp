@@ -290,7 +290,7 @@ TEST_CASE_METHOD(GateCase, "tolerance has limits") {
   }
 }
 
-TEST_CASE_METHOD(GateCase, "-i ignores what is failing now and no more") {
+TEST_CASE_METHOD(GateCase, "merge -i ignores what is failing now and no more") {
   rule().mandatory_checks.emplace_back("DCO");
   add(result("DCO", Outcome::success));
   add(result("pull / mac", Outcome::failure));
@@ -315,7 +315,7 @@ TEST_CASE_METHOD(GateCase, "-i ignores what is failing now and no more") {
   expect(*this, {Kind::check_failed}, {"1 check failed"});
 }
 
-TEST_CASE_METHOD(GateCase, "-f skips checks, required labels and a freeze") {
+TEST_CASE_METHOD(GateCase, "merge -f skips checks, required labels and a freeze") {
   options.mode = MergeMode::force;
   SECTION("and lists them") {
     rule().mandatory_checks.emplace_back("Lint");
