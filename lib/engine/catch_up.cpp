@@ -50,7 +50,7 @@ void catch_up(Context& context) {
   const auto started_at = context.now();
   const auto oldest_command = std::max(context.repo.first_seen_at, started_at - remark_retention);
   const auto since = std::max(context.repo.first_seen_at, context.repo.caught_up_to - catch_up_overlap);
-  const auto repository = project.repository();
+  auto repository = project.repository();
   const auto comments = project.comments_updated_since(since);
   const auto pulls = project.pulls_updated_since(since);
   std::map<int, std::vector<Review>> reviews;
@@ -58,6 +58,8 @@ void catch_up(Context& context) {
   const auto finished_runs = runs_worth_reading(context);
 
   context.finish([&](const Transaction& tx) {
+    // It may have become private while it was being read.
+    if (!context.repo.remote.is_private) repository.is_private |= store::repo(tx.db, tx.repo).remote.is_private;
     store::note_repo(tx.db, repository, tx.now);
     // Commands are recorded in the order in which they were written, so that a `cancel` follows its `merge`.
     std::multimap<Instant, std::function<void()>> remarks;
@@ -86,9 +88,14 @@ void catch_up(Context& context) {
   });
 }
 
-/// The bot may have been uninstalled, and may be installed again.
+/// The bot may have been uninstalled, and may be installed again. Until then it cannot know who may see the repository.
 void skip_round(Context& context, const std::string& /*error*/) {
-  context.finish([&](const Transaction& tx) { schedule_next_round(context, tx, rounds_skipped_when_refused); });
+  context.finish([&](const Transaction& tx) {
+    auto remote = store::repo(tx.db, tx.repo).remote;
+    remote.is_private = true;
+    if (!remote.name.empty()) store::note_repo(tx.db, remote, tx.now);
+    schedule_next_round(context, tx, rounds_skipped_when_refused);
+  });
 }
 
 }  // namespace

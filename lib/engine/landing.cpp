@@ -148,11 +148,13 @@ void land_within_timeout(Context& context) {
 Sha write_squashed(const Context& context, const Layer& layer, const Strings& approvers, const Sha& parent,
                    Instant time) {
   const auto source = squash_source(context, layer, approvers);
-  return context.mirror().write_commit({.tree = layer.change.tree,
-                                        .parents = {parent},
-                                        .author = {source.author.name, source.author.email, time},
-                                        .committer = {context.bot().name, context.bot().email, time},
-                                        .message = squash_message(source).text()});
+  const auto message = squash_message(source).text();
+  return context.mirror().write_commit(
+      {.tree = layer.change.tree,
+       .parents = {parent},
+       .author = {source.author.name, source.author.email, time},
+       .committer = {context.bot().name, context.bot().email, time},
+       .message = context.settings().queue.enabled ? without_ci_skips(message) : message});
 }
 
 void give_way_to_cancel(const Transaction& tx, int pull) {

@@ -105,7 +105,11 @@ struct Recorder {
 
 void record_event(Services& services, store::Db& db, const forge::Event& event, std::string_view delivery) {
   const auto now = services.clock.now();
-  const auto sighting = store::note_repo(db, event.repository, now);
+  auto remote = event.repository;
+  // A late webhook must not open a private repository's pages, so only the catch-up makes one public again.
+  if (const auto was = store::repo_named(db, remote.name); was && was->remote.id == remote.id)
+    remote.is_private |= was->remote.is_private;
+  const auto sighting = store::note_repo(db, remote, now);
   const Transaction tx{db, sighting.repo, now, delivery};
   if (sighting.first) {
     tx.schedule(catch_up_task, 0, {}, now + services.options.reconcile_interval);

@@ -135,6 +135,9 @@ BranchFacts Inspector::default_branch(const forge::Repository& repository) {
       bypasses[id] = read_bypass(session_->get(fmt::format("{}/rulesets/{}", root, id), credential));
     }
     facts.rules.push_back({rule["type"].string(), bypasses[id]});
+    if (const auto allowed = rule["parameters"]["allowed_merge_methods"]; !allowed.is_null()) {
+      for (const auto& each : allowed.items()) facts.rules.back().merge_methods.push_back(each.string());
+    }
   }
   return facts;
 }

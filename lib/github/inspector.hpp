@@ -46,6 +46,7 @@ struct DeliveryFacts {
 struct BranchRule {
   std::string type;
   std::optional<bool> may_bypass;  // if GitHub tells
+  Strings merge_methods;           // the only ones that it allows, if it names any
 };
 
 struct BranchFacts {

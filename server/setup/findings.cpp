@@ -129,7 +129,9 @@ Finding judge_branch(const std::string& repository, const github::BranchFacts& f
     remedies.emplace_back("allow it under Pull Requests in the repository's settings");
   }
   for (const auto& rule : facts.rules) {
-    if (!rule_stops(rule.type, method) || rule.may_bypass.value_or(false)) continue;
+    const bool left_out =
+        method != MergeMethod::push && !rule.merge_methods.empty() && !includes(rule.merge_methods, word);
+    if ((!left_out && !rule_stops(rule.type, method)) || rule.may_bypass.value_or(false)) continue;
     const bool sure = rule.may_bypass.has_value();
     (sure ? faults : doubts)
         .push_back(

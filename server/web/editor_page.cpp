@@ -83,8 +83,9 @@ List describe_errors(const EditorView& view) {
 Value describe_review(const RepoVisit& at, const EditorView& view) {
   if (!view.review) return false;
   auto changes = view.review->changes;
-  const std::string summary = changes.empty() ? "No open PR would change verdict."
-                                              : counted(std::ssize(changes), "open PR") + " would change verdict.";
+  const std::string summary =
+      changes.empty() ? "No open PR would change verdict. Those untouched since the bot was installed are left out."
+                      : counted(std::ssize(changes), "open PR") + " would change verdict.";
   changes.resize(std::min(changes.size(), most_verdict_changes_listed));
   const auto describe = [&](const engine::VerdictChange& change) {
     const auto& blockers = (change.after.blockers.empty() ? change.before : change.after).blockers;

@@ -179,9 +179,11 @@ http::Response pull_page(const RepoVisit& at) {
   auto view = at.read([&](store::Db& db) { return stored_pull_view(db, at.repo.id, number); });
   if (!view)
     throw HttpError(404, fmt::format("The bot has not heard of such a pull request in {}.", at.repo.remote.name));
+  // Asked first: a read that ends in between would otherwise be followed by a needless one.
+  const bool was_reading = at.pages.refresher.is_reading(at.repo.id, number);
   view->remembered = at.pages.backend.engine.recall_pull(at.repo.id, view->pull);
   view->refreshing = view->pull.open && !view->remembered.current && !has_landed(*view) &&
-                     at.pages.refresher.ask(at.visit.viewer, at.repo.id, number);
+                     (was_reading || at.pages.refresher.ask(at.visit.viewer, at.repo.id, number));
   return at.render("/pulls", {.name = "pull",
                               .title = fmt::format("#{} {}", number, view->title),
                               .values = describe_pull_page(at, *view),

@@ -11,6 +11,11 @@ Refresher::Refresher(engine::Engine& engine, const Clock& clock, WorkerPool& poo
       for_all_anonymous_(clock, 15, std::chrono::minutes(2)),
       for_all_signed_in_(clock, 30, std::chrono::seconds(30)) {}
 
+bool Refresher::is_reading(store::RepoId repo, int pull) {
+  const std::scoped_lock lock(mutex_);
+  return reading_.contains({repo, pull});
+}
+
 bool Refresher::ask(const Viewer& viewer, store::RepoId repo, int pull) {
   const std::scoped_lock lock(mutex_);
   if (reading_.contains({repo, pull})) return true;

@@ -18,6 +18,7 @@ class Refresher {
 
   /// True if a read is under way.
   bool ask(const Viewer& viewer, store::RepoId repo, int pull);
+  [[nodiscard]] bool is_reading(store::RepoId repo, int pull);
 
  private:
   engine::Engine& engine_;

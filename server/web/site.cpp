@@ -180,9 +180,7 @@ std::string Site::cookie_name(const http::Request& request, std::string_view nam
 
 std::string Site::cookie(const http::Request& request, std::string_view name) const {
   const std::string start = cookie_name(request, name) + "=";
-  // Repeated headers have been joined with commas.
-  const std::string all = replace_all(http::header(request.headers, "Cookie"), ",", ";");
-  for (const std::string_view pair : split(all, ";")) {
+  for (const std::string_view pair : split(http::header(request.headers, "Cookie"), ";")) {
     if (trim(pair).starts_with(start)) return std::string(trim(pair).substr(start.size()));
   }
   return "";

@@ -462,4 +462,28 @@ TEST_CASE("a push that GitHub refuses the queue is explained") {
   }
 }
 
+TEST_CASE("a candidate whose required job was skipped after a broken build does not land") {
+  QueueScenario s;
+  s.set_settings(queue_yaml(4, "full / test"));
+  const int pr = s.enqueue({.title = "Tidy the docs [skip ci]"});
+  const Sha candidate = s.candidates().at(0);
+  CHECK_THAT(s.repo.log(candidate).front().title(), mentions("(skip ci)"));
+  s.run_ci(candidate, {{"build", Outcome::failure, gear_failure}, {"test", Outcome::skipped}}, "full");
+
+  CHECK_FALSE(s.landed(pr));
+  CHECK_THAT(s.last_reply(pr), mentions("Merge failed", "full / build"));
+}
+
+TEST_CASE("a candidate that can never be pushed fails at the queue's timeout") {
+  QueueScenario s;
+  s.set_settings("queue: {enabled: true, checks: [full], timeout: 3m}");
+  s.github.traffic().inject({.method = "POST", .path = git_push, .times = 1000});
+  const int pr = s.enqueue();
+  s.wait(5min);
+  s.github.traffic().heal();
+  s.wait(2min);
+
+  CHECK_THAT(s.last_reply(pr), mentions("Merge failed", "could not be pushed"));
+}
+
 }  // namespace mergebot::scenario

@@ -235,6 +235,7 @@ TEST_CASE("findings weigh what was read") {
       {branch({.has_protection = true}, MergeMethod::squash), Health::ok},
       {branch({.has_protection = true}, MergeMethod::push), Health::warning},
       {branch({.rules = {{"pull_request", true}}}, MergeMethod::push), Health::ok},
+      {branch({.rules = {{"pull_request", false, {"merge"}}}}, MergeMethod::squash), Health::failure},
       {branch({.rules = {{"required_linear_history", false}}}, MergeMethod::merge), Health::failure},
   };
   for (const auto& [finding, expected] : cases) {

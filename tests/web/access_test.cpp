@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "web/browser.hpp"
 
 namespace mergebot::scenario {
@@ -214,6 +216,36 @@ TEST_CASE("A repository stays hidden while its visibility or the viewer's role i
 
   browser.sign_in_with_token();
   CHECK_THAT(browser.read("/repos/acme/planned/rules"), mentions("name: Other"));
+}
+
+TEST_CASE("A late webhook does not make a private repository public again") {
+  Scenario s;
+  s.repo.open_pull({});
+  const auto late = s.github.webhooks().take();
+  s.repo.make_private();
+  s.settle();
+  s.github.webhooks().send(late.at(0));
+  CHECK(Browser(s).get(widgets_page()).status == 404);
+}
+
+TEST_CASE("A repository that the bot can no longer read is hidden") {
+  Scenario s;
+  REQUIRE(Browser(s).get(widgets_page()).status == 200);
+  s.github.traffic().inject({.method = "GET", .path = "*/issues/comments", .status = 404, .times = 100});
+  s.wait(2min);
+  CHECK(Browser(s).get(widgets_page()).status == 404);
+}
+
+TEST_CASE("A cookie cannot be slipped in inside the value of another") {
+  Scenario s;
+  s.repo.make_private();
+  s.settle();
+  Browser admin(s);
+  admin.sign_in_with_token();
+  REQUIRE(admin.get(widgets_page()).status == 200);
+  Browser other(s);
+  for (const auto& [name, value] : admin.cookies) other.cookies["x"] += fmt::format(",{}={}", name, value);
+  CHECK(other.get(widgets_page()).status == 404);
 }
 
 TEST_CASE("Only an admin of the repository edits, and is named") {

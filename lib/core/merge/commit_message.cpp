@@ -131,6 +131,12 @@ CommitMessage squash_message(const SquashSource& source) {
   return {numbered_title(source.pull), join(paragraphs, "\n\n")};
 }
 
+std::string without_ci_skips(std::string text) {
+  static const RE2 skipping(R"((?i)\[((?:skip|no) ci|ci skip|skip actions|actions skip)\])");
+  RE2::GlobalReplace(&text, skipping, R"((\1))");
+  return text;
+}
+
 Person commit_author(const std::string& login, const Person& account, const std::vector<SquashedCommit>& commits) {
   std::optional<Person> by_name;
   for (const auto& commit : commits) {

@@ -34,6 +34,9 @@ struct SquashSource {
 
 [[nodiscard]] CommitMessage squash_message(const SquashSource& source);
 
+/// Turns "[skip ci]" and its like, which keep GitHub from starting workflows, into "(skip ci)".
+[[nodiscard]] std::string without_ci_skips(std::string text);
+
 /// The PR author's own spelling of their name and address if one of the commits is recognisably theirs, else `account`.
 [[nodiscard]] Person commit_author(const std::string& login, const Person& account,
                                    const std::vector<SquashedCommit>& commits);

@@ -24,7 +24,7 @@ struct Required {
 Required sort_required(const std::vector<Check>& checks, const Settings& settings) {
   Required required;
   for (const auto& check : checks) {
-    if (!is_required(check, settings.queue) || passed(check)) continue;
+    if (passed(check) || !bears_on_candidate(check, checks, settings.queue)) continue;
     if (failed(check)) {
       required.failures.push_back(&check);
     } else {
@@ -54,7 +54,11 @@ std::string list_failures(const CheckList& failures, bool second_time) {
 /// The old failure stays in sight until its re-run has begun.
 bool gets_a_second_chance(const Check& check, const Trial& trial) {
   if (check.run_id == 0) return false;
-  if (!trial.rerun_checks.empty()) return std::ranges::find(trial.rerun_checks, check.id) != trial.rerun_checks.end();
+  if (!trial.rerun_checks.empty()) {
+    // A run that ended without jobs has no id that changes, so only its time tells a second failure from the first.
+    return std::ranges::find(trial.rerun_checks, check.id) != trial.rerun_checks.end() &&
+           (check.id != 0 || check.finished_at <= trial.started_at);
+  }
   return check.outcome == Outcome::cancelled || check.failure_class == FailureClass::flaky;
 }
 
@@ -92,12 +96,21 @@ bool is_required(const Check& check, const QueueSettings& settings) {
   return std::ranges::any_of(settings.checks, [&](const std::string& name) { return selects_check(name, check.name); });
 }
 
+bool bears_on_candidate(const Check& check, const std::vector<Check>& checks, const QueueSettings& settings) {
+  const auto was_kept_from_running = [&](const Check& each) {
+    return each.run_id == check.run_id && each.outcome == Outcome::skipped && is_required(each, settings);
+  };
+  return is_required(check, settings) ||
+         (failed(check) && check.run_id != 0 && std::ranges::any_of(checks, was_kept_from_running));
+}
+
 Ruling rule_on(const Trial& trial, const std::vector<Check>& checks, const Settings& settings, Instant now) {
   const auto outcome = required_outcome(settings.queue.checks, checks, settings.ci.sources);
-  if (outcome == Outcome::success && !settings.queue.checks.empty()) return {.result = Result::passed};
+  const auto required = sort_required(checks, settings);
+  if (outcome == Outcome::success && required.failures.empty() && !settings.queue.checks.empty())
+    return {.result = Result::passed};
   // Somebody is running a passed check again, and it gets its full time.
   const auto started_at = trial.result == Result::passed ? now : trial.started_at;
-  const auto required = sort_required(checks, settings);
   const bool excused = std::ranges::all_of(required.failures, [&](const Check* check) {
     return check->failure_class == FailureClass::undiagnosed || gets_a_second_chance(*check, trial);
   });

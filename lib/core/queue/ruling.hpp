@@ -22,6 +22,10 @@ struct Ruling {
 /// Whether `queue.checks` asks for it.
 [[nodiscard]] bool is_required(const Check& check, const QueueSettings& settings);
 
+/// It is required, or it failed in a run whose required jobs were then skipped, as after a broken build.
+[[nodiscard]] bool bears_on_candidate(const Check& check, const std::vector<Check>& checks,
+                                      const QueueSettings& settings);
+
 /// A failure of the class `flaky`, or a cancelled job, is run again once; an `undiagnosed` one is waited for.
 [[nodiscard]] Ruling rule_on(const Trial& trial, const std::vector<Check>& checks, const Settings& settings,
                              Instant now);

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include "base/markdown.hpp"
+#include "core/merge/commit_message.hpp"
 
 namespace mergebot {
 namespace {
@@ -24,11 +25,9 @@ std::string LandedChange::git_arguments() const {
 std::string inert_line(std::string_view text, std::size_t max_bytes) {
   static const RE2 closing(
       R"((?i)\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?)\b[\s\pZ:]*((?:[\w.-]+/[\w.-]+)?#\d|GH-\d|https?://))");
-  static const RE2 skipping(R"((?i)\[((?:skip|no) ci|ci skip|skip actions|actions skip)\])");
   auto line = shorten(trim(one_line(text)), max_bytes);
   RE2::GlobalReplace(&line, closing, R"(\1 ref \2)");
-  RE2::GlobalReplace(&line, skipping, R"((\1))");
-  return line;
+  return without_ci_skips(std::move(line));
 }
 
 std::string steps_by_hand(std::string_view base, std::string_view new_branch, const Strings& commands) {

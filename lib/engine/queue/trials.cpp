@@ -46,7 +46,7 @@ bool says_nothing_of_the_code(const Context& context, const Check& check, const 
 void diagnose_candidate(const Context& context, const Sha& commit, std::vector<Check>& checks) {
   int logs = 0;
   for (auto& check : checks) {
-    if (!queue::is_required(check, context.settings().queue) || !is_red(check.outcome)) continue;
+    if (!is_red(check.outcome) || !queue::bears_on_candidate(check, checks, context.settings().queue)) continue;
     if (++logs > most_candidate_logs_read) return;
     const auto failures = try_failures_of(context, commit, check);
     check.failure_class = FailureClass::undiagnosed;
@@ -148,12 +148,15 @@ void push_trial(const Context& context, const std::string& branch, Trial trial) 
   git::PushResult pushed;
   try {
     pushed = context.mirror().push({{.ref = "refs/heads/" + trial.ci_branch, .target = trial.commit}});
-  } catch (const TransientError&) {
+  } catch (const TransientError& error) {
     // It may yet arrive, after the candidate has been swept away, and the webhook of that may be lost.
     context.write([&](const Transaction& tx) {
       tx.schedule(queue_late_sweep_task, 0, {{"commit", trial.commit}}, tx.now + longest_late_push);
     });
-    throw;
+    if (error.retry_at() || context.now() - trial.started_at < context.settings().queue.timeout) throw;
+    trial.pushed = true;
+    return save_result(context, branch, trial, Result::failed,
+                       "Within `queue.timeout` it could not be pushed: " + markdown::code(error.what(), 1000));
   }
   trial.pushed = true;
   if (pushed.status == git::PushStatus::pushed) return save_result(context, branch, trial, Result::running);

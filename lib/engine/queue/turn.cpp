@@ -85,6 +85,18 @@ class QueueTurn {
   }
 
  private:
+  /// What git cannot build must not cost the PRs ahead of it their places.
+  void build_or_drop_next_entry(const queue::Lineup& lineup) {
+    try {
+      build_next_entry(context_, lineup);
+    } catch (const git::Failure& error) {
+      const auto& entry = lineup.entry(lineup.built + 1);
+      context_.write([&](const Transaction& tx) {
+        apply_event(context_, tx, entry.pull, MergeBroke{entry.serial, could_not_go_on(error.what())});
+      });
+    }
+  }
+
   /// False once the turn is over.
   bool step() {
     const auto lineup = read_lineup(context_);
@@ -108,7 +120,7 @@ class QueueTurn {
     } else if (unpushed != lineup.trials.end()) {
       push_trial(context_, branch_, *unpushed);
     } else if (plan.start.back() > lineup.built) {
-      build_next_entry(context_, lineup);
+      build_or_drop_next_entry(lineup);
     } else {
       start_trials(context_, lineup, plan.start);
     }
