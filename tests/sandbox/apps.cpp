@@ -35,6 +35,7 @@ http::Response convert_manifest(Site& site, const std::string& code) {
 
 http::Response list_hook_deliveries(Call& call) {
   std::vector<Json> items;
+  items.reserve(call.site.app.delivery_statuses.size());
   for (const int status : call.site.app.delivery_statuses)
     items.push_back({{"event", "push"}, {"status_code", status}});
   return call.page(items);

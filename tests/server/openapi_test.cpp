@@ -91,7 +91,8 @@ TEST_CASE_METHOD(ServiceFixture, "the OpenAPI description has exactly the routes
     CAPTURE(route);
     if (!is_for_browsers(route)) CHECK(described.erase(route) == 1);
   }
-  CHECK(described == std::set<std::string>{});
+  CAPTURE(described);
+  CHECK(described.empty());
   CHECK(follow_every_reference(root, root) > 0);
 }
 

@@ -1,6 +1,7 @@
 #include "simulation/entitlement.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 namespace mergebot::simulation {
@@ -105,9 +106,9 @@ class Examiner {
     if (!hub_.runs.contains(commit)) return false;
     const Tick from = last_read(reads_.ci, commit, hub_.tick);
     const auto& outcomes = hub_.runs.at(commit).outcomes;
-    for (auto each = outcomes.rbegin(); each != outcomes.rend(); ++each) {
-      if (each->second == outcome) return true;
-      if (each->first <= from) break;
+    for (const auto& each : std::views::reverse(outcomes)) {
+      if (each.second == outcome) return true;
+      if (each.first <= from) break;
     }
     return false;
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <functional>
 #include <iterator>
+#include <ranges>
 
 #include "simulation/stand_ins.hpp"
 
@@ -200,10 +201,10 @@ class HubProject final : public forge::Project {
   std::vector<Pull> pulls_where(std::string_view name, const std::function<bool(const HostedPull&)>& wanted) {
     return ask(name, [&] {
       std::vector<Pull> found;
-      for (auto each = hub_.pulls.rbegin(); each != hub_.pulls.rend(); ++each) {
-        if (!wanted(*each)) continue;
-        around_.oracle.read_pull(each->now.pull.number);
-        found.push_back(each->now.pull);
+      for (const auto& each : std::views::reverse(hub_.pulls)) {
+        if (!wanted(each)) continue;
+        around_.oracle.read_pull(each.now.pull.number);
+        found.push_back(each.now.pull);
         found.back().maintainer_can_modify = false;
         found.back().commit_count = 0;
       }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
 #include <utility>
 
 namespace mergebot::simulation {
@@ -54,8 +55,8 @@ bool History::is_ancestor(const git::Id& ancestor, const git::Id& descendant) co
 
 std::optional<git::Id> History::merge_base(const git::Id& left, const git::Id& right) const {
   const auto& candidates = ancestors(left);
-  for (auto each = candidates.rbegin(); each != candidates.rend(); ++each) {
-    if (is_ancestor(*each, right)) return *each;
+  for (const auto& each : std::views::reverse(candidates)) {
+    if (is_ancestor(each, right)) return each;
   }
   return std::nullopt;
 }

@@ -120,6 +120,7 @@ TEST_CASE("a failure decides until a later attempt passes or fails") {
 
 TEST_CASE("the logs read for one commit are bounded, and required jobs keep their share") {
   std::vector<TrunkResult> results;
+  results.reserve(100);
   for (int job = 0; job < 100; ++job) {
     results.push_back({.check = {.name = "other " + std::to_string(job), .outcome = Outcome::failure}});
   }
