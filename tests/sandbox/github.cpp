@@ -60,7 +60,7 @@ bool Site::accepts(const std::string& token) const {
 
 GitHub::GitHub(const Clock& clock, const std::filesystem::path& directory, const Options& options)
     : site_(std::make_unique<Site>(clock, std::filesystem::absolute(directory), options)),
-      server_(listen_for(*site_, serve_site, 3)),
+      server_(listen_for(*site_, serve_site, options.threads)),
       storage_(listen_for(*site_, serve_storage, 1)) {
   site_->web_url = fmt::format("http://127.0.0.1:{}", server_->port());
   site_->api_url = site_->web_url + "/api/v3";
@@ -111,6 +111,11 @@ void GitHub::set_allowance(int remaining) {
   const std::scoped_lock lock(site_->mutex);
   site_->allowance = remaining;
   site_->allowance_resets_at = site_->now() + std::chrono::hours(1);
+}
+
+void GitHub::set_rate_limiting(bool on) {
+  const std::scoped_lock lock(site_->mutex);
+  site_->rate_limiting = on;
 }
 
 }  // namespace mergebot::sandbox

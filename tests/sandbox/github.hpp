@@ -24,6 +24,8 @@ struct Options {
   bool bot_is_app = true;
   /// Without this permission, a push that changes a workflow file is refused.
   bool bot_may_change_workflows = true;
+  /// How many requests are served at once.
+  int threads = 3;
 };
 
 class GitHub {
@@ -51,6 +53,8 @@ class GitHub {
   void set_profile_name(const std::string& login, const std::string& name);
   /// How many of this hour's 5,000 requests are left.
   void set_allowance(int remaining);
+  /// Off, requests are neither counted nor limited, as on an Enterprise Server.
+  void set_rate_limiting(bool on);
 
   [[nodiscard]] Webhooks& webhooks();
   [[nodiscard]] Traffic& traffic();

@@ -287,7 +287,7 @@ http::Response serve_rest(Site& site, const http::Request& request, http::Target
   apply_etag(request, response);
   response.headers["Date"] =
       fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(static_cast<std::time_t>(unix_seconds(site.now()))));
-  if (!is_for_the_app(target.segments)) charge(site, response);
+  if (site.rate_limiting && !is_for_the_app(target.segments)) charge(site, response);
   return response;
 }
 

@@ -92,6 +92,7 @@ struct Site {
   std::map<std::string, SignInCode> sign_in_codes;
   std::map<std::string, std::string> user_tokens;  // Authorization header to login
   std::map<std::string, Download> downloads;
+  bool rate_limiting = true;
   int allowance = hourly_allowance;
   Instant allowance_resets_at;
   std::int64_t last_id = 5'000'000'000;  // past 32 bits, as GitHub's are

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <thread>
 #include <utility>
 
 #include "base/wildcard.hpp"
@@ -95,6 +96,7 @@ std::vector<Traffic::Trap> Traffic::spring(const std::string& method, const std:
 
 http::Response Traffic::pass(const http::Request& request, const std::function<http::Response()>& serve) {
   const std::string path = request.target.substr(0, request.target.find('?'));
+  std::this_thread::sleep_for(latency_.load());
   std::optional<Fault> fault;
   for (const auto& trap : spring(request.method, path)) {
     if (trap.action) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/time.hpp"
 #include "http/message.hpp"
 
 namespace mergebot::sandbox {
@@ -39,6 +41,8 @@ class Traffic {
   void before(std::string method, std::string path, std::function<void()> action);
   /// Runs `action` just before the `nth` write, counted from 1, is served. Or it is not served, and gets no answer.
   void before_write(int nth, bool served, std::function<void()> action);
+  /// Every request waits this long in real time, as if GitHub were far away. For benchmarks.
+  void set_latency(Duration latency) { latency_ = latency; }
   /// Ends the faults that have struck and would strike again.
   void heal();
   /// Faults and actions that no request has met yet. A test that leaves one has not tested what it meant to.
@@ -62,6 +66,7 @@ class Traffic {
   };
   [[nodiscard]] std::vector<Trap> spring(const std::string& method, const std::string& path);
 
+  std::atomic<Duration> latency_{};
   mutable std::mutex mutex_;
   std::vector<Trap> traps_;
   std::optional<Trap> write_trap_;

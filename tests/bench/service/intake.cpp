@@ -1,0 +1,89 @@
+#include <fmt/core.h>
+
+#include "bench/service/check_events.hpp"
+#include "bench/service/connection.hpp"
+#include "bench/service/measures.hpp"
+#include "bench/service/parts.hpp"
+
+namespace mergebot::bench {
+namespace {
+
+class Probot {
+ public:
+  Probot(const std::filesystem::path& app, Rig& rig)
+      : receiver_{demo::free_port(), "/api/github/webhooks", rig.bot().webhook_secret()},
+        daemon_({"node", app / "node_modules/probot/bin/probot.js", "run", app / "app.js"},
+                {{"APP_ID", sandbox::app_id},
+                 {"PRIVATE_KEY", sandbox::GitHub::private_key()},
+                 {"WEBHOOK_SECRET", receiver_.secret},
+                 {"HOST", "127.0.0.1"},
+                 {"PORT", std::to_string(receiver_.port)},
+                 {"GHE_PROTOCOL", "http"},
+                 {"GHE_HOST", fmt::format("127.0.0.1:{}", port_of(rig.github().web_url()))},
+                 {"NODE_ENV", "production"},
+                 {"LOG_LEVEL", "error"}},
+                rig.directory() / "probot.pid") {
+    await("Probot starts", [&] {
+      if (!daemon_.running()) throw std::runtime_error("Probot, which needs Node.js 20, ended:\n" + daemon_.stop());
+      return demo::answers(fmt::format("http://127.0.0.1:{}/ping", receiver_.port));
+    });
+  }
+
+  [[nodiscard]] const Receiver& receiver() const { return receiver_; }
+  [[nodiscard]] int pid() const { return daemon_.pid(); }
+
+ private:
+  Receiver receiver_;
+  demo::Daemon daemon_;
+};
+
+double deliveries_a_second(const Receiver& receiver, const std::vector<Payload>& payloads,
+                           const std::function<void()>& await_effects) {
+  const Flood flood(receiver, payloads);
+  const Stopwatch taken;
+  flood.send();
+  await_effects();
+  return static_cast<double>(payloads.size()) / taken.seconds();
+}
+
+}  // namespace
+
+void measure_intake(const Programs& programs) {
+  constexpr std::int64_t merge_count = 100;
+  constexpr int rounds = 5;
+  constexpr int jobs_in_a_round = 80;
+
+  Rig rig(programs.mergebot);
+  rig.github().set_rate_limiting(false);
+  sandbox::Repo& repo = rig.add_repository("acme/widgets");
+  std::vector<Waiting> merges;
+  while (merges.size() < merge_count) merges.push_back(Rig::ask_to_merge(repo));
+  rig.settle();
+  require(rig.metric("mergebot_merges_active") == merge_count, "every merge is waiting");
+
+  const Probot probot(std::filesystem::absolute(programs.probot_app), rig);
+  const Receiver bot{port_of(rig.bot().url()), "/webhook", rig.bot().webhook_secret()};
+  CheckEvents events(rig.github());
+  std::vector<double> ours;
+  std::vector<double> theirs;
+  for (int round = 0; round < rounds; ++round) {
+    const auto payloads = events.next(merges, jobs_in_a_round);
+    if (round == 0) Flood(probot.receiver(), payloads).send();  // so that Node.js has compiled its code
+    theirs.push_back(deliveries_a_second(probot.receiver(), payloads, [] {}));
+    ours.push_back(deliveries_a_second(bot, payloads, [&] { rig.settle(); }));
+  }
+
+  const double our_memory = peak_megabytes(rig.bot().pid());
+  const double their_memory = peak_megabytes(probot.pid());
+  rig.restart();
+  require(rig.query(CheckEvents::passed_jobs_sql()) == merge_count * rounds * jobs_in_a_round, "every job is stored");
+
+  print_figure("mergebot, stored and applied", median(ours), "/s");
+  print_figure("Probot, empty handler", median(theirs), "/s");
+  print_at_least("speed against Probot", median(ours) / median(theirs), "x", 3);
+  print_figure("mergebot's peak memory", our_memory, "MB");
+  print_figure("Probot's peak memory", their_memory, "MB");
+  print_at_most("memory against Probot", our_memory / their_memory, "x", 0.333);
+}
+
+}  // namespace mergebot::bench
