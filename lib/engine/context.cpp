@@ -58,12 +58,14 @@ std::string Context::page_link(int number) const {
   return site.empty() ? "" : fmt::format("\n\n[Live status]({}/repos/{}/pulls/{})", site, repo.remote.name, number);
 }
 
-void Context::finish(const std::function<void(const Transaction&)>& work) {
-  write([&](const Transaction& tx) {
-    // First, so that `work` can schedule the same task anew.
-    store::finish_task(tx.db, task, tx.now);
-    work(tx);
-  });
+void Context::finish(const std::function<void(const Transaction&)>& work, store::Durability durability) {
+  write(
+      [&](const Transaction& tx) {
+        // First, so that `work` can schedule the same task anew.
+        store::finish_task(tx.db, task, tx.now);
+        work(tx);
+      },
+      durability);
   finished_ = true;
 }
 

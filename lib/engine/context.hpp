@@ -48,12 +48,17 @@ class Context {
   }
 
   template <typename Work>
-  auto write(Work work) const {
-    return services.store.write([&](store::Db& db) { return work(Transaction{db, repo.id, now(), task.delivery}); });
+  auto write(Work work, store::Durability durability = store::Durability::on_disk) const {
+    return services.store.write(
+        [&](store::Db& db) {
+          return work(Transaction{db, repo.id, now(), task.delivery});
+        },
+        durability);
   }
 
   /// Does `work` and removes the task, in one transaction. A task that returns without this is removed afterwards.
-  void finish(const std::function<void(const Transaction&)>& work);
+  void finish(const std::function<void(const Transaction&)>& work,
+              store::Durability durability = store::Durability::on_disk);
   [[nodiscard]] bool finished() const { return finished_; }
 
  private:

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <span>
 #include <utility>
 
 #include "base/errors.hpp"
@@ -11,38 +12,43 @@
 namespace mergebot::engine {
 namespace {
 
-/// False for an event that cannot be stored, which must not take the rest of its group with it.
-bool store_delivery(Services& services, store::Db& db, const Delivery& delivery) {
-  bool stored = true;
-  db.run("SAVEPOINT delivery");
-  try {
-    if (store::add_delivery(db, delivery.id, services.clock.now()))
-      record_event(services, db, delivery.event, delivery.id);
-  } catch (const TransientError&) {
-    throw;
-  } catch (const std::exception& error) {
-    spdlog::error("event refused: repo={} delivery={} error={:?}", one_line(delivery.event.repository.name),
-                  one_line(delivery.id), one_line(error.what()));
-    db.run("ROLLBACK TO delivery");
-    stored = false;
-  }
-  db.run("RELEASE delivery");
-  return stored;
+/// A job of Actions never starts over under its id, so hearing of it twice changes nothing. These are most deliveries,
+/// and their ids would double what is written to disk.
+bool may_be_repeated(const forge::Event& event) {
+  const auto* check = std::get_if<CheckRun>(&event.what);
+  return check != nullptr && check->app == slug_of_actions;
 }
 
-void store_group(Services& services, const std::vector<Delivery>& group) {
+void store_all(Services& services, std::span<const Delivery> group) {
+  services.store.write([&](store::Db& db) {
+    for (const auto& delivery : group) {
+      if (may_be_repeated(delivery.event) || store::add_delivery(db, delivery.id, services.clock.now())) {
+        record_event(services, db, delivery.event, delivery.id);
+      }
+    }
+  });
+}
+
+void store_group(Services& services, std::span<const Delivery> group) {
   const auto began = services.clock.now();
-  std::vector<bool> stored;
+  bool stored = false;
   try {
-    services.store.write([&](store::Db& db) {
-      for (const auto& delivery : group) stored.push_back(store_delivery(services, db, delivery));
-    });
-  } catch (const std::exception& error) {
+    store_all(services, group);
+    stored = true;
+  } catch (const TransientError& error) {
     spdlog::error("deliveries not stored: count={} error={:?}", group.size(), one_line(error.what()));
-    stored.assign(group.size(), false);
+  } catch (const std::exception& error) {
+    if (group.size() > 1) {
+      // An event that cannot be stored must not take the rest of its group with it.
+      store_group(services, group.first(group.size() / 2));
+      store_group(services, group.subspan(group.size() / 2));
+      return;
+    }
+    spdlog::error("event refused: repo={} delivery={} error={:?}", one_line(group.front().event.repository.name),
+                  one_line(group.front().id), one_line(error.what()));
   }
   services.metrics.group_stored(services.clock.now() - began);
-  for (std::size_t i = 0; i < group.size(); ++i) group[i].done(stored[i]);
+  for (const auto& delivery : group) delivery.done(stored);
 }
 
 }  // namespace
@@ -64,7 +70,7 @@ void Intake::add(Delivery delivery) {
 
 void Intake::store_now(const Delivery& delivery) {
   if (!services_.may_serve(delivery.event.repository)) return delivery.done(true);
-  store_group(services_, {delivery});
+  store_group(services_, {&delivery, 1});
 }
 
 void Intake::work() {

@@ -33,11 +33,13 @@ void assess_merge(Context& context, bool may_recall) {
   if (!situation) situation = read_situation(context, number);
   const Assessed assessed{merge->serial, facts, situation->pinned(), situation->target,
                           judge(*situation, merge->options, context.now()).verdict};
-  context.finish([&](const Transaction& tx) {
+  const bool goes_on_waiting = merge->phase == Phase::waiting && assessed.verdict.readiness() == Readiness::waiting;
+  const auto apply = [&](const Transaction& tx) {
     const auto current = store::merge_of(tx.db, tx.repo, number).value();
     if (current.active() && awaits_the_branch(tx, current)) return emit(tx, number, {TryLanding{}});
     apply_event(context, tx, number, assessed);
-  });
+  };
+  context.finish(apply, goes_on_waiting ? store::Durability::deferred : store::Durability::on_disk);
 }
 
 }  // namespace

@@ -2,10 +2,10 @@
 
 #include "engine/branches.hpp"
 #include "engine/catch_up.hpp"
+#include "engine/ci_news.hpp"
 #include "engine/commands.hpp"
 #include "engine/features.hpp"
 #include "engine/merging.hpp"
-#include "store/ci.hpp"
 #include "store/merges.hpp"
 #include "store/pulls.hpp"
 #include "store/remarks.hpp"
@@ -36,11 +36,6 @@ store::Remark remark_of_review(int pull, const Review& review, bool edited) {
           review.commit,
           review.submitted_at,
           edited || review.state == ReviewState::dismissed};
-}
-
-void ci_changed(const Transaction& tx, const Sha& head) {
-  for (const int pull : store::merges_with_head(tx.db, tx.repo, head)) tx.schedule(advance_task, pull);
-  tell_features(&Feature::ci_changed, tx, head);
 }
 
 /// Takes in one webhook's news.
@@ -90,15 +85,10 @@ struct Recorder {
     }
   }
 
-  void operator()(const WorkflowRun& run) const { ci_news(run); }
-  void operator()(const CheckRun& check) const { ci_news(check); }
-  void operator()(const CommitStatus& status) const { ci_news(status); }
+  void operator()(const WorkflowRun& run) const { record_ci(tx, run); }
+  void operator()(const CheckRun& check) const { record_ci(tx, check); }
+  void operator()(const CommitStatus& status) const { record_ci(tx, status); }
   void operator()(const forge::RepositoryChanged& /*news*/) const {}
-
-  template <typename Result>
-  void ci_news(const Result& result) const {
-    if (store::note_ci(tx.db, tx.repo, result)) ci_changed(tx, result.head);
-  }
 };
 
 }  // namespace
@@ -134,10 +124,6 @@ void record_pull(const Transaction& tx, const Pull& pull) {
   if (!store::note_pull(tx.db, tx.repo, pull)) return;
   reconsider(tx, pull.number);
   tell_features(&Feature::found_pull, tx, pull);
-}
-
-void record_ci(const Transaction& tx, const Sha& head, const CiReport& report) {
-  if (store::note_ci(tx.db, tx.repo, report)) ci_changed(tx, head);
 }
 
 }  // namespace mergebot::engine

@@ -13,6 +13,5 @@ void record_event(Services& services, store::Db& db, const forge::Event& event, 
 void record_comment(const Transaction& tx, const Comment& comment);
 void record_review(const Transaction& tx, int pull, const Review& review);
 void record_pull(const Transaction& tx, const Pull& pull);
-void record_ci(const Transaction& tx, const Sha& head, const CiReport& report);
 
 }  // namespace mergebot::engine

@@ -26,6 +26,10 @@ void Transaction::schedule(const TaskKind& kind, int number, const store::Fields
                        .delivery = std::string(due ? "" : delivery)});
 }
 
+void Transaction::schedule_if_absent(const TaskKind& kind, const store::Fields& fields, Instant due) const {
+  if (!store::has_task(db, repo, lane_of(kind, 0, fields), kind.name, fields)) schedule(kind, 0, fields, due);
+}
+
 bool Transaction::has_scheduled(const TaskKind& ordered_kind, int number) const {
   return store::has_ordered_task(db, repo, lane_of(ordered_kind, number, {}), ordered_kind.name);
 }

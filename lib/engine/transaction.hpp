@@ -40,6 +40,8 @@ struct Transaction {
 
   void schedule(const TaskKind& kind, int number = 0, const store::Fields& fields = {},
                 std::optional<Instant> due = std::nullopt) const;
+  /// Cheaper, but a task that is running is not run again: so only for one that does all its work in `finish`.
+  void schedule_if_absent(const TaskKind& kind, const store::Fields& fields, Instant due) const;
   [[nodiscard]] bool has_scheduled(const TaskKind& ordered_kind, int number) const;
 };
 

@@ -76,6 +76,11 @@ CiReport ci_report(Db& db, RepoId repo, const Sha& head) {
                  {repo, head}, read_status)};
 }
 
+bool run_is_pending(Db& db, RepoId repo, const Sha& head, std::int64_t suite) {
+  return db.any("SELECT 1 FROM workflow_runs WHERE repo = ? AND head = ? AND suite = ? AND outcome = 'pending'",
+                {repo, head, suite});
+}
+
 bool has_ci(Db& db, RepoId repo, const Sha& head) {
   return db.any(
       "SELECT 1 FROM workflow_runs WHERE repo = ?1 AND head = ?2 "

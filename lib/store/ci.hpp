@@ -14,6 +14,7 @@ bool note_ci(Db& db, RepoId repo, const CiReport& report);
 [[nodiscard]] CiReport ci_report(Db& db, RepoId repo, const Sha& head);
 
 [[nodiscard]] bool has_ci(Db& db, RepoId repo, const Sha& head);
+[[nodiscard]] bool run_is_pending(Db& db, RepoId repo, const Sha& head, std::int64_t suite);
 
 /// Commits with no news since `before` that are neither an open PR's head nor in the default branch's history.
 [[nodiscard]] std::vector<Sha> unused_ci_heads(Db& db, RepoId repo, Instant before);

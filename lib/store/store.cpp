@@ -63,6 +63,8 @@ Store::Store(std::filesystem::path file) : file_(std::move(file)) {
     writer_ = std::make_unique<Db>(file_);
     const bool current = checked_format(*writer_) == migration_scripts().size();
     writer_->run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+    // A burst rewrites the same pages, and a longer log (here 32 MB) copies each of them less often.
+    writer_->run_script("PRAGMA wal_autocheckpoint = 8000");
     if (!current) write(migrate);
   } catch (const std::runtime_error& error) {
     throw InputError(fmt::format("cannot open the database {}: {}", file_.string(), error.what()));
@@ -89,8 +91,14 @@ void Store::in_snapshot(const Body& body) {
   idle_readers_.push_back(std::move(reader));
 }
 
-void Store::in_transaction(const Body& body) {
+void Store::in_transaction(const Body& body, Durability durability) {
   const std::scoped_lock lock(writer_mutex_);
+  if (durability != durability_) {
+    // This pragma acts when it is prepared, so it cannot be a kept statement.
+    writer_->run_script(durability == Durability::on_disk ? "PRAGMA synchronous = FULL"
+                                                          : "PRAGMA synchronous = NORMAL");
+    durability_ = durability;
+  }
   transact(*writer_, "BEGIN IMMEDIATE", body);
   if (listener_) listener_();
 }

@@ -62,6 +62,12 @@ Backlog backlog(Db& db, Instant now) {
   return found;
 }
 
+bool has_task(Db& db, RepoId repo, std::string_view lane, std::string_view kind, const Fields& fields) {
+  return db.any(
+      "SELECT 1 FROM tasks WHERE NOT ordered AND repo = ? AND lane = ? AND kind = ? AND number = 0 AND fields = ?",
+      {repo, lane, kind, encode(fields)});
+}
+
 bool has_ordered_task(Db& db, RepoId repo, std::string_view lane, std::string_view kind) {
   return db.any("SELECT 1 FROM tasks WHERE ordered AND repo = ? AND lane = ? AND kind = ?", {repo, lane, kind});
 }

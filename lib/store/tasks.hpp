@@ -38,6 +38,8 @@ void add_task(Db& db, const Task& task);
 [[nodiscard]] std::optional<Instant> next_due_after(Db& db, Instant now);
 [[nodiscard]] std::vector<Task> failing_tasks(Db& db);
 [[nodiscard]] Backlog backlog(Db& db, Instant now);
+/// One that is not ordered, and is about no PR or issue.
+[[nodiscard]] bool has_task(Db& db, RepoId repo, std::string_view lane, std::string_view kind, const Fields& fields);
 [[nodiscard]] bool has_ordered_task(Db& db, RepoId repo, std::string_view lane, std::string_view kind);
 
 /// Removes the task, unless it was asked for again after `task` was read.

@@ -14,7 +14,6 @@ constexpr std::array<std::string_view, 10> outcome_spellings{
     "pending",   "success",   "neutral",         "skipped",         "failure",
     "cancelled", "timed_out", "action_required", "startup_failure", "stale"};
 
-constexpr std::string_view slug_of_actions = "github-actions";
 constexpr std::string_view published_check = "mergebot";
 
 bool is_passing(Outcome outcome) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/model/pull.hpp"
@@ -38,7 +39,9 @@ struct WorkflowRun {
   Instant updated_at;
 };
 
-/// An Actions job is a check run of the app "github-actions", under the same id.
+constexpr std::string_view slug_of_actions = "github-actions";
+
+/// An Actions job is a check run of that app, under the same id.
 struct CheckRun {
   std::int64_t id = 0;
   std::int64_t suite_id = 0;

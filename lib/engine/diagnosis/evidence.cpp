@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "core/gate/check_names.hpp"
+#include "engine/ci_news.hpp"
 #include "engine/diagnosis/job_failures.hpp"
-#include "engine/record.hpp"
 #include "store/ci.hpp"
 #include "store/job_readings.hpp"
 #include "store/merges.hpp"

@@ -51,9 +51,10 @@ class CiReporter {
     if (context_.observing()) return;
     if (asked_ || has_something_to_do()) report();
     save();
-    if (come_back_at_) {
-      context_.finish([&](const Transaction& tx) { tx.schedule(report_ci_task, number_, {}, come_back_at_); });
-    }
+    const auto come_back_if_asked = [&](const Transaction& tx) {
+      if (come_back_at_) tx.schedule(report_ci_task, number_, {}, come_back_at_);
+    };
+    context_.finish(come_back_if_asked, store::Durability::deferred);
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/diagnosis/retry.hpp"
+#include "engine/ci_news.hpp"
 #include "engine/diagnosis/diagnosis.hpp"
 #include "engine/diagnosis/reporting.hpp"
 #include "engine/outbox.hpp"

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "core/merge/messages.hpp"
+#include "engine/ci_news.hpp"
 #include "engine/merging.hpp"
-#include "engine/record.hpp"
 #include "store/ci.hpp"
 #include "store/queues.hpp"
 

@@ -5,8 +5,8 @@
 
 #include "base/errors.hpp"
 #include "core/gate/check_names.hpp"
+#include "engine/ci_news.hpp"
 #include "engine/diagnosis/job_failures.hpp"
-#include "engine/record.hpp"
 #include "engine/trunk/assessment.hpp"
 #include "engine/trunk/stable_branch.hpp"
 #include "store/ci.hpp"

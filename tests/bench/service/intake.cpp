@@ -50,33 +50,31 @@ double deliveries_a_second(const Receiver& receiver, const std::vector<Payload>&
 
 void measure_intake(const Programs& programs) {
   constexpr std::int64_t merge_count = 100;
-  constexpr int rounds = 5;
-  constexpr int jobs_in_a_round = 80;
+  constexpr int job_count = 400;
+  constexpr int rounds = 3;
 
   Rig rig(programs.mergebot);
   rig.github().set_rate_limiting(false);
   sandbox::Repo& repo = rig.add_repository("acme/widgets");
-  std::vector<Waiting> merges;
-  while (merges.size() < merge_count) merges.push_back(Rig::ask_to_merge(repo));
-  rig.settle();
-  require(rig.metric("mergebot_merges_active") == merge_count, "every merge is waiting");
-
   const Probot probot(std::filesystem::absolute(programs.probot_app), rig);
   const Receiver bot{port_of(rig.bot().url()), "/webhook", rig.bot().webhook_secret()};
   CheckEvents events(rig.github());
   std::vector<double> ours;
   std::vector<double> theirs;
-  for (int round = 0; round < rounds; ++round) {
-    const auto payloads = events.next(merges, jobs_in_a_round);
-    if (round == 0) Flood(probot.receiver(), payloads).send();  // so that Node.js has compiled its code
+  for (int round = 1; round <= rounds; ++round) {
+    std::vector<Waiting> merges;
+    while (merges.size() < merge_count) merges.push_back(Rig::ask_to_merge(repo));
+    rig.settle_ci_news();
+    const auto payloads = events.next(merges, job_count);
     theirs.push_back(deliveries_a_second(probot.receiver(), payloads, [] {}));
-    ours.push_back(deliveries_a_second(bot, payloads, [&] { rig.settle(); }));
+    ours.push_back(deliveries_a_second(bot, payloads, [&] { rig.settle_ci_news(); }));
+    require(rig.metric("mergebot_merges_active") == round * merge_count, "every merge is waiting");
   }
 
   const double our_memory = peak_megabytes(rig.bot().pid());
   const double their_memory = peak_megabytes(probot.pid());
   rig.restart();
-  require(rig.query(CheckEvents::passed_jobs_sql()) == merge_count * rounds * jobs_in_a_round, "every job is stored");
+  require(rig.query(CheckEvents::passed_jobs_sql()) == merge_count * rounds * job_count, "every job is stored");
 
   print_figure("mergebot, stored and applied", median(ours), "/s");
   print_figure("Probot, empty handler", median(theirs), "/s");

@@ -46,6 +46,17 @@ void Rig::settle() {
   require(github_.webhooks().failures().empty(), "the bot takes every delivery");
 }
 
+void Rig::settle_ci_news() {
+  settle();
+  // A waiting merge always has an `advance` task for its time-out, which is far off.
+  await("the bot catches up", [&] {
+    clock_.sleep_for(Duration(20));
+    return query(
+               "SELECT count(*) FROM tasks WHERE kind IN ('ci_news', 'advance', 'report_ci') "
+               "AND due_at < (unixepoch() + 10) * 1000") == 0;
+  });
+}
+
 double Rig::metric(const std::string& name) const {
   const auto text = client_->send({.target = bot_->url() + "/metrics"}, {}).body;
   const auto at = text.find("\n" + name + " ");

@@ -34,6 +34,8 @@ class Rig {
   static Waiting ask_to_merge(sandbox::Repo& repo);
   /// Delivers webhooks until there are none, and no task of the bot's is due.
   void settle();
+  /// Also waits for what the bot has put off, until every merge and CI report has taken in every job.
+  void settle_ci_news();
   /// SIGKILL, then a new process on the same data. Returns the seconds from its start until it is ready.
   double restart();
 

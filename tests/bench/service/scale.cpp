@@ -26,6 +26,7 @@ class Fleet {
       for (auto* repo : repos_) merges_.push_back(Rig::ask_to_merge(*repo));
       rig_.settle();
     }
+    rig_.settle_ci_news();
     rig_.github().set_rate_limiting(true);
     require_all_waiting();
   }
@@ -42,7 +43,7 @@ class Fleet {
       const Flood flood(bot, payloads);
       const double before = cpu_seconds(rig_.bot().pid());
       flood.send();
-      rest(std::chrono::seconds(2));
+      rig_.settle_ci_news();
       costs.push_back(1e6 * (cpu_seconds(rig_.bot().pid()) - before) / static_cast<double>(payloads.size()));
     }
     require_all_waiting();
@@ -51,17 +52,13 @@ class Fleet {
 
   int charged_calls_in(std::chrono::minutes time) {
     const int before = rig_.charged_calls();
-    rest(time);
+    std::this_thread::sleep_for(time);
+    rig_.settle();
     require_all_waiting();
     return rig_.charged_calls() - before;
   }
 
  private:
-  void rest(Duration time) {
-    std::this_thread::sleep_for(time);
-    rig_.settle();
-  }
-
   void require_all_waiting() const {
     require(rig_.metric("mergebot_merges_active") == static_cast<double>(merges_.size()), "every merge is waiting");
   }
