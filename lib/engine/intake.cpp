@@ -21,9 +21,10 @@ bool may_be_repeated(const forge::Event& event) {
 
 void store_all(Services& services, std::span<const Delivery> group) {
   services.store.write([&](store::Db& db) {
+    EventRecorder recorder(services, db);
     for (const auto& delivery : group) {
       if (may_be_repeated(delivery.event) || store::add_delivery(db, delivery.id, services.clock.now())) {
-        record_event(services, db, delivery.event, delivery.id);
+        recorder.record(delivery.event, delivery.id);
       }
     }
   });

@@ -93,20 +93,26 @@ struct Recorder {
 
 }  // namespace
 
-void record_event(Services& services, store::Db& db, const forge::Event& event, std::string_view delivery) {
-  const auto now = services.clock.now();
-  auto remote = event.repository;
+store::RepoId EventRecorder::record_repository(forge::Repository remote, std::string_view delivery) const {
+  const auto now = services_.clock.now();
   // A late webhook must not open a private repository's pages, so only the catch-up makes one public again.
-  if (const auto was = store::repo_named(db, remote.name); was && was->remote.id == remote.id)
+  if (const auto was = store::repo_named(db_, remote.name); was && was->remote.id == remote.id)
     remote.is_private |= was->remote.is_private;
-  const auto sighting = store::note_repo(db, remote, now);
-  const Transaction tx{db, sighting.repo, now, delivery};
+  const auto sighting = store::note_repo(db_, remote, now);
   if (sighting.first) {
-    tx.schedule(catch_up_task, 0, {}, now + services.options.reconcile_interval);
+    const Transaction tx{db_, sighting.repo, now, delivery};
+    tx.schedule(catch_up_task, 0, {}, now + services_.options.reconcile_interval);
     // The first fetch is the slow one, so it is best done before anybody waits for it.
-    if (!event.repository.default_branch.empty())
-      tx.schedule(sync_branch_task, 0, {{"branch", event.repository.default_branch}});
+    if (!remote.default_branch.empty()) tx.schedule(sync_branch_task, 0, {{"branch", remote.default_branch}});
   }
+  return sighting.repo;
+}
+
+void EventRecorder::record(const forge::Event& event, std::string_view delivery) {
+  if (!previous_ || previous_->first != event.repository) {
+    previous_.emplace(event.repository, record_repository(event.repository, delivery));
+  }
+  const Transaction tx{db_, previous_->second, services_.clock.now(), delivery};
   std::visit(Recorder{tx, event}, event.what);
   tell_features(&Feature::heard, tx, event);
 }

@@ -13,6 +13,7 @@ struct Repository {
   bool is_private = false;
 
   [[nodiscard]] std::string owner() const { return name.substr(0, name.find('/')); }
+  bool operator==(const Repository&) const = default;
 };
 
 }  // namespace mergebot::forge

@@ -151,12 +151,12 @@ class HttpSession final : public Session, public std::enable_shared_from_this<Ht
     co_return std::nullopt;
   }
 
-  void take_head(Request& request) const {
+  void take_head(Request& request) {
     const auto& head = parser_->get();
     request.method = head.method_string();
     request.target = head.target();
-    beast::error_code ignored;
-    request.peer = socket_.remote_endpoint(ignored).address().to_string();
+    if (beast::error_code ignored; peer_.empty()) peer_ = socket_.remote_endpoint(ignored).address().to_string();
+    request.peer = peer_;
     for (const auto& field : head) add_header(request.headers, field.name_string(), field.value());
   }
 
@@ -258,6 +258,7 @@ class HttpSession final : public Session, public std::enable_shared_from_this<Ht
   }
 
   asio::ip::tcp::socket socket_;
+  std::string peer_;
   asio::steady_timer deadline_;
   asio::steady_timer answered_;  // never expires; cancelling it wakes the session
   ServerState& state_;

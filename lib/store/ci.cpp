@@ -81,6 +81,16 @@ bool run_is_pending(Db& db, RepoId repo, const Sha& head, std::int64_t suite) {
                 {repo, head, suite});
 }
 
+bool runs_without_failure(Db& db, RepoId repo, const Sha& head) {
+  return db.any(
+      "SELECT 1 FROM workflow_runs WHERE repo = ?1 AND head = ?2 AND outcome = 'pending' AND NOT EXISTS ("
+      "SELECT 1 FROM (SELECT outcome FROM workflow_runs WHERE repo = ?1 AND head = ?2 "
+      "UNION ALL SELECT outcome FROM check_runs WHERE repo = ?1 AND head = ?2 "
+      "UNION ALL SELECT outcome FROM commit_statuses WHERE repo = ?1 AND head = ?2) "
+      "WHERE outcome NOT IN ('pending', 'success', 'skipped'))",
+      {repo, head});
+}
+
 bool has_ci(Db& db, RepoId repo, const Sha& head) {
   return db.any(
       "SELECT 1 FROM workflow_runs WHERE repo = ?1 AND head = ?2 "

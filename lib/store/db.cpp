@@ -17,6 +17,12 @@ std::string dump_column(const nlohmann::json& value) {
   return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+/// Counting allocations takes a lock that all connections share. This has an effect only before the first is opened.
+const std::filesystem::path& with_sqlite_configured(const std::filesystem::path& file) {
+  [[maybe_unused]] static const int once = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  return file;
+}
+
 /// Call from a handler of `error`.
 [[noreturn]] void rethrow_classified(const SQLite::Exception& error) {
   switch (error.getErrorCode() & 0xFF) {
@@ -55,7 +61,8 @@ struct Db::Connection {
   std::map<std::string, SQLite::Statement, std::less<>> statements;
 };
 
-Db::Db(const std::filesystem::path& file) try : connection_(std::make_unique<Connection>(file)) {
+Db::Db(const std::filesystem::path& file) try
+    : connection_(std::make_unique<Connection>(with_sqlite_configured(file))) {
 } catch (const SQLite::Exception& error) {
   rethrow_classified(error);
 }

@@ -80,6 +80,11 @@ class CiReporter {
   bool has_something_to_do() {
     const auto pull = context_.read([&](store::Db& db) { return store::known_pull(db, context_.repo.id, number_); });
     if (!pull || !pull->open) return false;
+    const bool silent_so_far =
+        !settings_.publish_check && settings_.comment != CiCommentMode::always && summary_.comment == 0;
+    if (silent_so_far &&
+        context_.read([&](store::Db& db) { return store::runs_without_failure(db, context_.repo.id, pull->head); }))
+      return false;
     const auto report = stored_ci(pull->head);
     if (settings_.publish_check || std::ranges::any_of(fold_checks(report, context_.bot().login), failed)) return true;
     if (settings_.comment == CiCommentMode::never) return false;

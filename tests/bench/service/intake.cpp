@@ -37,14 +37,21 @@ class Probot {
   demo::Daemon daemon_;
 };
 
-double deliveries_a_second(const Receiver& receiver, const std::vector<Payload>& payloads,
-                           const std::function<void()>& await_effects) {
-  const Flood flood(receiver, payloads);
-  const Stopwatch taken;
-  flood.send();
-  await_effects();
-  return static_cast<double>(payloads.size()) / taken.seconds();
-}
+/// Deliveries a second, up to the last answer and up to the end of the work that they cause.
+struct Rates {
+  std::vector<double> answered;
+  std::vector<double> applied;
+
+  void measure(const Receiver& receiver, const std::vector<Payload>& payloads,
+               const std::function<void()>& await_work) {
+    const Flood flood(receiver, payloads);
+    const Stopwatch taken;
+    flood.send();
+    answered.push_back(static_cast<double>(payloads.size()) / taken.seconds());
+    await_work();
+    applied.push_back(static_cast<double>(payloads.size()) / taken.seconds());
+  }
+};
 
 }  // namespace
 
@@ -59,15 +66,15 @@ void measure_intake(const Programs& programs) {
   const Probot probot(std::filesystem::absolute(programs.probot_app), rig);
   const Receiver bot{port_of(rig.bot().url()), "/webhook", rig.bot().webhook_secret()};
   CheckEvents events(rig.github());
-  std::vector<double> ours;
-  std::vector<double> theirs;
+  Rates ours;
+  Rates theirs;
   for (int round = 1; round <= rounds; ++round) {
     std::vector<Waiting> merges;
     while (merges.size() < merge_count) merges.push_back(Rig::ask_to_merge(repo));
     rig.settle_ci_news();
     const auto payloads = events.next(merges, job_count);
-    theirs.push_back(deliveries_a_second(probot.receiver(), payloads, [] {}));
-    ours.push_back(deliveries_a_second(bot, payloads, [&] { rig.settle_ci_news(); }));
+    theirs.measure(probot.receiver(), payloads, [] {});
+    ours.measure(bot, payloads, [&] { rig.settle_ci_news(); });
     require(rig.metric("mergebot_merges_active") == round * merge_count, "every merge is waiting");
   }
 
@@ -76,9 +83,10 @@ void measure_intake(const Programs& programs) {
   rig.restart();
   require(rig.query(CheckEvents::passed_jobs_sql()) == merge_count * rounds * job_count, "every job is stored");
 
-  print_figure("mergebot, stored and applied", median(ours), "/s");
-  print_figure("Probot, empty handler", median(theirs), "/s");
-  print_at_least("speed against Probot", median(ours) / median(theirs), "x", 3);
+  print_figure("mergebot, stored and answered", median(ours.answered), "/s");
+  print_figure("mergebot, until every merge has been judged again", median(ours.applied), "/s");
+  print_figure("Probot, empty handler", median(theirs.answered), "/s");
+  print_at_least("the second against Probot", median(ours.applied) / median(theirs.answered), "x", 3);
   print_figure("mergebot's peak memory", our_memory, "MB");
   print_figure("Probot's peak memory", their_memory, "MB");
   print_at_most("memory against Probot", our_memory / their_memory, "x", 0.333);
