@@ -31,6 +31,28 @@ std::vector<WorkflowRun> runs_worth_reading(const Context& context) {
   return many ? context.project().latest_finished_runs() : std::vector<WorkflowRun>();
 }
 
+/// Reading hundreds of changing jobs each round would be most of a PR's cost. While webhooks keep coming and the same
+/// runs go on, a lost one delays nothing but the news of a failure.
+bool ci_is_in_full_swing(const Context& context) {
+  constexpr int quiet_rounds = 5;
+  const auto merge = merge_of(context, context.task.number);
+  if (!merge || merge->phase != Phase::waiting || context.observing()) return false;
+  const Sha& head = merge->pulls.back().head;
+  const auto since = context.now() - quiet_rounds * context.services.options.reconcile_interval;
+  const auto heard = context.read([&](store::Db& db) { return store::lively_runs(db, context.repo.id, head, since); });
+  if (heard.empty()) return false;
+  std::vector<std::int64_t> running;
+  for (const auto& run : context.project().runs_of(head)) {
+    if (run.outcome == Outcome::pending) running.push_back(run.id);
+  }
+  return std::ranges::is_permutation(heard, running);
+}
+
+void look_in_on_merge(Context& context) {
+  if (ci_is_in_full_swing(context) && context.project().open_issues(std::string(freeze_label)).empty()) return;
+  context.finish([&](const Transaction& tx) { tx.schedule(recheck_task, context.task.number); });
+}
+
 void schedule_rechecks(const Context& context, const Transaction& tx, const std::vector<WorkflowRun>& finished) {
   for (const auto& run : finished) {
     const auto waiting = store::merges_with_head(tx.db, tx.repo, run.head);
@@ -41,7 +63,7 @@ void schedule_rechecks(const Context& context, const Transaction& tx, const std:
   if (tx.now < services.rechecks_due_at) return;
   services.rechecks_due_at = tx.now + services.options.reconcile_interval;
   for (const auto& [repo, pull] : store::take_merges_to_recheck(tx.db, rechecks_a_round, tx.now)) {
-    Transaction{tx.db, repo, tx.now}.schedule(recheck_task, pull);
+    Transaction{tx.db, repo, tx.now}.schedule(look_in_task, pull);
   }
 }
 
@@ -101,5 +123,6 @@ void skip_round(Context& context, const std::string& /*error*/) {
 }  // namespace
 
 const TaskKind catch_up_task{.name = "catch_up", .lane = "catch_up", .run = catch_up, .give_up = skip_round};
+const TaskKind look_in_task{.name = "look_in", .lane = pull_lane, .run = look_in_on_merge, .give_up = give_up_merge};
 
 }  // namespace mergebot::engine

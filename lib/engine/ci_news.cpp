@@ -15,7 +15,7 @@ void ci_changed(const Transaction& tx, const Sha& head) {
   tell_features(&Feature::ci_changed, tx, head);
 }
 
-/// Nearly all webhooks are of this kind, and a merge waits for the end of the run in any case.
+/// Nearly all webhooks are of this kind, and few merges can land before the run has ended.
 bool is_routine(const Transaction& tx, const CheckRun& check) {
   const bool harmless =
       check.outcome == Outcome::pending || check.outcome == Outcome::success || check.outcome == Outcome::skipped;

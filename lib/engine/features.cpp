@@ -23,7 +23,7 @@ namespace mergebot::engine {
 
 const std::vector<Feature>& features() {
   static const std::vector<Feature> all{
-      {.tasks = {&remark_task, &command_task, &catch_up_task, &ci_news_task}},
+      {.tasks = {&remark_task, &command_task, &catch_up_task, &look_in_task, &ci_news_task}},
       {.tasks = {&post_comment_task, &add_labels_task, &remove_label_task, &thumbs_up_task, &close_pull_task}},
       {.tasks = {&advance_task, &recheck_task, &land_task, &sync_branch_task}},
       upkeep_feature(),

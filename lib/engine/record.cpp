@@ -96,8 +96,7 @@ struct Recorder {
 store::RepoId EventRecorder::record_repository(forge::Repository remote, std::string_view delivery) const {
   const auto now = services_.clock.now();
   // A late webhook must not open a private repository's pages, so only the catch-up makes one public again.
-  if (const auto was = store::repo_named(db_, remote.name); was && was->remote.id == remote.id)
-    remote.is_private |= was->remote.is_private;
+  if (const auto was = store::repo_with_forge_id(db_, remote.id)) remote.is_private |= was->remote.is_private;
   const auto sighting = store::note_repo(db_, remote, now);
   if (sighting.first) {
     const Transaction tx{db_, sighting.repo, now, delivery};

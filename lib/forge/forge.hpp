@@ -151,6 +151,7 @@ class Project {
 
   /// Reads runs, check runs and statuses side by side.
   [[nodiscard]] virtual CiReport ci(const Sha& commit) = 0;
+  [[nodiscard]] virtual std::vector<WorkflowRun> runs_of(const Sha& commit) = 0;
   /// Only the newest hundred.
   [[nodiscard]] virtual std::vector<WorkflowRun> latest_finished_runs() = 0;
   [[nodiscard]] virtual std::optional<Instant> earliest_check_suite(const Sha& commit) = 0;

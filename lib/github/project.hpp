@@ -58,6 +58,7 @@ class Project final : public forge::Project {
   std::string check_output(std::int64_t check_run) override;
   std::vector<forge::Artifact> artifacts(std::int64_t run) override;
   bool download_artifact(std::int64_t artifact, const forge::Sink& sink) override;
+  std::vector<WorkflowRun> runs_of(const Sha& commit) override;
   std::vector<WorkflowRun> latest_finished_runs() override;
   void rerun_failed_jobs(std::int64_t run) override;
   void cancel_run(std::int64_t run) override;

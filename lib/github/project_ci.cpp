@@ -36,14 +36,16 @@ CiReport Project::ci(const Sha& commit) {
   const auto read_own_status = [&](json::Value item) { return read_status(item, commit, item["creator"]); };
   CiReport report;
   side_by_side({
-      [&] {
-        report.runs = workflow_runs({.query = {{"head_sha", commit}}});
-      },
+      [&] { report.runs = runs_of(commit); },
       [&] { report.check_runs = list({.path = path + "/check-runs", .key = "check_runs"}, read_check_run); },
       // The combined status is shorter, but does not say who reported each one.
       [&] { report.statuses = list({.path = path + "/statuses"}, read_own_status); },
   });
   return report;
+}
+
+std::vector<WorkflowRun> Project::runs_of(const Sha& commit) {
+  return workflow_runs({.query = {{"head_sha", commit}}});
 }
 
 std::vector<WorkflowRun> Project::latest_finished_runs() {

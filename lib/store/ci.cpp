@@ -81,6 +81,13 @@ bool run_is_pending(Db& db, RepoId repo, const Sha& head, std::int64_t suite) {
                 {repo, head, suite});
 }
 
+std::vector<std::int64_t> lively_runs(Db& db, RepoId repo, const Sha& head, Instant news_since) {
+  return db.all(
+      "SELECT id FROM workflow_runs WHERE repo = ?1 AND head = ?2 AND outcome = 'pending' AND EXISTS ("
+      "SELECT 1 FROM check_runs WHERE repo = ?1 AND head = ?2 AND max(started_at, completed_at) >= ?3)",
+      {repo, head, news_since}, &Row::integer);
+}
+
 bool runs_without_failure(Db& db, RepoId repo, const Sha& head) {
   return db.any(
       "SELECT 1 FROM workflow_runs WHERE repo = ?1 AND head = ?2 AND outcome = 'pending' AND NOT EXISTS ("

@@ -23,6 +23,10 @@ std::optional<Repo> repo_named(Db& db, std::string_view name) {
   return db.first(REPO_COLUMNS "WHERE name = ?", {name}, read_repo);
 }
 
+std::optional<Repo> repo_with_forge_id(Db& db, std::int64_t id) {
+  return db.first(REPO_COLUMNS "WHERE forge_id = ?", {id}, read_repo);
+}
+
 std::vector<Repo> repos(Db& db) { return db.all(REPO_COLUMNS "WHERE name IS NOT NULL ORDER BY name", {}, read_repo); }
 
 RepoId reserve_repo(Db& db, std::string_view name) {
@@ -31,7 +35,7 @@ RepoId reserve_repo(Db& db, std::string_view name) {
 }
 
 Sighting note_repo(Db& db, const forge::Repository& remote, Instant now) {
-  auto known = db.first(REPO_COLUMNS "WHERE forge_id = ?", {remote.id}, read_repo);
+  auto known = repo_with_forge_id(db, remote.id);
   const bool first = !known;
   if (first) {
     // A repository that took the name of another does not get its rules.

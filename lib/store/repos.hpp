@@ -16,6 +16,7 @@ struct Repo {
 [[nodiscard]] Repo repo(Db& db, RepoId id);
 /// "owner/name", in any letter case.
 [[nodiscard]] std::optional<Repo> repo_named(Db& db, std::string_view name);
+[[nodiscard]] std::optional<Repo> repo_with_forge_id(Db& db, std::int64_t id);
 [[nodiscard]] std::vector<Repo> repos(Db& db);
 
 /// Finds or adds a repository of which only the name is known.

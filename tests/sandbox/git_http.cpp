@@ -129,7 +129,8 @@ std::optional<http::Response> turn_away(const Site& site, const Repo* repo, cons
   if (password.empty() ? !open_to_all : !site.accepts(password)) {
     return http::Response{401, {{"WWW-Authenticate", "Basic realm=\"GitHub\""}}, "Invalid username or token."};
   }
-  if (!repo) return http::Response{404, {{"Content-Type", "text/plain"}}, "Repository not found."};
+  if (!repo || (!open_to_all && !repo->state().installed))
+    return http::Response{404, {{"Content-Type", "text/plain"}}, "Repository not found."};
   if (pushing && repo->state().upstream && !fork_invites_maintainers(*repo, {})) {
     return http::Response{403,
                           {{"Content-Type", "text/plain"}},

@@ -43,7 +43,7 @@ Json side_json(const RepoState& repo, const std::string& branch, const Sha& comm
 }
 
 void announce(const RepoState& repo, const std::string& event, const std::string& by, Json payload) {
-  if (repo.upstream) return;
+  if (repo.upstream || !repo.installed) return;
   payload["repository"] = repository_json(repo);
   payload["sender"] = user_json(by);
   if (repo.site.options.bot_is_app) payload["installation"]["id"] = repo.installation();

@@ -37,6 +37,11 @@ void Repo::rename(const std::string& name) {
   announce_repository(*state_, "renamed");
 }
 
+void Repo::set_installed(bool installed) {
+  const auto lock = state_->lock();
+  state_->installed = installed;
+}
+
 void Repo::make_private() {
   const auto lock = state_->lock();
   state_->is_private = true;

@@ -106,6 +106,8 @@ class Repo {
   /// The old name redirects.
   void rename(const std::string& name);
   void make_private();
+  /// Without the App there are no webhooks, and its tokens see only what anybody can.
+  void set_installed(bool installed);
   void set_role(const std::string& login, Role role);
   void define_labels(const Strings& names);
   void protect(const std::string& branch, Protection protection = {});

@@ -188,7 +188,8 @@ void require_token(const Call& call) {
   if (call.site.allowance <= 0) throw Rejected(403, "API rate limit exceeded");
   if (!call.repo || !call.site.options.bot_is_app) return;
   const bool reads_public = call.request.method == "GET" && !call.state().is_private;
-  if (!reads_public && call.site.tokens.at(token).installation != call.state().installation()) {
+  const bool granted = call.state().installed && call.site.tokens.at(token).installation == call.state().installation();
+  if (!reads_public && !granted) {
     throw Rejected(404, "Not Found");
   }
 }
@@ -202,6 +203,7 @@ http::Response dispatch(Call& call, Strings segments) {
   if (auto moved = enter_repository(call, segments)) return *moved;
   if (is_for_the_app(segments)) {
     require_jwt(call);
+    if (call.repo && !call.state().installed) throw Rejected(404, "Not Found");
   } else {
     require_token(call);
   }

@@ -116,6 +116,7 @@ struct RepoState {
   Strings former_names;
   std::string default_branch = "main";
   bool is_private = false;
+  bool installed = true;
   MapIgnoringCase<Role> roles;
   std::set<std::string, LessIgnoringCase> labels;
   std::map<std::string, Protection> protections;

@@ -25,6 +25,7 @@ class Bot {
   [[nodiscard]] std::string url() const;
 
   [[nodiscard]] store::Store& store() { return service_->store(); }
+  [[nodiscard]] engine::Engine& engine() { return service_->engine(); }
 
   bool run_next_task();
   [[nodiscard]] std::optional<Instant> next_due() const;

@@ -133,6 +133,7 @@ void Scenario::wait(Duration duration) {
 std::string Scenario::log() const { return parts_->bot.log(); }
 std::filesystem::path Scenario::data_directory() const { return parts_->bot.configuration().data_dir; }
 store::Store& Scenario::store() { return parts_->bot.store(); }
+engine::Engine& Scenario::engine() { return parts_->bot.engine(); }
 
 void Scenario::stop_bot() { parts_->bot.stop(); }
 

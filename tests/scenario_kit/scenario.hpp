@@ -10,6 +10,9 @@
 #include "sandbox/github.hpp"
 #include "support/manual_clock.hpp"
 
+namespace mergebot::engine {
+class Engine;
+}
 namespace mergebot::store {
 class Store;
 }
@@ -156,6 +159,7 @@ class Scenario {
   [[nodiscard]] std::string log() const;
   [[nodiscard]] std::filesystem::path data_directory() const;
   [[nodiscard]] store::Store& store();
+  [[nodiscard]] engine::Engine& engine();
 };
 
 /// Matches a text that contains all of the words, in any letter case.

@@ -1,1 +1,1 @@
-mergebot_tests(scenarios mergebot::scenario_kit)
+mergebot_tests(scenarios mergebot::scenario_kit mergebot::engine mergebot::github mergebot::store fmt::fmt)

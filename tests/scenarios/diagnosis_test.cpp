@@ -231,7 +231,7 @@ TEST_CASE("there is one CI comment, edited when its text changes and made again 
   CHECK(edits() == 0);
 
   s.repo.report_job(run, {"a"});
-  s.settle();
+  s.wait(2s);
   s.finish_ci(run);
   CHECK_THAT(s.ci_comment(pr), mentions("1 pending"));
   s.wait(1min);

@@ -141,7 +141,7 @@ TEST_CASE("the inbox is pruned, and a comment that has been forgotten does not r
 TEST_CASE("while nothing changes, catching up costs nothing of the allowance") {
   Scenario s;
   s.waiting_pull();
-  s.wait(5min);
+  s.wait(7min);
   const int before = charged_requests(s);
   s.wait(20min);
   CHECK(charged_requests(s) == before);

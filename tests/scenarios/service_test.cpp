@@ -1,4 +1,6 @@
 #include "scenario_kit/scenario.hpp"
+#include "store/repos.hpp"
+#include "store/store.hpp"
 
 namespace mergebot::scenario {
 
@@ -85,6 +87,55 @@ TEST_CASE("a renamed repository keeps its rules and its waiting merge") {
   REQUIRE(s.landed(pr));
   CHECK_THAT(s.landings(pr).front().message, mentions("acme/gizmos/pull/1"));
   CHECK(s.read("/rules", "/rules/0/name") == "Kept");
+}
+
+TEST_CASE("a transferred repository keeps its waiting merge, under its new owner's installation") {
+  Scenario s({.allowed_owners = {"acme", "globex"}});
+  const auto [pr, run] = s.waiting_pull();
+
+  s.repo.rename("globex/widgets");
+  s.finish_ci(run);
+
+  REQUIRE(s.landed(pr));
+  CHECK_THAT(s.landings(pr).front().message, mentions("globex/widgets/pull/1"));
+}
+
+TEST_CASE("where the bot is uninstalled nothing lands, and it works again once it is back") {
+  Scenario s;
+  s.repo.make_private();
+  const auto [pr, run] = s.waiting_pull();
+  auto& other = s.github.create_repository("acme/gizmos");
+  const int elsewhere = other.open_pull({});
+
+  s.repo.set_installed(false);
+  s.repo.finish_run(run);
+  s.wait(15min);
+  CHECK_FALSE(s.landed(pr));
+  CHECK(s.state(pr) != "waiting");
+  other.comment(elsewhere, who::author, "@mergebot help");
+  s.settle();
+  CHECK(other.comments(elsewhere).size() == 2);
+
+  s.repo.set_installed(true);
+  s.wait(15min);
+  CHECK_FALSE(s.landed(pr));
+  s.say(pr, who::author, "@mergebot merge");
+  CHECK(s.landed(pr));
+  CHECK_FALSE(includes(s.labels(pr), "merging"));
+}
+
+TEST_CASE("a late webhook from before a rename does not make a private repository public") {
+  Scenario s;
+  const auto [pr, run] = s.waiting_pull();
+  s.repo.report_job(run, {"build"});
+  const auto late = s.github.webhooks().take().at(0);
+  s.repo.rename("acme/gizmos");
+  s.repo.make_private();
+  s.settle();
+
+  s.github.webhooks().send(late);
+
+  CHECK(s.store().read([](store::Db& db) { return store::repos(db); }).at(0).remote.is_private);
 }
 
 TEST_CASE("a new repository under an old name inherits nothing") {

@@ -149,6 +149,12 @@ class HubProject final : public forge::Project {
       return found == hub_.runs.end() ? CiReport{} : CiReport{{found->second.run}, found->second.jobs, {}};
     });
   }
+  std::vector<WorkflowRun> runs_of(const Sha& commit) override {
+    return ask("runs_of", [&] {
+      const auto found = hub_.runs.find(commit);
+      return found == hub_.runs.end() ? std::vector<WorkflowRun>() : std::vector{found->second.run};
+    });
+  }
   std::vector<WorkflowRun> latest_finished_runs() override {
     return ask("latest_finished_runs", [&] {
       std::vector<WorkflowRun> finished;

@@ -38,6 +38,23 @@ std::optional<Task> any_next(Db& db, Instant now) {
   return next_task(db, now, [](RepoId, const std::string&) { return true; });
 }
 
+TEST_CASE("a write waits for the disk unless it asks not to, whatever came before it") {
+  constexpr int normal = 1;
+  constexpr int full = 2;
+  Stored stored;
+  int asked = 0;
+  // The pragma is read when it is prepared, so each statement has a text of its own.
+  const auto mode = [&](Db& db) {
+    return *db.first("PRAGMA synchronous -- " + std::to_string(++asked), {}, &Row::number);
+  };
+  for (int round = 0; round < 2; ++round) {
+    CHECK(stored.store.write(mode) == full);
+    CHECK(stored.store.write(mode, Durability::deferred) == normal);
+  }
+  CHECK_THROWS(stored.store.write([](Db& db) { db.run("not SQL"); }, Durability::deferred));
+  CHECK(stored.store.write(mode) == full);
+}
+
 TEST_CASE("a file that this release cannot use is refused and left as it is") {
   const testing::TemporaryDirectory directory;
   const auto file = directory.path() / "test.db";

@@ -10,7 +10,9 @@ namespace mergebot::bench {
 
 void measure_calls(const Programs& programs) {
   constexpr int job_count = 400;
-  Rig rig(programs.mergebot);
+  // Sixty times as fast as life: an hour of CI, with its sixty rounds of catching up, takes a minute.
+  constexpr Duration between_events = Duration(std::chrono::minutes(1)) / (2 * job_count);
+  Rig rig(programs.mergebot, {{"MERGEBOT_RECONCILE_INTERVAL", "1s"}});
   sandbox::Repo& repo = rig.add_repository("acme/widgets");
   const int before = rig.charged_calls();
 
@@ -20,8 +22,7 @@ void measure_calls(const Programs& programs) {
     for (int job = 1; job < job_count; ++job) {
       repo.report_job(merge.run, {fmt::format("test ({})", job), outcome});
       rig.settle();
-      // Real jobs end minutes apart, so what the bot puts off gets its turn in between.
-      if (job % 40 == 0) std::this_thread::sleep_for(std::chrono::seconds(2));
+      std::this_thread::sleep_for(between_events);
     }
   }
   repo.finish_run(merge.run);

@@ -78,36 +78,43 @@ double seconds_to_land(Rig& rig, sandbox::Repo& repo, const Circumstance& circum
   return seconds;
 }
 
+struct Comparison {
+  double seconds = 0;
+  double bare_seconds = 0;
+  double round_trips = 0;
+};
+
+Comparison compare(Rig& rig, sandbox::Repo& repo, BareGit& bare, bool base_moves) {
+  constexpr int rounds = 7;
+  constexpr Duration far_away(200);
+  std::vector<double> plain;
+  std::vector<double> near;
+  std::vector<double> far;
+  for (int round = 0; round < rounds; ++round) {
+    plain.push_back(bare.seconds_to_land());
+    near.push_back(seconds_to_land(rig, repo, {base_moves}));
+    far.push_back(seconds_to_land(rig, repo, {base_moves, far_away}));
+  }
+  return {median(near), median(plain), (median(far) - median(near)) / std::chrono::duration<double>(far_away).count()};
+}
+
 }  // namespace
 
 void measure_landing(const Programs& programs) {
-  constexpr int rounds = 9;
-  constexpr Duration far_away(200);
   Rig rig(programs.mergebot);
   rig.github().set_rate_limiting(false);
   sandbox::Repo& repo = rig.add_repository("acme/widgets", many_files());
   seconds_to_land(rig, repo, {});  // the first fetch
   BareGit bare(rig, repo);
 
-  for (const bool base_moves : {false, true}) {
-    std::vector<double> plain;
-    std::vector<double> near;
-    std::vector<double> far;
-    for (int round = 0; round < rounds; ++round) {
-      plain.push_back(bare.seconds_to_land());
-      near.push_back(seconds_to_land(rig, repo, {base_moves}));
-      far.push_back(seconds_to_land(rig, repo, {base_moves, far_away}));
-    }
-    const double round_trips = (median(far) - median(near)) / std::chrono::duration<double>(far_away).count();
-    if (base_moves) {
-      print_figure("if the base moves in the same instant", 1000 * median(near), "ms");
-      print_figure("  against bare git", median(near) / median(plain), "x");
-      print_figure("  round trips in a row", round_trips, "");
-    } else {
-      print_figure("mergebot", 1000 * median(near), "ms");
-      print_figure("bare git: fetch, merge-tree, commit-tree, push", 1000 * median(plain), "ms");
-      print_at_most("time against bare git", median(near) / median(plain), "x", 2);
-      print_at_most("round trips in a row", round_trips, "", 6);
+  for (const std::string method : {"squash", "push"}) {
+    rig.bot().put("/repos/acme/widgets/settings", "merge: {method: " + method + "}");
+    for (const bool base_moves : {false, true}) {
+      const auto found = compare(rig, repo, bare, base_moves);
+      print_figure(method + (base_moves ? ", and the base moves in the same instant" : ""), 1000 * found.seconds, "ms");
+      print_figure("  bare git: fetch, merge-tree, commit-tree, push", 1000 * found.bare_seconds, "ms");
+      print_at_most("  against bare git", found.seconds / found.bare_seconds, "x", 2);
+      print_at_most("  round trips in a row", found.round_trips, "", 6);
     }
   }
 }

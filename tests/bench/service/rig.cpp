@@ -8,12 +8,15 @@
 
 namespace mergebot::bench {
 
-Rig::Rig(std::filesystem::path program) : program_(std::move(program)) { restart(); }
+Rig::Rig(std::filesystem::path program, process::Environment settings)
+    : program_(std::move(program)), settings_(std::move(settings)) {
+  restart();
+}
 
 double Rig::restart() {
   bot_.reset();
   const Stopwatch starting;
-  bot_.emplace(program_, directory(), github_);
+  bot_.emplace(program_, directory(), github_, settings_);
   await("the bot starts", [&] {
     if (!bot_->running()) throw std::runtime_error("the bot ended:\n" + bot_->stop());
     return bot_->ready();

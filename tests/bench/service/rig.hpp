@@ -20,10 +20,10 @@ struct Waiting {
   std::int64_t run = 0;
 };
 
-/// The real program, with its default settings, beside a sandbox GitHub.
+/// The real program beside a sandbox GitHub.
 class Rig {
  public:
-  explicit Rig(std::filesystem::path program);
+  explicit Rig(std::filesystem::path program, process::Environment settings = {});
 
   [[nodiscard]] sandbox::GitHub& github() { return github_; }
   [[nodiscard]] demo::BotProcess& bot() { return *bot_; }
@@ -47,6 +47,7 @@ class Rig {
 
  private:
   std::filesystem::path program_;
+  process::Environment settings_;
   testing::TemporaryDirectory directory_;
   SystemClock clock_;
   sandbox::GitHub github_{clock_, directory_.path() / "github", {.threads = 16}};

@@ -31,15 +31,17 @@ class Fleet {
     require_all_waiting();
   }
 
-  /// Each round is about 1,000 of the merges, and all of them get their turn.
+  /// About 1,000 merges that have had no such events yet, so that each size has as many jobs to judge.
   double cpu_microseconds_an_event() {
     constexpr std::size_t merges_in_a_round = 1'000;
     constexpr std::size_t rounds = 11;
     const Receiver bot{port_of(rig_.bot().url()), "/webhook", rig_.bot().webhook_secret()};
+    std::vector<Waiting> chosen;
+    const std::size_t stride = (merges_.size() - measured_) / merges_in_a_round;
+    for (; measured_ < merges_.size(); measured_ += stride) chosen.push_back(merges_[measured_]);
     std::vector<double> costs;
     for (std::size_t round = 0; round < rounds; ++round) {
-      const auto first = merges_.begin() + static_cast<std::ptrdiff_t>(round * merges_in_a_round % merges_.size());
-      const auto payloads = events_.next({first, first + merges_in_a_round}, 2);
+      const auto payloads = events_.next(chosen, 2);
       const Flood flood(bot, payloads);
       const double before = cpu_seconds(rig_.bot().pid());
       flood.send();
@@ -67,6 +69,7 @@ class Fleet {
   CheckEvents events_;
   std::vector<sandbox::Repo*> repos_;
   std::vector<Waiting> merges_;
+  std::size_t measured_ = 0;
 };
 
 }  // namespace
