@@ -10,6 +10,8 @@ namespace {
 
 /// No request to the forge is still on its way after this long.
 constexpr Duration longest_doubt = std::chrono::hours(1);
+/// GitHub ends a request after ten seconds, so this is generous, and yet people can wait for it.
+constexpr Duration wait_for_another_try = std::chrono::minutes(3);
 
 struct Finding {
   std::optional<Sha> landed_as;
@@ -25,7 +27,8 @@ Finding look_at_branch(const Context& context, const store::Landing& landing, co
 Finding look_at_pull(const Context& context, const store::Landing& landing) {
   const auto pull = context.project().pull(landing.pull.number);
   if (pull.head != landing.pull.head) return {};
-  return pull.merged ? Finding{.landed_as = pull.merge_commit} : Finding{.may_yet_land = pull.open};
+  // A closed PR can be reopened before the request arrives.
+  return pull.merged ? Finding{.landed_as = pull.merge_commit} : Finding{.may_yet_land = true};
 }
 
 void sync_branch(Context& context) {
@@ -45,6 +48,16 @@ std::optional<Sha> fetch_tip(const Context& context, const std::string& branch) 
   auto tip = context.project().branch_tip(branch);
   if (tip && !context.mirror().fetch({*tip})) throw TransientError("the branch's tip cannot be fetched yet");
   return tip;
+}
+
+std::int64_t record_try(const Transaction& tx, const store::Landing& landing) {
+  for (const auto& doubt : store::landings_in_doubt(tx.db, tx.repo, landing.branch)) {
+    const bool same_means = (doubt.method == MergeMethod::push) == (landing.method == MergeMethod::push);
+    if (doubt.pull.number == landing.pull.number && !same_means && tx.now < doubt.time + wait_for_another_try) {
+      throw TransientError("an earlier try to land may still arrive", doubt.time + wait_for_another_try);
+    }
+  }
+  return store::add_landing(tx.db, tx.repo, landing);
 }
 
 void settle_doubts(const Context& context, const std::string& branch) {

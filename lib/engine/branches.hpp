@@ -12,6 +12,10 @@ extern const TaskKind sync_branch_task;
 /// The tip as the forge has it now, fetched into the mirror. Nothing if there is no such branch.
 [[nodiscard]] std::optional<Sha> fetch_tip(const Context& context, const std::string& branch);
 
+/// Records a landing as in doubt, before it is tried. Throws TransientError while a try by other means may be on its
+/// way: two pushes exclude each other, and so do two calls of the merge API, but one of each could both land.
+[[nodiscard]] std::int64_t record_try(const Transaction& tx, const store::Landing& landing);
+
 /// Looks at the branch, and at the PRs that the forge was asked to merge, to learn which landings in doubt happened.
 void settle_doubts(const Context& context, const std::string& branch);
 

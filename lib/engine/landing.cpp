@@ -122,7 +122,7 @@ void take_turn_on_branch(Context& context) {
     const Assessed assessed{merge->serial, Facts::fresh_on_branch, situation.pinned(), situation.target,
                             judgement.verdict};
     if (!apply_event(context, tx, number, assessed).land) return false;
-    for (auto& landing : plan.landings) landing.id = store::add_landing(tx.db, tx.repo, landing);
+    for (auto& landing : plan.landings) landing.id = record_try(tx, landing);
     return true;
   });
   if (!may_land) return;

@@ -213,6 +213,24 @@ TEST_CASE("a push whose answer was lost is recognised under later commits") {
   CHECK(s.state(pr) == "merged");
 }
 
+TEST_CASE("a merge request that arrives after the PR was closed and reopened is still announced") {
+  Scenario s({.settings = "merge: {method: squash}"});
+  const int pr = s.green_pull();
+  s.github.traffic().inject({.method = "PUT", .path = "*/merge"});
+  s.repo.comment(pr, who::author, "@mergebot merge");
+  while (!s.github.traffic().unmet().empty() && s.step()) continue;
+  s.repo.close(pr, who::author);
+  s.settle();
+  REQUIRE(s.state(pr) == "cancelled");
+  s.repo.reopen(pr, who::author);
+
+  const Sha commit = s.repo.merge(pr, s.github.bot_login());
+  s.wait(2min);
+
+  CHECK(s.replies(pr, commit).size() == 1);
+  CHECK(s.state(pr) == "merged");
+}
+
 TEST_CASE("a command outlasts an outage of GitHub") {
   Scenario s;
   const int pr = s.green_pull();

@@ -55,15 +55,20 @@ TEST_CASE("a revert that is found late leaves a newer landing alone") {
   const int pr = s.merged_pull();
   s.repo.comment(pr, who::maintainer, revert_it);
   const auto late = s.github.webhooks().take();
+  s.clock.advance(5s);
   s.say(pr, who::reviewer, revert_it);
-  s.say(pr, who::reviewer, "@mergebot merge");
+  SECTION("by the bot") { s.say(pr, who::reviewer, "@mergebot merge"); }
+  SECTION("with the button") { s.repo.merge(pr, who::maintainer); }
   REQUIRE(s.landings(pr).size() == 2);
+  const Sha tip = s.repo.tip("main");
 
   for (const auto& delivery : late) s.github.webhooks().send(delivery);
   s.settle();
 
   CHECK_THAT(s.last_reply(pr), mentions("landed again"));
-  CHECK(s.state(pr) == "merged");
+  CHECK(s.repo.tip("main") == tip);
+  s.say(pr, who::maintainer, revert_it);
+  CHECK(s.repo.tip("main") != tip);
 }
 
 TEST_CASE("every kind of landing is reverted whole, whatever its files, and nothing else is") {

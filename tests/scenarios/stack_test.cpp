@@ -78,6 +78,23 @@ TEST_CASE("a stack lands in one push, one commit each, without the PRs above") {
   CHECK(s.repo.file("main", "height.txt") == "3\n");
 }
 
+TEST_CASE("a stack is not pushed while a request to merge its lowest PR may still arrive") {
+  Scenario s({.settings = "merge: {method: squash}"});
+  open_stack(s, StackKind::plain, 2);
+  s.github.traffic().inject({.method = "PUT", .path = "*/pulls/1/merge", .times = 100});
+  s.say(1, who::reviewer, "@mergebot merge");
+
+  s.say(2, who::reviewer, "@mergebot merge");
+  s.say(1, who::reviewer, "@mergebot cancel");
+  s.wait(2min);
+  CHECK(pushes_so_far(s) == 0);
+
+  s.github.traffic().heal();
+  s.wait(5min);
+  CHECK(s.landed(1));
+  CHECK(s.landed(2));
+}
+
 TEST_CASE("what stops a lower PR stops its stack") {
   Scenario s;
   open_stack(s, GENERATE(StackKind::plain, StackKind::ghstack), 2);

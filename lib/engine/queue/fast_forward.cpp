@@ -99,7 +99,7 @@ std::vector<store::Landing> record_landings(const Context& context, const Transa
     for (std::size_t i = 0; i < passenger.entry.commits.size(); ++i) {
       auto& landing = landings.emplace_back(landing_of_layer(passenger.situation.value(), i, tx.now));
       landing.commit = passenger.entry.commits[i];
-      landing.id = store::add_landing(tx.db, tx.repo, landing);
+      landing.id = record_try(tx, landing);
     }
   }
   return landings;

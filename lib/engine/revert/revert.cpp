@@ -118,6 +118,17 @@ std::optional<std::string> why_review_plan(const Context& context, const RevertP
                                  context.settings().merge.revert_max_age);
 }
 
+/// A command that is found late can be about a landing that somebody else has reverted since.
+bool is_about_an_earlier_landing(const Context& context, const store::Landing& landing) {
+  const auto given = context.task.fields.find("written_at");
+  const auto reverted_at =
+      context.read([&](store::Db& db) { return store::last_reverted_at(db, context.repo.id, context.task.number); });
+  if (!reverted_at || given == context.task.fields.end()) return false;
+  const Instant written_at(Duration(std::stoll(given->second)));
+  // A landing that was not the bot's has no time, but it came after the revert.
+  return *reverted_at > written_at || std::chrono::floor<std::chrono::seconds>(landing.time) > written_at;
+}
+
 /// Why there is nothing here for this request to undo.
 std::optional<std::string> nothing_to_undo(const Context& context, const std::optional<store::Landing>& landing) {
   if (!landing) return nothing_landed;
@@ -127,7 +138,8 @@ std::optional<std::string> nothing_to_undo(const Context& context, const std::op
   }
   const auto& meant = context.task.fields.at("commit");
   const bool same = (meant.empty() || meant == landing->commit) && landing->branch == context.task.fields.at("branch");
-  return same ? std::nullopt : std::optional<std::string>(landed_since);
+  return same && !is_about_an_earlier_landing(context, *landing) ? std::nullopt
+                                                                 : std::optional<std::string>(landed_since);
 }
 
 /// Asks the forge nothing unless something is in doubt or a revert PR is out.
@@ -244,7 +256,8 @@ Feature revert_feature() {
 
 void request_revert(const Transaction& tx, const RevertRequest& request) {
   tx.schedule(find_revert_task, request.pull,
-              {{"requester", request.requester},
+              {{"written_at", std::to_string(request.written_at.value_or(tx.now).time_since_epoch().count())},
+               {"requester", request.requester},
                {"role", std::string(name_of(request.requester_role))},
                {"reason", request.reason},
                {"class", request.classification},
@@ -254,21 +267,14 @@ void request_revert(const Transaction& tx, const RevertRequest& request) {
 
 void run_revert(Context& context, const Invocation& invocation, const RevertCommand& command) {
   const int number = context.task.number;
-  // A command that is found late can be about a landing that somebody else has reverted since.
-  const bool overtaken = context.read([&](store::Db& db) {
-    const auto reverted_at = store::last_reverted_at(db, context.repo.id, number);
-    const auto landing = store::latest_landing(db, context.repo.id, number);
-    return reverted_at && landing && landing->revert_commit.empty() &&
-           std::chrono::floor<std::chrono::seconds>(landing->time) > invocation.remark.written_at;
-  });
-  if (overtaken) return refuse(context, invocation, landed_since);
   context.finish([&](const Transaction& tx) {
     request_revert(tx, {.pull = number,
                         .requester = invocation.commenter.login,
                         .reason = command.message,
                         .classification = command.classification,
                         .link = invocation.remark.url,
-                        .requester_role = invocation.commenter.role});
+                        .requester_role = invocation.commenter.role,
+                        .written_at = invocation.remark.written_at});
   });
 }
 

@@ -15,6 +15,7 @@ struct RevertRequest {
   std::string link;            // to the command, or to the evidence
   Sha landed_commit;           // if given, nothing happens unless this is still the PR's latest, unreverted landing
   Role requester_role = Role::write;  // below that, replies count towards the hourly limit
+  std::optional<Instant> written_at;  // now, unless given
 };
 
 [[nodiscard]] Feature revert_feature();
