@@ -14,6 +14,8 @@ if(MERGEBOT_SANITIZE)
   add_compile_options(-fsanitize=${MERGEBOT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${MERGEBOT_SANITIZE})
+  # GCC warns that TSan cannot see Asio's fences. That could only cause a false report, not hide a race.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-tsan>)
 endif()
 
 find_program(CCACHE ccache)
