@@ -1,5 +1,7 @@
 #include "engine/branches.hpp"
 
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "engine/features.hpp"
 #include "engine/merging.hpp"
@@ -14,12 +16,12 @@ constexpr Duration longest_doubt = std::chrono::hours(1);
 constexpr Duration wait_for_another_try = std::chrono::minutes(3);
 
 struct Finding {
-  std::optional<Sha> landed_as;
+  std::optional<store::Landing> landed;
   bool may_yet_land = false;
 };
 
 Finding look_at_branch(const Context& context, const store::Landing& landing, const std::optional<Sha>& tip) {
-  if (tip && context.mirror().is_ancestor(landing.commit, *tip)) return {.landed_as = landing.commit};
+  if (tip && context.mirror().is_ancestor(landing.commit, *tip)) return {.landed = landing};
   // The push was a fast-forward from the former tip, so it cannot succeed once the branch has moved.
   return {.may_yet_land = tip == landing.former_tip};
 }
@@ -28,7 +30,19 @@ Finding look_at_pull(const Context& context, const store::Landing& landing) {
   const auto pull = context.project().pull(landing.pull.number);
   if (pull.head != landing.pull.head) return {};
   // A closed PR can be reopened before the request arrives.
-  return pull.merged ? Finding{.landed_as = pull.merge_commit} : Finding{.may_yet_land = true};
+  if (!pull.merged) return {.may_yet_land = true};
+  const auto tries =
+      context.read([&](store::Db& db) { return store::landings_in_doubt_of(db, context.repo.id, pull.number); });
+  const auto explains_it = std::ranges::find_if(tries, [&](const store::Landing& other) {
+    return other.method != MergeMethod::push && other.branch == pull.base && other.pull.head == pull.head;
+  });
+  return {.landed = as_merged(explains_it == tries.end() ? landing : *explains_it, pull.base, pull.merge_commit)};
+}
+
+/// The forge merges a PR once, and of two pushes from one tip only one succeeds.
+bool exclude_each_other(const store::Landing& one, const store::Landing& other) {
+  const bool pushes = one.method == MergeMethod::push;
+  return pushes == (other.method == MergeMethod::push) && (!pushes || one.branch == other.branch);
 }
 
 void sync_branch(Context& context) {
@@ -51,9 +65,8 @@ std::optional<Sha> fetch_tip(const Context& context, const std::string& branch) 
 }
 
 std::int64_t record_try(const Transaction& tx, const store::Landing& landing) {
-  for (const auto& doubt : store::landings_in_doubt(tx.db, tx.repo, landing.branch)) {
-    const bool same_means = (doubt.method == MergeMethod::push) == (landing.method == MergeMethod::push);
-    if (doubt.pull.number == landing.pull.number && !same_means && tx.now < doubt.time + wait_for_another_try) {
+  for (const auto& doubt : store::landings_in_doubt_of(tx.db, tx.repo, landing.pull.number)) {
+    if (!exclude_each_other(doubt, landing) && tx.now < doubt.time + wait_for_another_try) {
       throw TransientError("an earlier try to land may still arrive", doubt.time + wait_for_another_try);
     }
   }
@@ -73,8 +86,8 @@ void settle_doubts(const Context& context, const std::string& branch) {
   }
   context.write([&](const Transaction& tx) {
     for (std::size_t i = 0; i < doubts.size(); ++i) {
-      if (findings[i].landed_as) {
-        confirm(context, tx, doubts[i], *findings[i].landed_as);
+      if (const auto& landed = findings[i].landed) {
+        confirm(context, tx, *landed);
       } else if (!findings[i].may_yet_land || tx.now - doubts[i].time > longest_doubt) {
         store::forget_landing(tx.db, doubts[i].id);
       }
@@ -82,12 +95,20 @@ void settle_doubts(const Context& context, const std::string& branch) {
   });
 }
 
-void confirm(const Context& context, const Transaction& tx, const store::Landing& landing, const Sha& commit) {
-  if (!store::confirm_landing(tx.db, landing.id, commit, tx.now)) return;
-  apply_event(context, tx, landing.pull.number,
-              Landed{landing.pull, landing.branch, commit, landing.method == MergeMethod::push, landing.asked_on});
+void confirm(const Context& context, const Transaction& tx, const store::Landing& landing) {
+  if (!store::confirm_landing(tx.db, landing, tx.now)) return;
+  apply_event(
+      context, tx, landing.pull.number,
+      Landed{landing.pull, landing.branch, landing.commit, landing.method == MergeMethod::push, landing.asked_on});
   reconsider(tx, landing.pull.number);
   tell_features(&Feature::landed, context, tx, store::latest_landing(tx.db, tx.repo, landing.pull.number).value());
+}
+
+store::Landing as_merged(store::Landing landing, const std::string& base, const Sha& commit) {
+  if (base != landing.branch) landing.former_tip.clear();
+  landing.branch = base;
+  landing.commit = commit;
+  return landing;
 }
 
 }  // namespace mergebot::engine

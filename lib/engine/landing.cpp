@@ -74,7 +74,7 @@ void land_by_pushing(Context& context, const Plan& plan, const Merge& merge) {
     return finish_refused(context, plan, merge, push_refusal(result, merge.target, context.bot().login));
   }
   context.finish([&](const Transaction& tx) {
-    for (const auto& landing : plan.landings) confirm(context, tx, landing, landing.commit);
+    for (const auto& landing : plan.landings) confirm(context, tx, landing);
   });
 }
 
@@ -87,7 +87,8 @@ void land_through_forge(Context& context, const Plan& plan, const Merge& merge) 
   }
   try {
     const auto commit = context.project().merge(request);
-    context.finish([&](const Transaction& tx) { confirm(context, tx, landing, commit); });
+    const auto merged = as_merged(landing, context.project().pull(request.pull).base, commit);
+    context.finish([&](const Transaction& tx) { confirm(context, tx, merged); });
   } catch (const forge::Refused& refusal) {
     // An earlier request, whose answer was lost, may be what it refuses to repeat.
     settle_doubts(context, merge.target);

@@ -45,9 +45,10 @@ std::int64_t add_landing(Db& db, RepoId repo, const Landing& landing) {
        landing.reverted_at});
 }
 
-bool confirm_landing(Db& db, std::int64_t id, const Sha& commit, Instant now) {
-  if (db.run("UPDATE landings SET confirmed = 1, landed_commit = ?, time = ? WHERE id = ? AND NOT confirmed",
-             {commit, now, id}) == 0) {
+bool confirm_landing(Db& db, const Landing& landing, Instant now) {
+  if (db.run("UPDATE landings SET confirmed = 1, branch = ?, former_tip = ?, landed_commit = ?, time = ? "
+             "WHERE id = ? AND NOT confirmed",
+             {landing.branch, landing.former_tip, landing.commit, now, landing.id}) == 0) {
     return false;
   }
   // Its other tries on this branch can no longer happen, or were this same commit, and the forge merges a PR only once.
@@ -56,7 +57,7 @@ bool confirm_landing(Db& db, std::int64_t id, const Sha& commit, Instant now) {
       "DELETE FROM landings WHERE NOT confirmed AND id IN (SELECT other.id FROM landings AS other "
       "JOIN landings AS done USING (repo, pull) WHERE done.id = ? "
       "AND (other.branch = done.branch OR 'push' NOT IN (other.method, done.method)))",
-      {id});
+      {landing.id});
   return true;
 }
 
@@ -71,9 +72,9 @@ Strings branches_in_doubt(Db& db, RepoId repo) {
   return db.all("SELECT DISTINCT branch FROM landings WHERE NOT confirmed AND repo = ?", {repo}, &Row::text);
 }
 
-std::optional<Landing> landing_in_doubt_of(Db& db, RepoId repo, int pull) {
-  return db.first(LANDING_COLUMNS "WHERE NOT confirmed AND repo = ? AND pull = ? ORDER BY id DESC", {repo, pull},
-                  read_landing);
+std::vector<Landing> landings_in_doubt_of(Db& db, RepoId repo, int pull) {
+  return db.all(LANDING_COLUMNS "WHERE NOT confirmed AND repo = ? AND pull = ? ORDER BY id DESC", {repo, pull},
+                read_landing);
 }
 
 bool mark_reverted(Db& db, std::int64_t id, const Sha& revert_commit, Instant now) {

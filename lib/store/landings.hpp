@@ -24,14 +24,15 @@ struct Landing {
 
 /// Returns its id.
 std::int64_t add_landing(Db& db, RepoId repo, const Landing& landing);
-/// False if it had been confirmed or forgotten already.
-[[nodiscard]] bool confirm_landing(Db& db, std::int64_t id, const Sha& commit, Instant now);
+/// Takes its branch, former tip and commit as they turned out. False if it had been confirmed or forgotten already.
+[[nodiscard]] bool confirm_landing(Db& db, const Landing& landing, Instant now);
 /// For one in doubt that did not happen.
 void forget_landing(Db& db, std::int64_t id);
 
 [[nodiscard]] std::vector<Landing> landings_in_doubt(Db& db, RepoId repo, std::string_view branch);
 [[nodiscard]] Strings branches_in_doubt(Db& db, RepoId repo);
-[[nodiscard]] std::optional<Landing> landing_in_doubt_of(Db& db, RepoId repo, int pull);
+/// On any branch, newest first.
+[[nodiscard]] std::vector<Landing> landings_in_doubt_of(Db& db, RepoId repo, int pull);
 
 /// False if it had been reverted already.
 [[nodiscard]] bool mark_reverted(Db& db, std::int64_t id, const Sha& revert_commit, Instant now);

@@ -231,6 +231,43 @@ TEST_CASE("a merge request that arrives after the PR was closed and reopened is 
   CHECK(s.state(pr) == "merged");
 }
 
+TEST_CASE("a PR whose base changes while GitHub merges it is known to be where it went") {
+  Scenario s({.settings = "merge: {method: squash}"});
+  s.repo.commit("release", {{"release.txt", "1\n"}});
+  const int pr = s.green_pull();
+  const Sha main_tip = s.repo.tip("main");
+  s.github.traffic().before("PUT", "*/merge", [&] { s.repo.retarget(pr, "release"); });
+  if (GENERATE(false, true)) s.github.traffic().inject({.method = "PUT", .path = "*/merge", .after_effect = true});
+
+  s.say(pr, who::reviewer, "@mergebot merge");
+  s.wait(2min);
+
+  const Sha landed = s.repo.tip("release");
+  CHECK(s.replies(pr, "Landed on `release` as " + landed).size() == 1);
+  CHECK(s.replies(pr, "approved and tested for `main`").size() == 1);
+  s.say(pr, who::maintainer, "@mergebot revert -m 'on the wrong branch' -c weird");
+  CHECK(s.repo.tip("release") != landed);
+  CHECK(s.repo.tip("main") == main_tip);
+}
+
+TEST_CASE("a PR is not pushed to its new base while a push to the old one may still arrive") {
+  Scenario s({.settings = "merge: {method: push, branches: [release], keep_approvals: all}"});
+  const Sha release_tip = s.repo.commit("release", {{"release.txt", "1\n"}});
+  const int pr = s.green_pull();
+  s.github.traffic().inject({.method = "POST", .path = git_push, .times = 100});
+  s.say(pr, who::reviewer, "@mergebot merge");
+  s.repo.retarget(pr, "release");
+  s.wait(30s);
+  s.github.traffic().heal();
+
+  s.say(pr, who::reviewer, "@mergebot merge");
+  s.wait(1min);
+  CHECK(s.repo.tip("release") == release_tip);
+
+  s.wait(3min);
+  CHECK(s.replies(pr, "Landed on `release` as " + s.repo.tip("release")).size() == 1);
+}
+
 TEST_CASE("a command outlasts an outage of GitHub") {
   Scenario s;
   const int pr = s.green_pull();

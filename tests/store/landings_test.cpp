@@ -23,7 +23,8 @@ TEST_CASE("a landing ends only those doubts about its PR that it rules out") {
   const auto doubts = database.write([&](Db& db) {
     const auto id = reserve_repo(db, "acme/widgets");
     other.id = add_landing(db, id, other);
-    REQUIRE(confirm_landing(db, add_landing(db, id, landing), "commit", Instant{}));
+    landing.id = add_landing(db, id, landing);
+    REQUIRE(confirm_landing(db, landing, Instant{}));
     return landings_in_doubt(db, id, other.branch);
   });
 

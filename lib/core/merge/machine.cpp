@@ -242,7 +242,9 @@ Decision on_event(const Current& current, const Landed& landed, const Circumstan
   merge.phase = Phase::merged;
   merge.target = landed.target;
   merge.commit = landed.commit;
-  Effects effects{PostComment{messages::merged(merge, landed.asked_on)}, landing_audit(merge)};
+  auto announcement = messages::merged(merge, landed.asked_on);
+  if (!landed.pushed && landed.target != landed.pull.base) announcement += messages::landed_elsewhere(landed.pull.base);
+  Effects effects{PostComment{std::move(announcement)}, landing_audit(merge)};
   if (landed.pushed) effects.emplace_back(ClosePull{});
   effects.emplace_back(AddLabels{{std::string(merged_label)}});
   effects.emplace_back(RemoveLabel{std::string(reverted_label)});

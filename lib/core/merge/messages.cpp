@@ -78,6 +78,13 @@ std::string merged(const Merge& merge, int asked_on) {
   return text + listed_paragraph("Tolerated, since they fail without this PR too", merge.tolerated);
 }
 
+std::string landed_elsewhere(std::string_view checked_base) {
+  return fmt::format(
+      "\n\n**Please check this landing.** It was approved and tested for {}, but the PR's base changed while GitHub "
+      "was merging it. Use `revert` if it does not belong there.",
+      markdown::code(checked_base));
+}
+
 std::string say_merge_again(std::string_view handle) {
   return fmt::format("When this PR is ready, comment `@{} merge` again.", handle);
 }

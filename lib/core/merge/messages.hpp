@@ -18,6 +18,8 @@ constexpr std::string_view started_heading = "### Merge started";
 [[nodiscard]] std::string merge_failed(std::string_view why);
 [[nodiscard]] std::string merge_cancelled(std::string_view why);
 [[nodiscard]] std::string merged(const Merge& merge, int asked_on);
+/// A paragraph to follow `merged`.
+[[nodiscard]] std::string landed_elsewhere(std::string_view checked_base);
 
 /// Every blocker, and what to do once they are mended.
 [[nodiscard]] std::string refusal(const Verdict& verdict, std::string_view handle);

@@ -122,7 +122,7 @@ bool fast_forward(const Context& context, const queue::Lineup& lineup, int lengt
   if (result.status == git::PushStatus::moved) throw TransientError("the base moved, so the queue is built again");
   context.write([&](const Transaction& tx) {
     if (result.status == git::PushStatus::pushed) {
-      for (const auto& landing : landings) confirm(context, tx, landing, landing.commit);
+      for (const auto& landing : landings) confirm(context, tx, landing);
       note_queue_tip(tx, branch, trial.commit);
       return;
     }

@@ -203,14 +203,14 @@ void revert_on_branch(Context& context) {
 void find_what_to_revert(Context& context) {
   const int number = context.task.number;
   // First, because a doubt turns into a landing and never the other way.
-  const auto doubt =
-      context.read([&](store::Db& db) { return store::landing_in_doubt_of(db, context.repo.id, number); });
-  const auto landing = doubt ? doubt : find_landing(context, context.project().pull(number));
+  const auto doubts =
+      context.read([&](store::Db& db) { return store::landings_in_doubt_of(db, context.repo.id, number); });
+  const auto landing = !doubts.empty() ? doubts.front() : find_landing(context, context.project().pull(number));
   if (!landing) return refuse_revert(context, nothing_landed);
   auto fields = context.task.fields;
   fields["branch"] = landing->branch;
   fields["request"] = std::to_string(context.task.id);
-  if (fields.at("commit").empty() && !doubt) fields["commit"] = landing->commit;
+  if (fields.at("commit").empty() && doubts.empty()) fields["commit"] = landing->commit;
   context.finish([&](const Transaction& tx) { tx.schedule(revert_task, number, fields); });
 }
 
