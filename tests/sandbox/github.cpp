@@ -30,13 +30,15 @@ http::Response serve_storage(Site& site, const http::Request& request) {
 std::unique_ptr<http::Server> listen_for(Site& site, http::Response (*serve)(Site&, const http::Request&),
                                          int threads) {
   // Handlers block on git, which only delays other requests to the sandbox.
-  const auto handler = [&site, serve](const http::Request& request, const http::Respond& respond) {
-    try {
-      respond(site.traffic.pass(request, [&] { return serve(site, request); }));
-    } catch (const std::exception& error) {
-      site.traffic.note_mistake(fmt::format("{} {}: {}", request.method, request.target, error.what()));
-      respond({.status = 500});
-    }
+  const auto handler = [&site, serve](http::Request arrived, const http::Respond& respond) {
+    site.traffic.after_latency([&site, serve, request = std::move(arrived), respond] {
+      try {
+        respond(site.traffic.pass(request, [&] { return serve(site, request); }));
+      } catch (const std::exception& error) {
+        site.traffic.note_mistake(fmt::format("{} {}: {}", request.method, request.target, error.what()));
+        respond({.status = 500});
+      }
+    });
   };
   return std::make_unique<http::Server>(http::ServerOptions{.threads = threads}, handler);
 }

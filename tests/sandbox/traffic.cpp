@@ -94,9 +94,26 @@ std::vector<Traffic::Trap> Traffic::spring(const std::string& method, const std:
   return sprung;
 }
 
+void Traffic::set_latency(Duration latency) {
+  std::vector<std::jthread> joined_after_unlocking;
+  const std::scoped_lock lock(mutex_);
+  latency_ = latency;
+  joined_after_unlocking.swap(delayed_);
+}
+
+void Traffic::after_latency(std::function<void()> serve) {
+  if (const std::scoped_lock lock(mutex_); latency_ != Duration::zero()) {
+    delayed_.emplace_back([latency = latency_, serve = std::move(serve)] {
+      std::this_thread::sleep_for(latency);
+      serve();
+    });
+    return;
+  }
+  serve();
+}
+
 http::Response Traffic::pass(const http::Request& request, const std::function<http::Response()>& serve) {
   const std::string path = request.target.substr(0, request.target.find('?'));
-  std::this_thread::sleep_for(latency_.load());
   std::optional<Fault> fault;
   for (const auto& trap : spring(request.method, path)) {
     if (trap.action) {

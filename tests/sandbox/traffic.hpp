@@ -1,10 +1,10 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "base/time.hpp"
@@ -42,7 +42,8 @@ class Traffic {
   /// Runs `action` just before the `nth` write, counted from 1, is served. Or it is not served, and gets no answer.
   void before_write(int nth, bool served, std::function<void()> action);
   /// Every request waits this long in real time, as if GitHub were far away. For benchmarks.
-  void set_latency(Duration latency) { latency_ = latency; }
+  /// Returns once the requests that were waiting have been served.
+  void set_latency(Duration latency);
   /// Ends the faults that have struck and would strike again.
   void heal();
   /// Faults and actions that no request has met yet. A test that leaves one has not tested what it meant to.
@@ -55,6 +56,8 @@ class Traffic {
   /// Requests for routes that the sandbox lacks, and others that no correct client would send.
   [[nodiscard]] Strings mistakes() const;
 
+  /// Runs `serve` at once, or after the latency and on a thread of its own, so that no request waits for another.
+  void after_latency(std::function<void()> serve);
   http::Response pass(const http::Request& request, const std::function<http::Response()>& serve);
   void note_mistake(std::string what);
 
@@ -66,14 +69,15 @@ class Traffic {
   };
   [[nodiscard]] std::vector<Trap> spring(const std::string& method, const std::string& path);
 
-  std::atomic<Duration> latency_{};
   mutable std::mutex mutex_;
+  Duration latency_{};
   std::vector<Trap> traps_;
   std::optional<Trap> write_trap_;
   Fault write_fault_;
   int writes_until_trap_ = 0;
   std::vector<Exchange> exchanges_;
   Strings mistakes_;
+  std::vector<std::jthread> delayed_;
 };
 
 }  // namespace mergebot::sandbox
