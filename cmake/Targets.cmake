@@ -19,7 +19,7 @@ function(mergebot_tests name)
   mergebot_sources(sources)
   add_executable(${name}_tests ${sources})
   target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(${name}_tests PRIVATE Catch2::Catch2WithMain ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE mergebot_test_main ${ARGN})
   catch_discover_tests(${name}_tests TEST_PREFIX "${name}:" EXTRA_ARGS --warn NoTests PROPERTIES TIMEOUT 300)
 endfunction()
 

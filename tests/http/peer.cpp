@@ -7,10 +7,10 @@
 #include <openssl/x509v3.h>
 #include <poll.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 
 #include <array>
 #include <csignal>
+#include <filesystem>
 #include <set>
 
 namespace mergebot::testing {
@@ -46,8 +46,10 @@ http::Descriptor connect_on_loopback(int port) {
 std::set<int> inheritable_sockets() {
   std::set<int> found;
   for (int number = 0; number < 256; ++number) {
-    struct stat status {};
-    if (fstat(number, &status) == 0 && S_ISSOCK(status.st_mode) && fcntl(number, F_GETFD) == 0) found.insert(number);
+    // By path, since fstat would race with the thread that owns the descriptor and closes it.
+    std::error_code closed;
+    const bool is_socket = std::filesystem::is_socket("/proc/self/fd/" + std::to_string(number), closed);
+    if (is_socket && fcntl(number, F_GETFD) == 0) found.insert(number);
   }
   return found;
 }
