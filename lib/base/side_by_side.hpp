@@ -10,6 +10,9 @@ namespace mergebot {
 /// threw.
 void side_by_side(const std::vector<std::function<void()>>& jobs);
 
+/// How jobs that need nothing from one another are run.
+using RunJobs = std::function<void(const std::vector<std::function<void()>>&)>;
+
 /// While one lives, side_by_side() on its thread starts no others and runs the jobs in order, so that a run can be
 /// repeated exactly.
 class JobsInOrder {

@@ -4,8 +4,8 @@
 #include <string>
 #include <utility>
 
+#include "base/cache.hpp"
 #include "engine/engine.hpp"
-#include "engine/memo.hpp"
 #include "server/allowance.hpp"
 #include "server/web/site.hpp"
 #include "store/repos.hpp"
@@ -34,7 +34,7 @@ class Access {
   engine::Engine& engine_;
   const Clock& clock_;
   Allowance questions_;
-  engine::Memo<std::pair<store::RepoId, std::string>, KnownRole> roles_{20000};
+  Cache<std::pair<store::RepoId, std::string>, KnownRole> roles_{20000};
 };
 
 }  // namespace mergebot::server::web

@@ -26,7 +26,7 @@ struct Pages {
   Access access;
   Refresher refresher;
   Allowance sign_ins;
-  engine::Memo<store::RepoId, RecentTests> tests{100};
+  Cache<store::RepoId, RecentTests> tests{100};
 };
 
 void add_page_routes(Routes& routes, Pages& pages);
