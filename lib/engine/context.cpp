@@ -46,11 +46,12 @@ std::string log_fields(const store::Task& task, std::string_view repository) {
 std::string Context::log_fields() const { return engine::log_fields(task, repo.remote.name); }
 
 std::string Context::profile_url(std::string_view login) const {
-  return fmt::format("{}/{}", services.forge.web_url(), login);
+  return fmt::format("{}/{}", services.forge.site().url, login);
 }
 
 std::string Context::pull_url(int number) const {
-  return fmt::format("{}/{}/pull/{}", services.forge.web_url(), repo.remote.name, number);
+  const auto site = services.forge.site();
+  return fmt::format("{}/{}/{}/{}", site.url, repo.remote.name, site.pull_path, number);
 }
 
 std::string Context::page_link(int number) const {

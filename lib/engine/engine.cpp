@@ -17,12 +17,11 @@ namespace {
 constexpr int longest_history = 200;
 
 std::optional<Situation> situation_if_any(const Context& context, int number) {
-  constexpr int not_found = 404;
   try {
     auto recalled = recall_situation(context, number);
     return recalled ? std::move(recalled) : read_situation(context, number);
   } catch (const forge::Refused& refusal) {
-    if (refusal.status() != not_found) throw;
+    if (refusal.cause() != forge::Cause::not_found) throw;
     return std::nullopt;
   }
 }

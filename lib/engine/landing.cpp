@@ -92,7 +92,7 @@ void land_through_forge(Context& context, const Plan& plan, const Merge& merge) 
   } catch (const forge::Refused& refusal) {
     // An earlier request, whose answer was lost, may be what it refuses to repeat.
     settle_doubts(context, merge.target);
-    const bool base_moved = contains(lower(refusal.what()), "base branch was modified");
+    const bool base_moved = refusal.cause() == forge::Cause::base_moved;
     if (context.task.failures + 1 < (base_moved ? patient_tries : tries_of_a_refused_merge))
       throw TransientError(refusal.what());
     finish_refused(context, plan, merge, merge_refusal(refusal, merge.target, context.bot().login));

@@ -33,7 +33,7 @@ std::optional<Pull> pull_if_any(const Context& context, int number) {
   try {
     return context.project().pull(number);
   } catch (const forge::Refused& refusal) {
-    if (refusal.status() != 404) throw;
+    if (refusal.cause() != forge::Cause::not_found) throw;
     return std::nullopt;
   }
 }

@@ -98,8 +98,9 @@ std::int64_t Connection::look_up_installation(const forge::Repository& repositor
   const auto answer =
       pipeline_.send({.target = repository_path(repository) + "/installation"}, *app_, forge::Urgency::landing);
   if (answer.status == 404) {
-    throw forge::Refused(answer.status, fmt::format("the App is not installed on {}, or there is no such repository",
-                                                    one_line(repository.name)));
+    throw forge::Refused(
+        forge::Cause::not_found,
+        fmt::format("the App is not installed on {}, or there is no such repository", one_line(repository.name)));
   }
   const auto id = answer.document()["id"].integer();
   installations_.remember(installation_key(repository), {id, clock_.now()});

@@ -52,7 +52,7 @@ void InstallationToken::renew() {
   const auto answer =
       pipeline_.send({.method = "POST", .target = fmt::format("/app/installations/{}/access_tokens", installation_)},
                      app_, forge::Urgency::landing);
-  if (answer.status == 404) throw InstallationGone(answer.status, answer.describe());
+  if (answer.status == 404) throw InstallationGone(forge::Cause::not_found, answer.describe());
   // Such as a suspension, which its owner can lift.
   if (!answer.ok()) throw TransientError(fmt::format("cannot get {}: {}", description(), answer.describe()));
   const auto issued = answer.document();

@@ -13,7 +13,8 @@ json::Document ask_about_sign_in(http::Client& client, http::Request request) {
   request.headers["Accept"] = "application/json";
   const auto response = client.send(request, {.timeout = std::chrono::seconds(10), .max_body_bytes = 1U << 20U});
   if (response.status != 200) {
-    throw forge::Refused(response.status, fmt::format("GitHub answered {} with {}.", request.target, response.status));
+    throw forge::Refused(forge::Cause::other,
+                         fmt::format("GitHub answered {} with {}.", request.target, response.status));
   }
   return json::Document(response.body);
 }
@@ -37,7 +38,7 @@ std::string login_for_code(const OAuthClient& oauth, http::Client& client, const
   // A refusal comes with status 200 too.
   if (grant["access_token"].is_null()) {
     const std::string reason = grant["error_description"].string_or(grant["error"].string_or("it gave no reason"));
-    throw forge::Refused(401, "GitHub refused the sign-in: " + shorten(one_line(reason), 300));
+    throw forge::Refused(forge::Cause::not_allowed, "GitHub refused the sign-in: " + shorten(one_line(reason), 300));
   }
   const auto user = ask_about_sign_in(
       client, {"GET", oauth.api_url + "/user", {{"Authorization", "Bearer " + grant["access_token"].string()}}});

@@ -24,7 +24,7 @@ forge::Repository Project::repository() {
 }
 
 forge::GitAccess Project::git_access(const std::string& name, bool renew) {
-  auto url = connection_.web_url();
+  auto url = connection_.site().url;
   for (const auto part : split(name.empty() ? known_.name : name, "/")) url += "/" + path_segment(part);
   return {.url = url + ".git",
           .authorization = "Basic " + base64("x-access-token:" + connection_.git_token(known_, renew))};

@@ -60,6 +60,7 @@ class Project final : public forge::Project {
   bool download_artifact(std::int64_t artifact, const forge::Sink& sink) override;
   std::vector<WorkflowRun> runs_of(const Sha& commit) override;
   std::vector<WorkflowRun> latest_finished_runs() override;
+  [[nodiscard]] bool can_rerun() const override { return true; }
   void rerun_failed_jobs(std::int64_t run) override;
   void cancel_run(std::int64_t run) override;
   void publish_check(const forge::OwnCheck& check) override;

@@ -26,7 +26,7 @@ std::vector<WorkflowRun> Project::workflow_runs(Listing listing) {
   try {
     return list(listing, read_workflow_run);
   } catch (const forge::Refused& refusal) {
-    if (refusal.status() != 404) throw;
+    if (refusal.cause() != forge::Cause::not_found) throw;
     return {};  // an Enterprise Server without Actions
   }
 }

@@ -191,7 +191,7 @@ TEST_CASE("an account's identity is its user") {
   CHECK(identity.handle == "robot");
   CHECK(identity.account.name == "The Robot");
   CHECK(identity.owner.empty());
-  CHECK(gh.forge->web_url() == "https://forge.test");
+  CHECK(gh.forge->site().url == "https://forge.test");
 }
 
 }  // namespace mergebot::testing

@@ -168,7 +168,7 @@ TEST_CASE("a refusal carries all of GitHub's reasons") {
                                 .body = js(R"({'message': 'Not so', 'errors': ['plain', {'message': 'too\nlong'},
                                                {'resource': 'Label', 'field': 'name', 'code': 'missing'}]})")}});
   const auto refusal = refusal_of([&] { gh.project()->edit_comment(1, "x"); });
-  CHECK(refusal.status() == 403);
+  CHECK(refusal.cause() == forge::Cause::not_allowed);
   CHECK_THAT(refusal.what(), Contains("Not so; plain; too long; Label name: missing") && Contains("issues=write"));
   CHECK(gh.client.count(edit_route) == 1);
 }

@@ -188,6 +188,7 @@ class HubProject final : public forge::Project {
   Issue open_issue(const std::string& /*title*/, const std::string& /*body*/) override { not_modelled("issues"); }
   void edit_issue(int /*number*/, const forge::IssueEdit& /*edit*/) override { not_modelled("issues"); }
   bool download_artifact(std::int64_t /*artifact*/, const forge::Sink& /*sink*/) override { not_modelled("artifacts"); }
+  [[nodiscard]] bool can_rerun() const override { return true; }
   void rerun_failed_jobs(std::int64_t /*run*/) override { not_modelled("the bot's re-runs"); }
   void publish_check(const forge::OwnCheck& /*check*/) override { not_modelled("the bot's check"); }
 
@@ -228,7 +229,7 @@ class HubProject final : public forge::Project {
 
   [[noreturn]] void not_modelled(const std::string& what) {
     around_.journal.fail("nothing in the simulation calls for " + what);
-    throw forge::Refused(404, "Not Found");
+    throw forge::Refused(forge::Cause::not_found, "Not Found");
   }
 
   Surroundings around_;
@@ -244,7 +245,7 @@ class HubForge final : public forge::Forge {
       return forge::Identity{{bot_login, 2, bot_login, "bot@example.invalid"}, "mergebot", "acme"};
     });
   }
-  [[nodiscard]] std::string web_url() const override { return "https://hub.invalid"; }
+  [[nodiscard]] forge::Site site() const override { return {"GitHub", "https://hub.invalid", "pull"}; }
   std::vector<forge::Allowance> allowances() override { return {}; }
   std::unique_ptr<forge::Project> project(const forge::Repository& /*repository*/,
                                           forge::Urgency /*urgency*/) override {

@@ -28,7 +28,7 @@ Hub::Hub(const Clock& clock, int jobs_a_run) : clock_(clock), jobs_a_run_(jobs_a
 Instant Hub::now() const { return std::chrono::floor<std::chrono::seconds>(clock_.now()); }
 
 HostedPull& Hub::hosted(int number) {
-  if (number < 1 || number > std::ssize(pulls)) throw forge::Refused(404, "Not Found");
+  if (number < 1 || number > std::ssize(pulls)) throw forge::Refused(forge::Cause::not_found, "Not Found");
   return pulls[number - 1];
 }
 
@@ -147,7 +147,7 @@ Comment Hub::comment(int number, const std::string& by, const std::string& body)
 
 void Hub::edit_comment(std::int64_t id, const std::string& body) {
   const auto found = std::ranges::find(comments, id, &Comment::id);
-  if (found == comments.end()) throw forge::Refused(404, "Not Found");
+  if (found == comments.end()) throw forge::Refused(forge::Cause::not_found, "Not Found");
   found->body = body;
   found->updated_at = now();
 }
@@ -156,7 +156,8 @@ void Hub::set_open(int number, bool open, const std::string& by) {
   auto& changed = hosted(number);
   auto& subject = changed.now.pull;
   if (subject.open == open) return;
-  if (subject.merged || tip(changed.ref) != subject.head) throw forge::Refused(422, "state cannot be changed");
+  if (subject.merged || tip(changed.ref) != subject.head)
+    throw forge::Refused(forge::Cause::other, "state cannot be changed");
   subject.open = open;
   announce_pull(changed, by, {.action = open ? PullAction::reopened : PullAction::closed});
 }
@@ -188,10 +189,10 @@ Strings Hub::commits_to_merge(const Pull& merged, const forge::MergeRequest& req
 Sha Hub::merge(const forge::MergeRequest& request, const std::string& by) {
   auto& changed = hosted(request.pull);
   auto& merged = changed.now.pull;
-  if (!merged.open) throw forge::Refused(405, "Pull Request is not mergeable");
-  if (merged.head != request.head) throw forge::Refused(409, "Head branch was modified");
+  if (!merged.open) throw forge::Refused(forge::Cause::not_mergeable, "Pull Request is not mergeable");
+  if (merged.head != request.head) throw forge::Refused(forge::Cause::head_moved, "Head branch was modified");
   changed.brought = commits_to_merge(merged, request);
-  if (changed.brought.empty()) throw forge::Refused(405, "Pull Request is not mergeable");
+  if (changed.brought.empty()) throw forge::Refused(forge::Cause::not_mergeable, "Pull Request is not mergeable");
   merged.base_sha = tip(merged.base);
   merged.open = false;
   merged.merged = true;

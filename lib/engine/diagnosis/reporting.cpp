@@ -175,12 +175,11 @@ class CiReporter {
 
   /// False if it has been deleted.
   [[nodiscard]] bool edit_comment(const std::string& text) const {
-    constexpr int not_found = 404;
     try {
       context_.project().edit_comment(summary_.comment, text);
       return true;
     } catch (const forge::Refused& refusal) {
-      if (refusal.status() != not_found) throw;
+      if (refusal.cause() != forge::Cause::not_found) throw;
       return false;
     }
   }

@@ -118,7 +118,7 @@ void wait_while_head_lags(const Context& context, const store::RecordedRebase& r
 
 std::string describe_rebase_refusal(const Context& context, const messages::RebaseRefusal& refusal,
                                     const std::string& onto) {
-  const auto url = fmt::format("{}/{}", context.services.forge.web_url(), context.repo.remote.name);
+  const auto url = fmt::format("{}/{}", context.services.forge.site().url, context.repo.remote.name);
   return messages::rebase_refused(refusal, onto, url, context.task.number);
 }
 

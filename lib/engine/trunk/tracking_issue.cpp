@@ -99,7 +99,7 @@ class IssueTracker {
   void refused(const forge::Refused& refusal) {
     context_.finish([&](const Transaction& tx) {
       auto stored = store::trunk_issue(tx.db, tx.repo);
-      if (stored.number != 0 && (refusal.status() == 404 || refusal.status() == 410)) {
+      if (stored.number != 0 && refusal.cause() == forge::Cause::not_found) {
         // It was deleted, so another takes its place.
         store::save_trunk_issue(tx.db, tx.repo, {});
         return tx.schedule(track_red_trunk_task);

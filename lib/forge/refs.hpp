@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/model/pull.hpp"
+#include "forge/repository.hpp"
+
+namespace mergebot::forge {
+
+struct Branch {
+  Sha tip;
+  bool is_protected = false;
+};
+
+struct GitAccess {
+  std::string url;
+  std::string authorization;  // the value of the Authorization header
+};
+
+/// The repository and its branches.
+class Refs {
+ public:
+  virtual ~Refs() = default;
+
+  [[nodiscard]] virtual Repository repository() = 0;
+  /// For this repository, or for the fork `name`. After git's credentials were refused, `renew` gets new ones.
+  [[nodiscard]] virtual GitAccess git_access(const std::string& name, bool renew) = 0;
+  [[nodiscard]] virtual std::optional<Branch> branch(const std::string& name) = 0;
+  /// Like branch(), with a far smaller answer.
+  [[nodiscard]] virtual std::optional<Sha> branch_tip(const std::string& name) = 0;
+};
+
+}  // namespace mergebot::forge
