@@ -55,8 +55,8 @@ struct Service::Parts {
                  web::SiteOptions{configuration.public_url, !configuration.client_id.empty()});
     web::add_frame_routes(routes, *site, pools.pages);
     pages.emplace(*site, backend, *client,
-                  github::OAuthClient{configuration.github_url, configuration.github_api_url, configuration.client_id,
-                                      configuration.client_secret});
+                  rest::OAuthClient{configuration.github_url, configuration.github_api_url, configuration.client_id,
+                                    configuration.client_secret});
     web::add_page_routes(routes, *pages);
     router.emplace(std::move(routes), *admin_token, web::missing_page(*site, pools.pages));
     ready = true;

@@ -1,3 +1,1 @@
-mergebot_library(github
-  PUBLIC mergebot::forge mergebot::http
-  PRIVATE OpenSSL::Crypto simdjson::simdjson nlohmann_json::nlohmann_json)
+mergebot_library(github PUBLIC mergebot::rest PRIVATE OpenSSL::Crypto nlohmann_json::nlohmann_json)

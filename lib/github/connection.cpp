@@ -14,12 +14,6 @@ constexpr Duration account_life = std::chrono::hours(6);
 // Many a 403 or 404 is an ordinary answer, so they cast doubt on the installation only this often.
 constexpr Duration installation_trust = std::chrono::minutes(10);
 
-std::string checked_root(std::string url, std::string_view what) {
-  while (url.ends_with('/')) url.pop_back();
-  if (!http::parse_url(url)) throw InputError(fmt::format("GitHub's {} is not an http or https URL", what));
-  return url;
-}
-
 /// With the installation that the caller believes in, so that newer news from a webhook is tried first.
 std::string installation_key(const forge::Repository& repository) {
   return fmt::format("{} {}", lower(repository_path(repository)), repository.installation);
@@ -38,10 +32,10 @@ std::unique_ptr<forge::Forge> connect(const Options& options, http::Client& clie
 }
 
 Connection::Connection(const Options& options, http::Client& client, Clock& clock)
-    : web_url_(checked_root(options.web_url, "URL")),
+    : web_url_(rest::checked_root(options.web_url, "GitHub's URL")),
       no_reply_domain_("users.noreply." + http::parse_url(web_url_).value().host),
       clock_(clock),
-      pipeline_(checked_root(options.api_url, "API URL"), client, clock),
+      pipeline_(dialect, rest::checked_root(options.api_url, "GitHub's API URL"), client, clock),
       own_token_(options.app_id.empty() ? "the bot account's token" : "anonymous requests; install the App",
                  options.app_id.empty() ? std::string(trim(options.token)) : "") {
   if (!options.app_id.empty()) {

@@ -8,8 +8,6 @@
 
 #include "github/credentials.hpp"
 #include "github/github.hpp"
-#include "github/memo.hpp"
-#include "github/pipeline.hpp"
 
 namespace mergebot::github {
 
@@ -28,7 +26,7 @@ class Connection final : public forge::Forge {
                                                         forge::Urgency urgency) override;
 
   [[nodiscard]] bool is_app() const { return app_.has_value(); }
-  [[nodiscard]] const std::string& api_url() const { return pipeline_.api_url(); }
+  [[nodiscard]] const Pipeline& pipeline() const { return pipeline_; }
 
   /// Sends with the credentials that cover `repository`.
   [[nodiscard]] Answer send(const forge::Repository& repository, const Call& call, forge::Urgency urgency);

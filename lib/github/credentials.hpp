@@ -9,20 +9,10 @@
 #include <string>
 #include <utility>
 
+#include "github/dialect.hpp"
 #include "github/jwt.hpp"
-#include "github/pipeline.hpp"
 
 namespace mergebot::github {
-
-/// A bot account's token, or none.
-class FixedToken final : public Credential {
- public:
-  FixedToken(std::string name, std::string secret) : Credential(std::move(name)), token_(std::move(secret)) {}
-  [[nodiscard]] std::string token() override { return token_; }
-
- private:
-  std::string token_;
-};
 
 /// GitHub issues no token for the installation, because it no longer exists.
 class InstallationGone : public forge::Refused {

@@ -4,7 +4,6 @@
 
 #include "github/connection.hpp"
 #include "github/credentials.hpp"
-#include "github/pagination.hpp"
 #include "github/readers.hpp"
 
 namespace mergebot::github {
@@ -39,7 +38,7 @@ std::optional<Duration> clock_lead(const std::string& api_url, http::Client& cli
 
 struct Inspector::Session {
   Session(const Options& options, http::Client& client, Clock& clock)
-      : pipeline(options.api_url, client, clock), account("the bot account's token", options.token) {
+      : pipeline(dialect, options.api_url, client, clock), account("the bot account's token", options.token) {
     if (!options.app_id.empty()) app.emplace(options.app_id, options.private_key, pipeline, clock);
   }
 
@@ -49,7 +48,7 @@ struct Inspector::Session {
 
   void list(const Listing& listing, Credential& credential, const std::function<void(json::Value)>& visit) {
     const auto fetch = [&](const std::string& target) { return get(target, credential); };
-    for_each_item(listing, pipeline.api_url(), fetch, visit);
+    rest::for_each_item(listing, pipeline, fetch, visit);
   }
 
   Pipeline pipeline;

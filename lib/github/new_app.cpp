@@ -17,7 +17,7 @@ NewApp app_for_code(const std::string& api_url, http::Client& client, Clock& clo
   const Call call{.method = "POST",
                   .target = fmt::format("/app-manifests/{}/conversions", path_segment(code)),
                   .repeatable = false};
-  const auto app = Pipeline(api_url, client, clock).send(call, nobody, forge::Urgency::normal).document();
+  const auto app = Pipeline(dialect, api_url, client, clock).send(call, nobody, forge::Urgency::normal).document();
   return {.id = std::to_string(app["id"].integer()),
           .private_key = app["pem"].string(),
           .webhook_secret = app["webhook_secret"].string_or(""),

@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "github/jwt.hpp"
 #include "github/readers.hpp"
 
 namespace mergebot::github {
@@ -13,8 +12,8 @@ Project::Project(Connection& connection, forge::Repository known, forge::Urgency
     : connection_(connection), known_(std::move(known)), urgency_(urgency), root_(repository_path(known_)) {}
 
 void Project::for_each(const Listing& listing, const std::function<void(json::Value)>& visit) {
-  const Fetch fetch = [this](const std::string& target) { return get(target); };
-  for_each_item(listing, connection_.api_url(), fetch, visit);
+  const rest::Fetch fetch = [this](const std::string& target) { return get(target); };
+  rest::for_each_item(listing, connection_.pipeline(), fetch, visit);
 }
 
 forge::Repository Project::repository() {
@@ -27,7 +26,7 @@ forge::GitAccess Project::git_access(const std::string& name, bool renew) {
   auto url = connection_.site().url;
   for (const auto part : split(name.empty() ? known_.name : name, "/")) url += "/" + path_segment(part);
   return {.url = url + ".git",
-          .authorization = "Basic " + base64("x-access-token:" + connection_.git_token(known_, renew))};
+          .authorization = rest::basic_authorization("x-access-token", connection_.git_token(known_, renew))};
 }
 
 std::optional<forge::Branch> Project::branch(const std::string& name) {

@@ -9,7 +9,6 @@
 
 #include "forge/forge.hpp"
 #include "github/connection.hpp"
-#include "github/pagination.hpp"
 
 namespace mergebot::github {
 

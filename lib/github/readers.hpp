@@ -4,7 +4,7 @@
 #include <string>
 
 #include "forge/forge.hpp"
-#include "github/json.hpp"
+#include "github/dialect.hpp"
 
 /// GitHub's objects as our own, whether REST or a webhook brought them. All throw json::Malformed.
 namespace mergebot::github {

@@ -8,12 +8,6 @@
 
 namespace mergebot::github {
 
-/// The X-Hub-Signature-256 header for `body`.
-[[nodiscard]] std::string sign(std::string_view secret, std::string_view body);
-
-/// Compares in constant time.
-[[nodiscard]] bool signature_matches(std::string_view secret, std::string_view body, std::string_view signature);
-
 /// Nothing for an event that the bot has no use for. Throws InputError, naming the cause, if the body is not JSON or
 /// its form encoding, nests deeper than 64, or lacks a field that its event must have.
 [[nodiscard]] std::optional<forge::Event> parse_webhook(std::string_view event_name, std::string_view content_type,

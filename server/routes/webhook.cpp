@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "github/webhook.hpp"
+#include "rest/webhook.hpp"
 #include "server/routes/routes.hpp"
 
 namespace mergebot::server {
@@ -44,7 +45,7 @@ class Intake {
 
  private:
   void check_signature(const http::Request& request) {
-    if (github::signature_matches(secret_, request.body, http::header(request.headers, "X-Hub-Signature-256"))) return;
+    if (rest::signature_matches(secret_, request.body, http::header(request.headers, "X-Hub-Signature-256"))) return;
     // Anybody can cause these, so they are logged ever more rarely.
     if (const auto count = ++unsigned_deliveries_; std::has_single_bit(count)) {
       spdlog::warn("Refused a delivery with a bad signature ({} so far). Does GitHub have our webhook secret?", count);

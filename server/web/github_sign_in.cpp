@@ -19,7 +19,7 @@ http::Response leave_for_github(Pages& pages, const Visit& visit) {
   if (!visit.call.query.contains("moved"))
     return site.redirect(fmt::format("{}/login/github?moved=1&next={}", address, next));
   const std::string state = random_secret();
-  http::Response response = site.redirect(github::authorization_url(pages.oauth, address + callback_path, state));
+  http::Response response = site.redirect(rest::authorization_url(pages.oauth, address + callback_path, state));
   site.set_cookie(response, visit, state_cookie, state + "." + next, std::chrono::minutes(10));
   return response;
 }
@@ -35,10 +35,10 @@ http::Response come_back_from_github(Pages& pages, const Visit& visit) {
   if (!pages.sign_ins.take(visit.call.request.peer)) {
     throw HttpError(429, "Too many sign-ins at once. Wait a few seconds and try again.");
   }
-  const std::string login = github::login_for_code(
-      pages.oauth, pages.client, site.address(visit.call.request) + callback_path, visit.query("code"));
-  auto rest = http::parse_form("next=" + kept.substr(dot + 1)).value_or(http::Query());
-  return site.sign_in(visit, {.login = login}, rest["next"]);
+  const std::string login = rest::login_for_code(pages.oauth, pages.client,
+                                                 site.address(visit.call.request) + callback_path, visit.query("code"));
+  auto kept_query = http::parse_form("next=" + kept.substr(dot + 1)).value_or(http::Query());
+  return site.sign_in(visit, {.login = login}, kept_query["next"]);
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ http::Response repository_commands(const RepoVisit& at) {
 
 }  // namespace
 
-Pages::Pages(const Site& frame, const Backend& parts, http::Client& outgoing, github::OAuthClient sign_in)
+Pages::Pages(const Site& frame, const Backend& parts, http::Client& outgoing, rest::OAuthClient sign_in)
     : site(frame),
       backend(parts),
       client(outgoing),

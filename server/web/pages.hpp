@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "github/oauth.hpp"
+#include "rest/oauth.hpp"
 #include "server/routes/routes.hpp"
 #include "server/web/access.hpp"
 #include "server/web/refresher.hpp"
@@ -17,12 +17,12 @@ struct RecentTests;
 
 /// What the pages share. It must outlive the pools' threads.
 struct Pages {
-  Pages(const Site& frame, const Backend& parts, http::Client& outgoing, github::OAuthClient sign_in);
+  Pages(const Site& frame, const Backend& parts, http::Client& outgoing, rest::OAuthClient sign_in);
 
   const Site& site;
   Backend backend;
   http::Client& client;
-  github::OAuthClient oauth;  // its id is empty if nobody can sign in with GitHub
+  rest::OAuthClient oauth;  // its id is empty if nobody can sign in with GitHub
   Access access;
   Refresher refresher;
   Allowance sign_ins;

@@ -5,9 +5,9 @@
 #include <latch>
 
 #include "base/side_by_side.hpp"
-#include "github/json.hpp"
 #include "github/jwt.hpp"
 #include "github/scripted_github.hpp"
+#include "rest/json.hpp"
 
 namespace mergebot::testing {
 
@@ -57,7 +57,7 @@ TEST_CASE("a JWT is signed with RS256 and lives under ten minutes") {
 
 TEST_CASE("a client id issues a JWT as a string") {
   const auto token = github::JwtSigner("Iv1.abc", test_key(KeyForm::pkcs8)).token_at({});
-  CHECK(github::json::Document(from_base64_url(split(token, ".")[1]))["iss"].string() == "Iv1.abc");
+  CHECK(rest::json::Document(from_base64_url(split(token, ".")[1]))["iss"].string() == "Iv1.abc");
 }
 
 TEST_CASE("unusable credentials are named before any request") {

@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
-#include "github/etag_cache.hpp"
 #include "github/scripted_github.hpp"
+#include "rest/etag_cache.hpp"
 
 namespace mergebot::testing {
 
@@ -64,7 +64,7 @@ TEST_CASE("a cached answer is used only after a 304") {
 }
 
 TEST_CASE("the cache keeps to its bytes by dropping what was used longest ago") {
-  github::EtagCache cache(35'000);
+  rest::EtagCache cache(35'000);
   const auto store = [&](const std::string& url, std::size_t bytes) {
     cache.store({.url = url, .etag = "e", .body = std::make_shared<const std::string>(bytes, 'x')});
   };

@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
 #include <tuple>
 
-#include "github/json.hpp"
 #include "github/scripted_github.hpp"
+#include "rest/json.hpp"
 
 namespace mergebot::testing {
 
@@ -252,7 +252,7 @@ TEST_CASE("an account publishes a status that GitHub will take") {
   ScriptedGitHub gh;
   gh.client.reply(in_repo("POST", "/statuses/" + sha_a), "{}");
   gh.project()->publish_check({sha_a, Outcome::action_required, "\U0001F6D1 " + std::string(200, 'x'), "S"});
-  const github::json::Document status(gh.client.sent(in_repo("POST", "/statuses/" + sha_a)).at(0).body);
+  const rest::json::Document status(gh.client.sent(in_repo("POST", "/statuses/" + sha_a)).at(0).body);
   CHECK(status["context"].string() == "mergebot");
   CHECK(status["state"].string() == "failure");
   CHECK(status["description"].string() == std::string(137, 'x') + "…");

@@ -1,7 +1,9 @@
 #include "github/webhook.hpp"
 
 #include <catch2/catch.hpp>
+
 #include <tuple>
+#include "rest/webhook.hpp"
 
 #include "github/scripted_github.hpp"
 #include "http/url.hpp"
@@ -43,12 +45,12 @@ TEST_CASE("a signature is the HMAC-SHA256 of the body") {
   // RFC 4231, test case 2.
   const std::string body = "what do ya want for nothing?";
   const std::string signature = "sha256=5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843";
-  CHECK(github::sign("Jefe", body) == signature);
-  CHECK(github::signature_matches("Jefe", body, signature));
-  CHECK_FALSE(github::signature_matches("Jefe", body + " ", signature));
-  CHECK_FALSE(github::signature_matches({}, body, signature));
+  CHECK(rest::sign("Jefe", body) == signature);
+  CHECK(rest::signature_matches("Jefe", body, signature));
+  CHECK_FALSE(rest::signature_matches("Jefe", body + " ", signature));
+  CHECK_FALSE(rest::signature_matches({}, body, signature));
   for (const auto& wrong : {std::string(), signature.substr(0, 70), signature + "0", signature.substr(7)}) {
-    CHECK_FALSE(github::signature_matches("Jefe", body, wrong));
+    CHECK_FALSE(rest::signature_matches("Jefe", body, wrong));
   }
 }
 

@@ -1,14 +1,14 @@
 #include <catch2/catch.hpp>
 
 #include "config/files.hpp"
-#include "github/webhook.hpp"
+#include "rest/webhook.hpp"
 #include "server/fixture.hpp"
 
 namespace mergebot::testing {
 namespace {
 
 int deliver_signed(const ServiceFixture& bot, const std::string& body, http::Headers headers = {}) {
-  headers.emplace("X-Hub-Signature-256", github::sign(bot.configuration.webhook_secret, body));
+  headers.emplace("X-Hub-Signature-256", rest::sign(bot.configuration.webhook_secret, body));
   headers.emplace("X-GitHub-Event", "ping");
   headers.emplace("X-GitHub-Delivery", "1");
   headers.emplace("Content-Type", "application/json");
@@ -47,7 +47,7 @@ TEST_CASE_METHOD(ServiceFixture, "a bad delivery is refused by its kind of fault
   const std::string padding(GENERATE(0, 1'000'000), ' ');
   CHECK(deliver_signed(*this, padding + "{}") == 204);
   CHECK(deliver_signed(*this, padding + "{}", {{"X-Hub-Signature-256", ""}}) == 401);
-  CHECK(deliver_signed(*this, padding + "{", {{"X-Hub-Signature-256", github::sign("other", padding + "{")}}) == 401);
+  CHECK(deliver_signed(*this, padding + "{", {{"X-Hub-Signature-256", rest::sign("other", padding + "{")}}) == 401);
   CHECK(deliver_signed(*this, padding + "{", {{"X-GitHub-Event", "push"}}) == 400);
   CHECK(deliver_signed(*this, padding + std::string(65, '[') + std::string(65, ']'), {{"X-GitHub-Event", "push"}}) ==
         400);

@@ -4,7 +4,7 @@
 
 #include "http/client.hpp"
 
-namespace mergebot::github {
+namespace mergebot::rest {
 
 struct OAuthClient {
   std::string web_url;
@@ -22,4 +22,4 @@ struct OAuthClient {
 [[nodiscard]] std::string login_for_code(const OAuthClient& oauth, http::Client& client, const std::string& callback,
                                          const std::string& code);
 
-}  // namespace mergebot::github
+}  // namespace mergebot::rest

@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "forge/forge.hpp"
-#include "github/answer.hpp"
+#include "rest/answer.hpp"
 
-namespace mergebot::github {
+namespace mergebot::rest {
 
 /// What one installation or account may still send.
 class RateLimits {
@@ -22,7 +22,7 @@ class RateLimits {
   [[nodiscard]] std::optional<forge::Allowance> allowance(Instant now);
 
  private:
-  /// The hourly allowance, as GitHub last reported it.
+  /// The hourly allowance, as the forge last reported it.
   struct Window {
     std::int64_t limit = 0;
     std::int64_t remaining = 0;
@@ -36,10 +36,10 @@ class RateLimits {
 
   std::mutex mutex_;
   std::optional<Window> window_;
-  bool unmetered_ = false;  // Enterprise Server has no limits unless its admin sets them
+  bool unmetered_ = false;  // a server of one's own has no limits unless its admin sets them
   Instant away_until_;
   int strikes_ = 0;              // refusals in a row that named no time
   std::deque<Instant> created_;  // when content was created in the last hour, oldest first
 };
 
-}  // namespace mergebot::github
+}  // namespace mergebot::rest

@@ -13,14 +13,14 @@
 #include "base/time.hpp"
 
 /// Reads JSON, and keeps simdjson's large header to one file.
-namespace mergebot::github::json {
+namespace mergebot::rest::json {
 
 constexpr std::size_t max_depth = 64;
 
 class Malformed : public TransientError {
  public:
   explicit Malformed(const std::string& cause)
-      : TransientError("GitHub's answer is malformed: " + cause), cause_(cause) {}
+      : TransientError("the forge's answer is malformed: " + cause), cause_(cause) {}
   [[nodiscard]] const std::string& cause() const { return cause_; }
 
  private:
@@ -78,4 +78,4 @@ class Document {
   Value root_;
 };
 
-}  // namespace mergebot::github::json
+}  // namespace mergebot::rest::json

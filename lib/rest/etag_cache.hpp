@@ -8,9 +8,9 @@
 #include <string_view>
 #include <unordered_map>
 
-namespace mergebot::github {
+namespace mergebot::rest {
 
-/// Earlier answers, to be used only once GitHub has said that they still hold. The least recently used go first.
+/// Earlier answers, to be used only once the forge has said that they still hold. The least recently used go first.
 class EtagCache {
  public:
   struct Entry {
@@ -35,4 +35,4 @@ class EtagCache {
   std::unordered_map<std::string_view, std::list<Entry>::iterator> by_url_;
 };
 
-}  // namespace mergebot::github
+}  // namespace mergebot::rest

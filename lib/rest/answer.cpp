@@ -1,4 +1,4 @@
-#include "github/answer.hpp"
+#include "rest/answer.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 
 #include "forge/forge.hpp"
 
-namespace mergebot::github {
+namespace mergebot::rest {
 namespace {
 
 constexpr std::size_t longest_reasons = 1000;
@@ -71,7 +71,7 @@ std::string Answer::reasons() const {
 
 std::string Answer::describe() const {
   const auto why = reasons();
-  return fmt::format("{}{}GitHub answered {} to {}{}", why, why.empty() ? "" : " (", status, request,
+  return fmt::format("{}{}{} answered {} to {}{}", why, why.empty() ? "" : " (", forge, status, request,
                      why.empty() ? "" : ")");
 }
 
@@ -92,4 +92,4 @@ Instant Answer::on_our_clock(Instant theirs, Instant now) const {
   return now + (theirs - parse_http_date(http::header(headers, "Date")).value_or(now));
 }
 
-}  // namespace mergebot::github
+}  // namespace mergebot::rest

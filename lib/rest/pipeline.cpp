@@ -1,6 +1,7 @@
-#include "github/pipeline.hpp"
+#include "rest/pipeline.hpp"
 
 #include <fmt/core.h>
+#include <openssl/evp.h>
 
 #include <algorithm>
 #include <memory>
@@ -8,7 +9,7 @@
 
 #include "http/url.hpp"
 
-namespace mergebot::github {
+namespace mergebot::rest {
 namespace {
 
 using namespace std::chrono_literals;
@@ -40,12 +41,14 @@ std::string redirect_target(const http::Request& request, const Answer& answer) 
   const auto location = http::header(answer.headers, "Location");
   const auto target = location.empty() ? std::nullopt : http::resolve_url(request.target, location);
   const auto to = target ? http::parse_url(*target) : std::nullopt;
-  if (!to) throw TransientError(fmt::format("GitHub redirected {} to no usable address", answer.request));
+  if (!to) throw TransientError(fmt::format("{} redirected {} to no usable address", answer.forge, answer.request));
   if (const auto from = http::parse_url(request.target); from && from->scheme == "https" && to->scheme != "https") {
-    throw TransientError(fmt::format("GitHub redirected {} from https to http, which is not followed", answer.request));
+    throw TransientError(
+        fmt::format("{} redirected {} from https to http, which is not followed", answer.forge, answer.request));
   }
   if (request.method != "GET" && !same_origin(request.target, *target)) {
-    throw TransientError(fmt::format("GitHub redirected {} to another host; check the API's URL", answer.request));
+    throw TransientError(
+        fmt::format("{} redirected {} to another host; check the API's URL", answer.forge, answer.request));
   }
   return *target;
 }
@@ -66,11 +69,25 @@ void require_json(const Answer& answer) {
   try {
     const json::Document parsed(*answer.body);
   } catch (const json::Malformed& error) {
-    throw Hiccup(fmt::format("GitHub's answer to {} is malformed: {}", answer.request, error.cause()));
+    throw Hiccup(fmt::format("{}'s answer to {} is malformed: {}", answer.forge, answer.request, error.cause()));
   }
 }
 
 }  // namespace
+
+std::string checked_root(std::string url, std::string_view what) {
+  while (url.ends_with('/')) url.pop_back();
+  if (!http::parse_url(url)) throw InputError(fmt::format("{} is not an http or https URL", what));
+  return url;
+}
+
+std::string basic_authorization(std::string_view user, std::string_view password) {
+  const auto pair = fmt::format("{}:{}", user, password);
+  std::string text((pair.size() + 2) / 3 * 4 + 1, '\0');
+  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                              reinterpret_cast<const unsigned char*>(pair.data()), static_cast<int>(pair.size())));
+  return "Basic " + text;
+}
 
 std::string path_segment(std::string_view text) {
   // Left as they are, these two would lead to another resource.
@@ -84,8 +101,8 @@ bool same_origin(std::string_view left, std::string_view right) {
   return one && other && one->scheme == other->scheme && one->host == other->host && one->port == other->port;
 }
 
-Pipeline::Pipeline(std::string api_url, http::Client& client, Clock& clock)
-    : api_url_(std::move(api_url)), client_(client), clock_(clock), cache_(cache_bytes) {}
+Pipeline::Pipeline(const Dialect& dialect, std::string api_url, http::Client& client, Clock& clock)
+    : dialect_(dialect), api_url_(std::move(api_url)), client_(client), clock_(clock), cache_(cache_bytes) {}
 
 Answer Pipeline::send(const Call& call, Credential& credential, forge::Urgency urgency) {
   // A download that is tried again starts over, so what the sink has had is skipped.
@@ -123,7 +140,8 @@ Answer Pipeline::send_authorized(const Call& call, Credential& credential, forge
     answer = send_conditional(call, credential.token(), credential.limits());
   }
   if (answer.status == 401) {
-    throw TransientError(fmt::format("GitHub does not accept {}: {}", credential.description(), answer.describe()));
+    throw TransientError(
+        fmt::format("{} does not accept {}: {}", answer.forge, credential.description(), answer.describe()));
   }
   return answer;
 }
@@ -132,10 +150,9 @@ Answer Pipeline::send_conditional(const Call& call, const std::string& token, Ra
   const auto url = call.target.starts_with('/') ? api_url_ + call.target : call.target;
   http::Request request{.method = call.method,
                         .target = url,
-                        .headers = {{"User-Agent", "mergebot"},
-                                    {"Accept", "application/vnd.github+json"},
-                                    {"X-GitHub-Api-Version", "2022-11-28"}},
+                        .headers = {{"User-Agent", "mergebot"}, {"Accept", std::string(dialect_.media_type)}},
                         .body = call.body};
+  if (!dialect_.version.empty()) request.headers.emplace(dialect_.version_header, dialect_.version);
   if (!token.empty()) request.headers["Authorization"] = "Bearer " + token;
   if (!call.body.empty()) request.headers["Content-Type"] = "application/json";
   const bool cacheable = call.method == "GET" && !call.sink;
@@ -163,7 +180,7 @@ Answer Pipeline::send_conditional(const Call& call, const std::string& token, Ra
 Answer Pipeline::follow_redirects(http::Request request, const forge::Sink& sink, RateLimits& limits) {
   http::SendOptions options{.sink = sink};
   if (sink) options.timeout = download_timeout;
-  Answer answer{.request = name_of_request(request)};
+  Answer answer{.forge = dialect_.name, .request = name_of_request(request)};
   for (int redirects = 0; redirects <= most_redirects; ++redirects) {
     answer.from_api = answer.from_api && same_origin(request.target, api_url_);
     if (!answer.from_api) request.headers = {{"User-Agent", request.headers["User-Agent"]}};
@@ -174,14 +191,15 @@ Answer Pipeline::follow_redirects(http::Request request, const forge::Sink& sink
       answer.headers = std::move(response.headers);
       answer.body = std::make_shared<const std::string>(std::move(response.body));
     } catch (const http::NetworkError& error) {
-      throw Hiccup(fmt::format("GitHub did not answer {}: {}", answer.request, error.what()));
+      throw Hiccup(fmt::format("{} did not answer {}: {}", answer.forge, answer.request, error.what()));
     }
     // A 401 reports the allowance of anonymous callers, which is not ours.
     if (answer.from_api && answer.status != 401) limits.observe(answer, clock_.now());
     if (!is_redirect(answer.status)) return answer;
     request.target = redirect_target(request, answer);
   }
-  throw TransientError(fmt::format("GitHub redirected {} more than {} times", answer.request, most_redirects));
+  throw TransientError(
+      fmt::format("{} redirected {} more than {} times", answer.forge, answer.request, most_redirects));
 }
 
-}  // namespace mergebot::github
+}  // namespace mergebot::rest

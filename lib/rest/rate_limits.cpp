@@ -1,4 +1,4 @@
-#include "github/rate_limits.hpp"
+#include "rest/rate_limits.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 
 #include "base/errors.hpp"
 
-namespace mergebot::github {
+namespace mergebot::rest {
 namespace {
 
 using namespace std::chrono_literals;
@@ -43,11 +43,11 @@ bool is_limit_refusal(const Answer& answer) {
 
 void RateLimits::admit(forge::Urgency urgency, bool creates_content, Instant now) {
   const std::lock_guard lock(mutex_);
-  if (now < away_until_) throw wait_until(away_until_, "GitHub's rate limit was exceeded");
+  if (now < away_until_) throw wait_until(away_until_, "the forge's rate limit was exceeded");
   if (window_ && now < window_->ends && window_->remaining <= reserved_from(urgency, window_->limit)) {
     throw wait_until(window_->ends, window_->remaining == 0
-                                        ? "GitHub's hourly rate limit is used up"
-                                        : "the rest of GitHub's hourly rate limit is kept for more urgent work");
+                                        ? "the forge's hourly rate limit is used up"
+                                        : "the rest of the forge's hourly rate limit is kept for more urgent work");
   }
   if (creates_content && !unmetered_) admit_content(urgency, now);
 }
@@ -59,7 +59,7 @@ void RateLimits::admit_content(forge::Urgency urgency, Instant now) {
     const auto share = static_cast<std::size_t>(limit.most - reserved_from(urgency, limit.most));
     if (created_.size() >= share) free_at = std::max(free_at, created_[created_.size() - share] + limit.period);
   }
-  if (free_at > now) throw wait_until(free_at, "GitHub's rate limit on creating content is near");
+  if (free_at > now) throw wait_until(free_at, "the forge's rate limit on creating content is near");
   created_.push_back(now);
 }
 
@@ -76,7 +76,7 @@ void RateLimits::observe(const Answer& answer, Instant now) {
   update_window(answer, now);
   if (refused) {
     away_until_ = std::max(away_until_, end_of_penalty(answer, now));
-    throw wait_until(away_until_, "GitHub's rate limit was exceeded: " + answer.describe());
+    throw wait_until(away_until_, "the rate limit was exceeded: " + answer.describe());
   }
   if (answer.ok() && now >= away_until_) strikes_ = 0;
 }
@@ -108,4 +108,4 @@ Instant RateLimits::end_of_penalty(const Answer& answer, Instant now) {
   return now + 1min * (1 << doublings);
 }
 
-}  // namespace mergebot::github
+}  // namespace mergebot::rest

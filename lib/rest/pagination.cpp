@@ -1,4 +1,4 @@
-#include "github/pagination.hpp"
+#include "rest/pagination.hpp"
 
 #include <fmt/core.h>
 
@@ -12,12 +12,10 @@
 #include <vector>
 
 #include "base/side_by_side.hpp"
-#include "github/pipeline.hpp"
 
-namespace mergebot::github {
+namespace mergebot::rest {
 namespace {
 
-constexpr std::size_t page_size = 100;
 constexpr std::size_t most_pages = 1000;
 constexpr int most_readings = 4;
 
@@ -56,13 +54,13 @@ std::vector<json::Value> items_on(const json::Document& page, const Listing& lis
   return (listing.key.empty() ? page.root() : page[listing.key]).items();
 }
 
-std::string page_target(const Listing& listing, std::size_t number) {
-  auto target = fmt::format("{}?per_page={}", listing.path, page_size);
+std::string page_target(const Listing& listing, const Dialect& dialect, std::size_t number) {
+  auto target = fmt::format("{}?{}={}", listing.path, dialect.page_size_parameter, dialect.page_size);
   for (const auto& [name, value] : listing.query) target += fmt::format("&{}={}", name, http::percent_encode(value));
   return number == 1 ? target : fmt::format("{}&page={}", target, number);
 }
 
-Page read_page(const Answer& answer, const Listing& listing, std::size_t number) {
+Page read_page(const Answer& answer, const Listing& listing, const Dialect& dialect, std::size_t number) {
   const auto document = answer.document();
   const auto items = items_on(document, listing);
   const auto links = http::header(answer.headers, "Link");
@@ -74,28 +72,30 @@ Page read_page(const Answer& answer, const Listing& listing, std::size_t number)
   }
   if (!listing.key.empty() && !document["total_count"].is_null()) page.total = document["total_count"].integer();
   // An ETag covers only the body, so a full page can be unchanged although it is no longer the last.
-  const bool may_go_on = page.total ? std::cmp_greater(*page.total, number * page_size) : answer.unchanged;
-  page.has_more = !page.next.empty() || (items.size() >= page_size && may_go_on);
+  const bool may_go_on = page.total ? std::cmp_greater(*page.total, number * dialect.page_size) : answer.unchanged;
+  page.has_more = !page.next.empty() || (items.size() >= dialect.page_size && may_go_on);
   if (listing.is_past_end && std::ranges::any_of(items, listing.is_past_end)) page.has_more = false;
   return page;
 }
 
-std::vector<Page> read_pages(const Listing& listing, const std::string& api_url, const Fetch& fetch) {
-  std::vector<Page> pages{read_page(fetch(page_target(listing, 1)), listing, 1)};
+std::vector<Page> read_pages(const Listing& listing, const Pipeline& api, const Fetch& fetch) {
+  const auto& dialect = api.dialect();
+  std::vector<Page> pages{read_page(fetch(page_target(listing, dialect, 1)), listing, dialect, 1)};
   while (pages.back().has_more && !listing.first_page_only) {
     const auto known = pages.size();
     const auto next = pages.back().next;
     const auto wanted = std::max(known + 1, listing.is_past_end ? 0 : pages.back().last);
     if (wanted > most_pages) {
-      throw TransientError(fmt::format("GitHub's list {} has over {} pages", listing.path, most_pages));
+      throw TransientError(fmt::format("{}'s list {} has over {} pages", dialect.name, listing.path, most_pages));
     }
     // Only Link knows a cursor. If it leads to another origin, the page's number has to do.
-    const bool follow_link = wanted == known + 1 && same_origin(next, api_url);
+    const bool follow_link = wanted == known + 1 && same_origin(next, api.api_url());
     pages.resize(wanted);
     std::vector<std::function<void()>> jobs;
     for (auto number = known + 1; number <= wanted; ++number) {
       jobs.emplace_back([&, number] {
-        pages[number - 1] = read_page(fetch(follow_link ? next : page_target(listing, number)), listing, number);
+        pages[number - 1] =
+            read_page(fetch(follow_link ? next : page_target(listing, dialect, number)), listing, dialect, number);
       });
     }
     side_by_side(jobs);
@@ -103,10 +103,10 @@ std::vector<Page> read_pages(const Listing& listing, const std::string& api_url,
   return pages;
 }
 
-std::vector<Page> read_settled_pages(const Listing& listing, const std::string& api_url, const Fetch& fetch) {
+std::vector<Page> read_settled_pages(const Listing& listing, const Pipeline& api, const Fetch& fetch) {
   std::optional<std::set<std::int64_t>> previous;
   for (int reading = 0; reading < most_readings; ++reading) {
-    auto pages = read_pages(listing, api_url, fetch);
+    auto pages = read_pages(listing, api, fetch);
     if (pages.size() == 1 || !listing.must_settle) return pages;
     std::set<std::int64_t> ids;
     for (const auto& page : pages) ids.insert(page.ids.begin(), page.ids.end());
@@ -115,15 +115,16 @@ std::vector<Page> read_settled_pages(const Listing& listing, const std::string& 
     if ((same_total && total == std::ssize(ids)) || ids == previous) return pages;
     previous = std::move(ids);
   }
-  throw TransientError(fmt::format("GitHub's list {} kept changing while its pages were read", listing.path));
+  throw TransientError(
+      fmt::format("{}'s list {} kept changing while its pages were read", api.dialect().name, listing.path));
 }
 
 }  // namespace
 
-void for_each_item(const Listing& listing, const std::string& api_url, const Fetch& fetch,
+void for_each_item(const Listing& listing, const Pipeline& api, const Fetch& fetch,
                    const std::function<void(json::Value)>& visit) {
   std::set<std::int64_t> seen;
-  for (const auto& page : read_settled_pages(listing, api_url, fetch)) {
+  for (const auto& page : read_settled_pages(listing, api, fetch)) {
     // Parsing again is cheap, and a parsed page takes several times the memory.
     const json::Document document(*page.body);
     for (const auto& item : items_on(document, listing)) {
@@ -133,4 +134,4 @@ void for_each_item(const Listing& listing, const std::string& api_url, const Fet
   }
 }
 
-}  // namespace mergebot::github
+}  // namespace mergebot::rest

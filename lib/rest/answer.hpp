@@ -7,14 +7,15 @@
 #include <string_view>
 
 #include "base/time.hpp"
-#include "github/json.hpp"
 #include "http/message.hpp"
+#include "rest/json.hpp"
 
-namespace mergebot::github {
+namespace mergebot::rest {
 
-/// What GitHub said to one request.
+/// What the forge said to one request.
 struct Answer {
-  std::string request;  // "GET /path", for messages
+  std::string_view forge;  // its name
+  std::string request;     // "GET /path", for messages
   int status = 0;
   http::Headers headers;
   std::shared_ptr<const std::string> body;
@@ -27,15 +28,15 @@ struct Answer {
   /// The body of an answer that is ok().
   [[nodiscard]] json::Document document() const;
 
-  /// GitHub's reasons for an error on one line, or nothing if it gave none.
+  /// The forge's reasons for an error on one line, or nothing if it gave none.
   [[nodiscard]] std::string reasons() const;
   /// The request, the status and the reasons.
   [[nodiscard]] std::string describe() const;
 
   [[nodiscard]] std::optional<std::int64_t> number_header(std::string_view name) const;
   [[nodiscard]] std::optional<Instant> retry_after(Instant now) const;
-  /// When our clock will have reached a time that GitHub named by its own.
+  /// When our clock will have reached a time that the forge named by its own.
   [[nodiscard]] Instant on_our_clock(Instant theirs, Instant now) const;
 };
 
-}  // namespace mergebot::github
+}  // namespace mergebot::rest

@@ -4,11 +4,11 @@
 #include <string>
 #include <string_view>
 
-#include "github/answer.hpp"
-#include "github/json.hpp"
 #include "http/url.hpp"
+#include "rest/json.hpp"
+#include "rest/pipeline.hpp"
 
-namespace mergebot::github {
+namespace mergebot::rest {
 
 struct Listing {
   std::string path;
@@ -25,7 +25,7 @@ struct Listing {
 using Fetch = std::function<Answer(const std::string& target)>;
 
 /// Reads all pages, then calls `visit` for each item in order, and once for each id.
-void for_each_item(const Listing& listing, const std::string& api_url, const Fetch& fetch,
+void for_each_item(const Listing& listing, const Pipeline& api, const Fetch& fetch,
                    const std::function<void(json::Value)>& visit);
 
-}  // namespace mergebot::github
+}  // namespace mergebot::rest

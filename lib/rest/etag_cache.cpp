@@ -1,9 +1,9 @@
-#include "github/etag_cache.hpp"
+#include "rest/etag_cache.hpp"
 
 #include <iterator>
 #include <utility>
 
-namespace mergebot::github {
+namespace mergebot::rest {
 namespace {
 
 std::size_t footprint(const EtagCache::Entry& entry) {
@@ -38,4 +38,4 @@ void EtagCache::drop(std::list<Entry>::iterator entry) {
   entries_.erase(entry);
 }
 
-}  // namespace mergebot::github
+}  // namespace mergebot::rest

@@ -6,12 +6,13 @@
 
 #include "base/clock.hpp"
 #include "forge/forge.hpp"
-#include "github/answer.hpp"
-#include "github/etag_cache.hpp"
-#include "github/rate_limits.hpp"
 #include "http/client.hpp"
+#include "rest/answer.hpp"
+#include "rest/dialect.hpp"
+#include "rest/etag_cache.hpp"
+#include "rest/rate_limits.hpp"
 
-namespace mergebot::github {
+namespace mergebot::rest {
 
 /// Somebody in whose name requests are made, with an allowance of their own.
 class Credential {
@@ -21,7 +22,7 @@ class Credential {
 
   /// Empty for nobody.
   [[nodiscard]] virtual std::string token() = 0;
-  /// Called when GitHub has refused a token. True if token() can come up with another.
+  /// Called when the forge has refused a token. True if token() can come up with another.
   virtual bool discard(const std::string& /*refused*/) { return false; }
 
   [[nodiscard]] const std::string& description() const { return description_; }
@@ -32,15 +33,29 @@ class Credential {
   RateLimits limits_;
 };
 
+/// A bot account's token, or none.
+class FixedToken final : public Credential {
+ public:
+  FixedToken(std::string name, std::string secret) : Credential(std::move(name)), token_(std::move(secret)) {}
+  [[nodiscard]] std::string token() override { return token_; }
+
+ private:
+  std::string token_;
+};
+
 struct Call {
   std::string method = "GET";
   std::string target;  // an encoded path below the API's root, or a URL on the API's origin
   std::string body;
   bool repeatable = true;        // doing it twice is the same as doing it once
-  bool creates_content = false;  // text that people see, of which GitHub takes only so much
+  bool creates_content = false;  // text that people see, of which a forge may take only so much
   forge::Sink sink;              // for a download
 };
 
+/// Without a final slash. Throws InputError, naming `what`, unless it is an http or https URL.
+[[nodiscard]] std::string checked_root(std::string url, std::string_view what);
+/// The Authorization header with which git signs in.
+[[nodiscard]] std::string basic_authorization(std::string_view user, std::string_view password);
 /// Encodes one parameter of a path.
 [[nodiscard]] std::string path_segment(std::string_view text);
 [[nodiscard]] bool same_origin(std::string_view left, std::string_view right);
@@ -48,11 +63,12 @@ struct Call {
 /// The steps that every request takes: limits, credentials, ETag, redirects and quick retries.
 class Pipeline {
  public:
-  Pipeline(std::string api_url, http::Client& client, Clock& clock);
+  Pipeline(const Dialect& dialect, std::string api_url, http::Client& client, Clock& clock);
 
-  /// Gives a success, or a 4xx that is GitHub's last word. All else is a TransientError.
+  /// Gives a success, or a 4xx that is the forge's last word. All else is a TransientError.
   [[nodiscard]] Answer send(const Call& call, Credential& credential, forge::Urgency urgency);
 
+  [[nodiscard]] const Dialect& dialect() const { return dialect_; }
   [[nodiscard]] const std::string& api_url() const { return api_url_; }
 
  private:
@@ -60,10 +76,11 @@ class Pipeline {
   [[nodiscard]] Answer send_conditional(const Call& call, const std::string& token, RateLimits& limits);
   [[nodiscard]] Answer follow_redirects(http::Request request, const forge::Sink& sink, RateLimits& limits);
 
+  const Dialect& dialect_;
   std::string api_url_;
   http::Client& client_;
   Clock& clock_;
   EtagCache cache_;
 };
 
-}  // namespace mergebot::github
+}  // namespace mergebot::rest

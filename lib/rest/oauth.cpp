@@ -1,12 +1,12 @@
-#include "github/oauth.hpp"
+#include "rest/oauth.hpp"
 
 #include <fmt/core.h>
 
 #include "forge/forge.hpp"
-#include "github/json.hpp"
 #include "http/url.hpp"
+#include "rest/json.hpp"
 
-namespace mergebot::github {
+namespace mergebot::rest {
 namespace {
 
 json::Document ask_about_sign_in(http::Client& client, http::Request request) {
@@ -47,4 +47,4 @@ std::string login_for_code(const OAuthClient& oauth, http::Client& client, const
   return login;
 }
 
-}  // namespace mergebot::github
+}  // namespace mergebot::rest

@@ -1,4 +1,4 @@
-#include "github/json.hpp"
+#include "rest/json.hpp"
 
 #include <fmt/core.h>
 #include <simdjson.h>
@@ -9,7 +9,7 @@
 
 #include "base/text.hpp"
 
-namespace mergebot::github::json {
+namespace mergebot::rest::json {
 namespace {
 
 namespace dom = simdjson::dom;
@@ -161,4 +161,4 @@ Document::Document(Document&&) noexcept = default;
 Document& Document::operator=(Document&&) noexcept = default;
 Document::~Document() = default;
 
-}  // namespace mergebot::github::json
+}  // namespace mergebot::rest::json

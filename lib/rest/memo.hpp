@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-namespace mergebot::github {
+namespace mergebot::rest {
 
 /// A thread-safe map of small things that can be learnt again. It starts afresh when it is full.
 template <typename Value>
@@ -36,4 +36,4 @@ class Memo {
   std::map<std::string, Value> values_;
 };
 
-}  // namespace mergebot::github
+}  // namespace mergebot::rest
