@@ -11,6 +11,14 @@ merge:
   start_timeout: 60m            # for a mandatory check to appear
   never_skip: [EasyCLA, DCO]    # mandatory checks that survive -f and -i
   keep_approvals: writers       # after a push; or same_change, all
+  allow_self_approval: false
+  coverage: one_rule            # or per_path
+  code_owners: false
+  auto: []                      # e.g. [{label: automerge}, {author: "renovate[bot]"}]
+  ready_timeout: 7d             # for merge -w and auto
+  title_pattern: null           # RE2, e.g. '^(feat|fix): '
+  message: null                 # a Mustache template for the commit's body
+  freezes: []                   # e.g. [{from: "Fri 16:00", to: "Mon 08:00", zone: Europe/Berlin}]
   allow_no_checks: false
   max_check_age: null           # e.g. 3d
   command_max_age: 6h
@@ -22,6 +30,9 @@ merge:
 permissions:
   merge: [author, write]
   ignore_current: [write]
+  ignore_mandatory: [maintain]
+  priority: [maintain]
+  try: [write]
   force: [maintain]
   revert: [write]
   rebase: [returning_author, write]
@@ -37,6 +48,7 @@ labels:
   expected: []                  # the same form, but only brings a reminder
   self_service: ["release notes:*", "topic:*"]
   auto: []                      # e.g. [{label: docs, paths: ["docs/**"]}]
+  backport: {}                  # label to branch, e.g. {"backport/*": "release/*"}
   cc: {}                        # e.g. {"area: storage": [acme/storage]}
   ci_tags: []                   # labels that keep a tag at the PR's head
 
@@ -47,6 +59,7 @@ ci:
   comment_interval: 60s
   links: {}                     # e.g. {Coverage: "https://coverage.example.org/pr/{pr}"}
   unstable: []
+  quarantined_tests: []
   flaky_window: 7d
   failure_patterns: []          # RE2, e.g. ['^PANIC: .*']
   test_reports: []              # e.g. ["junit-*"]
@@ -63,3 +76,8 @@ queue:
   batch_size: 8
   parallel: 4
   timeout: 240m
+  priority_labels: {}           # e.g. {hotfix: high}
+  lanes: {}                     # e.g. {web: {paths: [web], checks: [web-ci]}}
+
+notify: {}                      # channel to events, e.g. {oncall: [trunk_red, bypass]}
+locked: []                      # in an owner's settings only, e.g. [permissions.force, rules]

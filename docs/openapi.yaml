@@ -623,6 +623,8 @@ components:
       properties:
         green: {type: boolean}
         ignore_current: {type: boolean}
+        when_ready: {type: boolean}
+        priority: {type: string, enum: [high, normal, low]}
         force: {type: string, description: The reason}
         rebase: {type: [string, boolean], description: A branch or true}
         message: {type: string}

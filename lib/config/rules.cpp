@@ -24,6 +24,13 @@ Strings read_approvers(const yaml::Node& node) {
   return yaml::as_strings(node, as_approver);
 }
 
+/// Without its entries, a rule that was meant for a few would serve everybody.
+Strings read_authors(const yaml::Node& node) {
+  auto authors = yaml::as_strings(node, as_login_or_team);
+  if (authors.empty()) yaml::fail(node, "list the authors, or leave the key out for a rule that serves anybody's PR");
+  return authors;
+}
+
 void check_enough_approvers(const Rule& rule, const yaml::Node& node) {
   std::set<std::string> people;
   for (const auto& approver : rule.approved_by) {
@@ -40,15 +47,19 @@ Rule read_rule(const yaml::Node& node) {
   using yaml::Node;
   Rule rule;
   yaml::read_fields(
-      node,
-      {{"name", [&](const Node& value) { rule.name = yaml::as_text(value); }},
-       {"patterns", [&](const Node& value) { rule.patterns = read_patterns(value); }},
-       {"approved_by", [&](const Node& value) { rule.approved_by = read_approvers(value); }},
-       {"mandatory_checks_name", [&](const Node& value) { rule.mandatory_checks = yaml::as_strings(value); }},
-       {"ignore_flaky_failures", [&](const Node& value) { rule.ignore_flaky_failures = yaml::as_bool(value); }},
-       {"min_approvals", [&](const Node& value) { rule.min_approvals = yaml::as_int(value, 1, most_approvals); }}});
+      node, {{"name", [&](const Node& value) { rule.name = yaml::as_text(value); }},
+             {"patterns", [&](const Node& value) { rule.patterns = read_patterns(value); }},
+             {"approved_by", [&](const Node& value) { rule.approved_by = read_approvers(value); }},
+             {"mandatory_checks_name", [&](const Node& value) { rule.mandatory_checks = yaml::as_strings(value); }},
+             {"ignore_flaky_failures", [&](const Node& value) { rule.ignore_flaky_failures = yaml::as_bool(value); }},
+             {"min_approvals", [&](const Node& value) { rule.min_approvals = yaml::as_int(value, 0, most_approvals); }},
+             {"authors", [&](const Node& value) { rule.authors = read_authors(value); }}});
+  if (rule.min_approvals == 0 && rule.authors.empty()) {
+    yaml::fail(*node.find("min_approvals"), "only a rule with `authors` may need no approval; write 1 or more");
+  }
   Strings missing;
-  for (const auto* key : {"name", "patterns", "approved_by"}) {
+  for (const std::string_view key : {"name", "patterns", "approved_by"}) {
+    if (key == "approved_by" && rule.min_approvals == 0) continue;
     if (node.find(key) == nullptr) missing.push_back(yaml::shown(key));
   }
   if (!missing.empty()) yaml::fail(node, "this rule lacks " + join(missing, " and "));
@@ -79,6 +90,7 @@ nlohmann::ordered_json rules_to_json(const Rules& rules) {
                     {"mandatory_checks_name", rule.mandatory_checks},
                     {"ignore_flaky_failures", rule.ignore_flaky_failures},
                     {"min_approvals", rule.min_approvals}});
+    if (!rule.authors.empty()) list.back()["authors"] = rule.authors;
   }
   return list;
 }

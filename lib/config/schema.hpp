@@ -82,18 +82,48 @@ inline Binding list(Strings& value, const yaml::TextReader& read = yaml::as_text
   });
 }
 
-/// A map whose keys are the user's own.
+/// Runs `check` once the whole of a value has been read.
+inline Binding checked(const Binding& binding, const yaml::Visitor& check) {
+  return {[read = binding.read, check](const yaml::Node& node) {
+            read(node);
+            check(node);
+          },
+          binding.write};
+}
+
+/// A list, each item of which is bound by `bind`.
+template <typename Item, typename Bind>
+Binding list_of(std::vector<Item>& items, Bind bind) {
+  return {[&items, bind](const yaml::Node& node) {
+            yaml::for_each_item(node, [&](const yaml::Node& item) { bind(items.emplace_back()).read(item); });
+          },
+          [&items, bind] {
+            auto array = Json::array();
+            for (auto& item : items) array.push_back(bind(item).write());
+            return array;
+          }};
+}
+
+/// A map whose keys are the user's own, each value of which is bound by `bind`.
+template <typename Value, typename Bind>
+Binding map_of(std::map<std::string, Value>& values, Bind bind) {
+  return {[&values, bind](const yaml::Node& node) {
+            yaml::for_each_entry(node, [&](const yaml::Node& entry) {
+              const yaml::Node key{
+                  .kind = yaml::Kind::scalar, .line = entry.line, .path = node.path, .text = entry.key, .quoted = true};
+              bind(values[yaml::as_text(key)]).read(entry);
+            });
+          },
+          [&values, bind] {
+            auto object = Json::object();
+            for (auto& [key, value] : values) object[key] = bind(value).write();
+            return object;
+          }};
+}
+
 template <typename Value, typename Reader>
-Binding dictionary(std::map<std::string, Value>& value, Reader read) {
-  return plain(value, [read](const yaml::Node& node) {
-    std::map<std::string, Value> entries;
-    yaml::for_each_entry(node, [&](const yaml::Node& entry) {
-      const yaml::Node key{
-          .kind = yaml::Kind::scalar, .line = entry.line, .path = node.path, .text = entry.key, .quoted = true};
-      entries[yaml::as_text(key)] = read(entry);
-    });
-    return entries;
-  });
+Binding dictionary(std::map<std::string, Value>& values, Reader read) {
+  return map_of(values, [read](Value& value) { return plain(value, read); });
 }
 
 }  // namespace mergebot::config::schema

@@ -2,17 +2,18 @@
 
 #include <fmt/core.h>
 #include <re2/re2.h>
+#include <kainjow/mustache.hpp>
 
 namespace mergebot::config {
 namespace {
 
 bool has_login_form(const std::string& text) {
-  static const RE2 form(R"(\w[\w-]{0,99}(\[bot\])?)");
+  static const RE2 form(R"(\w[\w.-]{0,99}(\[bot\])?)");
   return RE2::FullMatch(text, form);
 }
 
 bool has_team_form(const std::string& text) {
-  static const RE2 form(R"(\w[\w-]{0,99}/\w[\w.-]*)");
+  static const RE2 form(R"(\w[\w.-]{0,99}/\w[\w.-]*)");
   return RE2::FullMatch(text, form);
 }
 
@@ -77,6 +78,17 @@ std::string as_regex(const yaml::Node& node) {
   return text;
 }
 
+std::string as_template(const yaml::Node& node) {
+  if (node.kind != yaml::Kind::scalar) yaml::fail(node, "expected text; put a template in quotes, or below `|`");
+  if (node.text.size() > yaml::max_text_bytes) {
+    yaml::fail(node, fmt::format("the template is longer than {} bytes", yaml::max_text_bytes));
+  }
+  if (const kainjow::mustache::mustache parsed(node.text); !parsed.is_valid()) {
+    yaml::fail(node, "this is not a valid Mustache template: " + yaml::shown(parsed.error_message()));
+  }
+  return node.text;
+}
+
 std::string as_branch(const yaml::Node& node) {
   auto name = yaml::as_text(node);
   check_ref_name(node, name);
@@ -103,7 +115,7 @@ std::string as_link(const yaml::Node& node) {
 }
 
 std::string as_check_source(const yaml::Node& node) {
-  static const RE2 form(R"(app:\w[\w.-]*|\.github/workflows/[^/]+\.ya?ml)");
+  static const RE2 form(R"(app:\w[\w.-]*|\.(github|gitea|forgejo)/workflows/[^/]+\.ya?ml)");
   auto source = yaml::as_text(node);
   if (!RE2::FullMatch(source, form)) {
     yaml::fail(node, fmt::format("{} is neither an app (`app:SLUG`) nor a workflow file (`.github/workflows/NAME.yml`)",

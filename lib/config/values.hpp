@@ -15,6 +15,8 @@ namespace mergebot::config {
 [[nodiscard]] std::string as_permission(const yaml::Node& node);
 
 [[nodiscard]] std::string as_regex(const yaml::Node& node);
+/// A Mustache template, which may have several lines.
+[[nodiscard]] std::string as_template(const yaml::Node& node);
 [[nodiscard]] std::string as_branch(const yaml::Node& node);
 /// A name of a branch or tag in which `*` is any text.
 [[nodiscard]] std::string as_ref_pattern(const yaml::Node& node);

@@ -116,6 +116,7 @@ struct Dispatcher {
   void operator()(const CherryPickCommand& command) const { run_cherry_pick(context, invocation, command); }
   void operator()(const DrciCommand& command) const { run_drci(context, invocation, command); }
   void operator()(const RetryCommand& command) const { run_retry(context, invocation, command); }
+  void operator()(const TryCommand& /*command*/) const { refuse(context, invocation, "`try` is not available."); }
 };
 
 std::string headed_for(const Command& command, const std::string& refusal) {

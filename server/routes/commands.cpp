@@ -15,6 +15,8 @@ struct GivenArguments {
     if (merge.mode == MergeMode::ignore_current) args["ignore_current"] = true;
     if (merge.mode == MergeMode::force) args["force"] = merge.reason;
     if (merge.rebase) args["rebase"] = merge.rebase_onto ? Json(*merge.rebase_onto) : Json(true);
+    if (merge.when_ready) args["when_ready"] = true;
+    if (merge.priority) args["priority"] = name_of(*merge.priority);
   }
   void operator()(const RevertCommand& revert) {
     args["message"] = revert.message;

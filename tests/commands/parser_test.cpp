@@ -20,6 +20,8 @@ std::string fields_of(const Command& command) {
     fields.push_back(modes.at(static_cast<std::size_t>(merge->mode)));
     if (!merge->reason.empty()) fields.push_back(merge->reason);
     if (merge->rebase) fields.push_back("onto " + merge->rebase_onto.value_or("default"));
+    if (merge->when_ready) fields.emplace_back("when ready");
+    if (merge->priority) fields.push_back(name_of(*merge->priority));
   } else if (const auto* revert = std::get_if<RevertCommand>(&command)) {
     fields.insert(fields.end(), {revert->message, revert->classification});
   } else if (const auto* rebase = std::get_if<RebaseCommand>(&command)) {
@@ -45,6 +47,9 @@ TEST_CASE("options read as in argparse") {
       {"merge", "merge|plain"},
       {"merge -g", "merge|green"},
       {"merge --g --r", "merge|green|onto default"},
+      {"merge -gw --p=high", "merge|green|when ready|high"},
+      {"merge --when-ready -plow", "merge|plain|when ready|low"},
+      {"try", "try"},
       {"merge -ic", "merge|ignore"},
       {"merge --i -i", "merge|ignore"},
       {"merge -grdev", "merge|green|onto dev"},
@@ -114,6 +119,9 @@ TEST_CASE("an error has its cause and the line that was probably meant") {
       {"merge green", "does not expect", "merge -g"},
       {"merge --dry-run", "has no option \"--dry-run\"", ""},
       {"merge -g -i", "-i and -g cannot be used together", ""},
+      {"merge -w -i", "-i and -w cannot be used together", ""},
+      {"merge -w -f 'CI is down'", "-f and -w cannot be used together", ""},
+      {"merge -p hihg", "must be one of high, normal, low", "merge -p high"},
       {"merge --green=no", "-g takes no value", "merge -g"},
       {"merge -f", "-f needs a value", ""},
       {"merge \\", "ends in a backslash", "merge"},

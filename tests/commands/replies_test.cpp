@@ -13,8 +13,9 @@ using Catch::Contains;
 TEST_CASE("help shows the options and this repository's permissions") {
   const Permissions permissions{.force = {"@ana", "acme/oncall", "admin"}, .retry = {}};
   const auto merge = help_reply({"merge"}, permissions, "bot");
-  CHECK_THAT(merge, Contains("`@bot merge [-f \"REASON\" | -i | -g] [-r [BRANCH]]`") && Contains("--force") &&
-                        Contains("--green") && Contains("--ignore-current") && !Contains("revert"));
+  CHECK_THAT(merge, Contains("`@bot merge [-f \"REASON\" | -i | -g] [-r [BRANCH]] [-w] [-p {high,normal,low}]`") &&
+                        Contains("--force") && Contains("--green") && Contains("--ignore-current") &&
+                        !Contains("revert"));
   CHECK_THAT(merge, Contains("`@ana`, members of `acme/oncall` or anyone with admin access"));
 
   const auto all = help_reply({}, permissions, "bot");
@@ -40,6 +41,9 @@ TEST_CASE("the default permissions") {
   const auto [line, expected] = GENERATE(table<std::string, std::string>({
       {"merge", "nia rui wen ada"},
       {"merge -g", "nia rui wen ada"},
+      {"merge -w -p low", "nia rui wen ada"},
+      {"merge -p high", "ada"},
+      {"try", "wen ada"},
       {"merge -r", "rui wen ada"},
       {"merge -ir", "wen ada"},
       {"merge -f 'CI is down'", "ada"},

@@ -36,6 +36,12 @@ TEST_CASE("a rule may be written loosely") {
         Strings{"role:admin", "ci[bot]", "acme/a.b"});
 }
 
+TEST_CASE("a rule for some authors may need no approval") {
+  const auto rules = parse_rules("- {name: a, patterns: b, authors: ['@renovate[bot]'], min_approvals: 0}");
+  CHECK(rules == Rules{{.name = "a", .patterns = {"b"}, .min_approvals = 0, .authors = {"renovate[bot]"}}});
+  CHECK(parse_rules(rules_to_json(rules).dump()) == rules);
+}
+
 TEST_CASE("bad rules are refused") {
   const std::string start = "- name: a\n  patterns: [b]\n";
   const auto [text, expected] = GENERATE_COPY(table<std::string, std::string>({
@@ -53,7 +59,8 @@ TEST_CASE("bad rules are refused") {
       {start + "  approved_by: [write]", "did you mean `role:write`?"},
       {start + "  approved_by: [role:triage]", "not a role that can approve"},
       {start + "  approved_by: [c, C]\n  min_approvals: 2", "line 4: `min_approvals`: 2 approvals are needed"},
-      {start + "  approved_by: c\n  min_approvals: 0", "from 1 to 100"},
+      {start + "  approved_by: c\n  min_approvals: 0", "only a rule with `authors`"},
+      {start + "  approved_by: c\n  authors:\n  # - d", "line 4: `authors`: list the authors"},
       {start + "  approved_by: c\n  mandatory_checks_name: ['']", "a value is missing"},
   }));
   CHECK_THROWS_WITH(parse_rules(text), Catch::Contains(expected));
@@ -68,19 +75,27 @@ TEST_CASE("every setting is read into its field and written back") {
   const auto document = nlohmann::ordered_json::parse(R"({
     "mode": "paused",
     "merge": {"method": "push", "wait_for": "mandatory", "branches": ["release/*"], "timeout": "2h",
-      "start_timeout": "90s", "never_skip": [], "keep_approvals": "same_change", "allow_no_checks": true,
+      "start_timeout": "90s", "never_skip": [], "keep_approvals": "same_change", "allow_self_approval": true,
+      "coverage": "per_path", "code_owners": true,
+      "auto": [{"label": "go", "author": ["ana"], "title": "^a", "paths": ["b"]}], "ready_timeout": "1d",
+      "title_pattern": "^fix: ", "message": "{{body}}\n\nThanks\n",
+      "freezes": [{"from": "Fri 16:00", "to": "Monday 8:09", "zone": "Europe/Berlin", "branches": ["main"]},
+        {"from": "1970-01-02 00:01", "to": "2028-02-29 00:00", "zone": "UTC", "branches": []}], "allow_no_checks": true,
       "max_check_age": "3d", "command_max_age": "1h", "revert_max_age": "2d", "max_unrelated_failures": 0,
       "start_ci": {"slow": "nightly"}},
-    "permissions": {"merge": ["@a"], "ignore_current": ["@b"], "force": [], "revert": ["@c"], "rebase": ["@d"],
+    "permissions": {"merge": ["@a"], "ignore_current": ["@b"], "ignore_mandatory": ["@i"], "priority": ["@j"],
+      "try": ["@k"], "force": [], "revert": ["@c"], "rebase": ["@d"],
       "label": ["@e"], "cherry_pick": ["acme/release"], "cancel": ["@f"], "retry": ["@g"], "status": ["@h"]},
     "labels": {"required": [["a", "b"]], "blocking": ["wip"], "expected": [["c"]], "self_service": ["d"],
       "auto": [{"label": "e", "title": "(?i)f", "paths": ["g"], "has_label": ["h"], "outside_author": true}],
-      "cc": {"🚀": ["ana", "acme/gpu"]}, "ci_tags": ["ci/*"]},
+      "backport": {"to/*": "release/*"}, "cc": {"🚀": ["ana", "acme/gpu"]}, "ci_tags": ["ci/*"]},
     "ci": {"comment": "never", "publish_check": true, "sources": {"a": "app:b", "c": ".github/workflows/d.yml"},
       "comment_interval": "100ms", "links": {"Docs": "https://example.org/{pr}/"}, "unstable": ["e"],
-      "flaky_window": "1d", "failure_patterns": ["^E\\d+"], "test_reports": ["junit-*"]},
+      "quarantined_tests": ["t*"], "flaky_window": "1d", "failure_patterns": ["^E\\d+"], "test_reports": ["junit-*"]},
     "trunk": {"stable_branch": "viable/strict", "required": ["a"], "report_issue": true, "auto_revert": false},
-    "queue": {"enabled": true, "checks": ["b"], "batch_size": 2, "parallel": 3, "timeout": "5m"}})");
+    "queue": {"enabled": true, "checks": ["b"], "batch_size": 2, "parallel": 3, "timeout": "5m",
+      "priority_labels": {"hotfix": "high"}, "lanes": {"web": {"paths": ["web"], "checks": ["c"]}}},
+    "notify": {"oncall": ["queue_held", "bypass"]}, "locked": []})");
   const auto settings = parse_settings(document.dump(2, ' ', true));
   CHECK(settings_to_json(settings) == document);
   CHECK(settings.mode == BotMode::paused);
@@ -91,6 +106,11 @@ TEST_CASE("every setting is read into its field and written back") {
   CHECK(settings.ci.comment == CiCommentMode::never);
   CHECK(settings.labels.automatic.at(0).title == "(?i)f");
   CHECK(settings.queue.parallel == 3);
+  CHECK(settings.queue.priority_labels.at("hotfix") == Priority::high);
+  CHECK(settings.notify.at("oncall") == std::vector{NoticeKind::queue_held, NoticeKind::bypass});
+  CHECK(settings.merge.freezes.at(0).from.minutes == 4 * 24h + 16h);
+  CHECK(settings.merge.freezes.at(0).to.minutes == 8h + 9min);
+  CHECK(settings.merge.freezes.at(1).from.minutes == 24h + 1min);
 }
 
 TEST_CASE("permissions that are left out keep their defaults") {
@@ -128,6 +148,19 @@ TEST_CASE("bad settings are refused") {
       {"merge: {allow_no_checks: ture}", "did you mean `true`?"},
       {"merge: {branches: [refs/heads/dev]}", "without `refs/heads/`"},
       {"merge: {branches: ['a..b']}", "git does not allow"},
+      {"merge: {auto: [{}]}", "needs a condition"},
+      {"merge: {message: '{{#a}}'}", "not a valid Mustache template"},
+      {"merge:\n  message: [a]", "put a template in quotes"},
+      {"merge: {freezes: [{from: 'Fri 16:00'}]}", "`to`"},
+      {"merge: {freezes: [{from: 'Fry 16:00', to: 'Mon 08:00'}]}", "neither a time of the week"},
+      {"merge: {freezes: [{from: '2027-02-29 00:00', to: '2027-03-05 00:00'}]}", "neither a time of the week"},
+      {"merge: {freezes: [{from: '2027-03-06 00:00', to: '2027-03-05 00:00'}]}", "end after it begins"},
+      {"merge: {freezes: [{from: 'Fri 16:00', to: '2027-03-05 00:00'}]}", "both be dates"},
+      {"merge: {freezes: [{from: 'Fri 16:00', to: 'Mon 08:00', zone: Berlin}]}", "not a time zone"},
+      {"labels: {backport: {old: 'release/*'}}", "only then may its branch"},
+      {"queue: {lanes: {web: {checks: a}}}", "a lane needs `paths`"},
+      {"queue: {enabled: true, lanes: {web: {paths: a}}}", "this lane's `checks`"},
+      {"notify: {oncall: [bypas]}", "did you mean `bypass`?"},
       {"permissions: {merge: [ana]}", "a person is `\"@login\"`"},
       {"permissions: {merge: ['role:write']}", "did you mean `write`?"},
       {"permissions:\n  force:\n", "line 2: `permissions.force`: write `[]` for none"},

@@ -126,6 +126,11 @@ class ArgumentReader {
       const bool given = reading_.arguments.options.contains(option.name());
       if (given && option.exclusive) exclusive.push_back(option.name());
       if (!given && option.required) reading_.errors.push_back(usage_of(option, option.name()) + " is required");
+      for (const auto& other : option.conflicts) {
+        if (given && reading_.arguments.options.contains(other)) {
+          reading_.errors.push_back(fmt::format("{} and {} cannot be used together", other, option.name()));
+        }
+      }
     }
     if (exclusive.size() > 1) reading_.errors.push_back(join(exclusive, " and ") + " cannot be used together");
     if (reading_.arguments.operands.empty() && !command_.operands.empty() && !command_.operands.starts_with('[')) {

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "base/text.hpp"
+#include "core/model/priority.hpp"
 
 namespace mergebot {
 
@@ -15,6 +16,8 @@ struct MergeCommand {
   std::string reason;  // of a forced merge
   bool rebase = false;
   std::optional<std::string> rebase_onto;
+  bool when_ready = false;
+  std::optional<Priority> priority;
 };
 
 struct RevertCommand {
@@ -41,6 +44,7 @@ struct CancelCommand {};
 struct StatusCommand {};
 struct DrciCommand {};
 struct RetryCommand {};
+struct TryCommand {};
 
 struct HelpCommand {
   std::string topic;  // a command's name, or empty for all of them
@@ -54,6 +58,6 @@ struct ParseError {
 };
 
 using Command = std::variant<MergeCommand, RevertCommand, RebaseCommand, LabelCommand, CherryPickCommand, CancelCommand,
-                             StatusCommand, DrciCommand, RetryCommand, HelpCommand, ParseError>;
+                             StatusCommand, DrciCommand, RetryCommand, TryCommand, HelpCommand, ParseError>;
 
 }  // namespace mergebot

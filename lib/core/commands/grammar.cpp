@@ -10,6 +10,7 @@ namespace {
 constexpr Right rebase_right{"rebase", &Permissions::rebase};
 constexpr Right force_right{"force", &Permissions::force};
 constexpr Right ignore_current_right{"ignore_current", &Permissions::ignore_current};
+constexpr Right priority_right{"priority", &Permissions::priority};
 constexpr Right status_right{"status", &Permissions::status};
 
 std::optional<std::string> option_value(const Arguments& arguments, const std::string& name) {
@@ -20,7 +21,9 @@ std::optional<std::string> option_value(const Arguments& arguments, const std::s
 Command build_merge(const Arguments& arguments) {
   MergeCommand merge{.reason = option_value(arguments, "-f").value_or(""),
                      .rebase = arguments.options.contains("-r"),
-                     .rebase_onto = option_value(arguments, "-r")};
+                     .rebase_onto = option_value(arguments, "-r"),
+                     .when_ready = arguments.options.contains("-w"),
+                     .priority = priority_named(option_value(arguments, "-p").value_or(""))};
   if (arguments.options.contains("-f")) merge.mode = MergeMode::force;
   if (arguments.options.contains("-i")) merge.mode = MergeMode::ignore_current;
   if (arguments.options.contains("-g")) merge.mode = MergeMode::green;
@@ -72,7 +75,17 @@ std::vector<OptionSpec> merge_options() {
            .summary = "Rebase onto the base or the stable branch first, and go by the new head's checks."},
           {.spellings = {"-g", "--green"},
            .exclusive = true,
-           .summary = "Wait for all checks, and accept no failure, however unrelated."}};
+           .summary = "Wait for all checks, and accept no failure, however unrelated."},
+          {.spellings = {"-w", "--when-ready"},
+           .conflicts = {"-f", "-i"},
+           .summary = "Also wait for what needs no new commit: approval, labels, the end of a draft or a freeze, a "
+                      "re-run. Not with `-f` or `-i`."},
+          {.spellings = {"-p", "--priority"},
+           .takes = Takes::word,
+           .choices = {"high", "normal", "low"},
+           .right = priority_right,
+           .right_for = "high",
+           .summary = "The PR's place in the merge queue."}};
 }
 
 std::vector<OptionSpec> revert_options() {
@@ -144,6 +157,8 @@ const std::vector<CommandSpec>& command_specs() {
        status_right, {}, "", build_bare<DrciCommand>},
       {"retry", "Run the head commit's failed jobs again.",
        {"retry", &Permissions::retry}, {}, "", build_bare<RetryCommand>},
+      {"try", "Test this PR on the tip of its base, and report the result. Nothing lands.",
+       {"try", &Permissions::try_run}, {}, "", build_bare<TryCommand>},
       {"help", "Show all commands, or the options of one.",
        status_right, {}, "[COMMAND]", build_help}};
   // clang-format on
@@ -174,6 +189,7 @@ std::vector<Right> rights_needed(const Command& command) {
     if (merge->mode == MergeMode::force) rights.push_back(force_right);
     if (merge->mode == MergeMode::ignore_current) rights.push_back(ignore_current_right);
     if (merge->rebase) rights.push_back(rebase_right);
+    if (merge->priority == Priority::high) rights.push_back(priority_right);
   }
   return rights;
 }

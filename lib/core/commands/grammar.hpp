@@ -26,10 +26,12 @@ struct OptionSpec {
   std::string_view placeholder;
   Strings choices;
   bool required = false;
-  bool exclusive = false;  // with the command's other exclusive options
-  bool fallback = false;   // a word that belongs to no option was probably meant for this one
-  Strings old_spellings;   // still read, never shown
-  Right right;             // needed besides the command's
+  bool exclusive = false;      // with the command's other exclusive options
+  bool fallback = false;       // a word that belongs to no option was probably meant for this one
+  Strings old_spellings;       // still read, never shown
+  Strings conflicts;           // the names of options that it cannot be used with
+  Right right;                 // needed besides the command's
+  std::string_view right_for;  // the one value that needs the right, if not all do
   std::string_view summary;
 
   [[nodiscard]] const std::string& name() const { return spellings.front(); }

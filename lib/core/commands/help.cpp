@@ -21,7 +21,8 @@ std::string as_typed(std::string_view handle, std::string_view line) {
 std::string describe_option(const OptionSpec& option, const Permissions& permissions) {
   auto text = fmt::format("- `{}`: {}", usage_of(option, join(option.spellings, ", ")), option.summary);
   if (option.right.holders != nullptr) {
-    text += fmt::format(" Also needs the `{}` permission: {}.", option.right.key,
+    const auto subject = option.right_for.empty() ? "Also" : fmt::format("`{}` also", option.right_for);
+    text += fmt::format(" {} needs the `{}` permission: {}.", subject, option.right.key,
                         describe_holders(permissions.*option.right.holders));
   }
   return text + "\n";

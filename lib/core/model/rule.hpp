@@ -13,7 +13,8 @@ struct Rule {
   Strings approved_by;
   Strings mandatory_checks;
   bool ignore_flaky_failures = true;
-  int min_approvals = 1;
+  int min_approvals = 1;  // 0 only with `authors`
+  Strings authors;        // logins and teams, without "@"; none means that the rule serves anybody's PR
 
   bool operator==(const Rule&) const = default;
 };
