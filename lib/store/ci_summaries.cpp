@@ -1,6 +1,6 @@
 #include "store/ci_summaries.hpp"
 
-#include "core/gate/checks.hpp"
+#include "core/checks/checks.hpp"
 
 namespace mergebot::store {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/checks/checks.hpp"
 #include "core/diagnosis/job_failures.hpp"
-#include "core/gate/checks.hpp"
 #include "store/db.hpp"
 
 /// What the logs and outputs of failed check runs said, so that each is fetched once.

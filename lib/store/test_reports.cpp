@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/gate/checks.hpp"
+#include "core/checks/checks.hpp"
 
 namespace mergebot::store {
 

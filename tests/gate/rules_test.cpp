@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "core/gate/check_names.hpp"
+#include "core/checks/check_names.hpp"
 #include "core/rules/path_patterns.hpp"
 #include "core/rules/simulation.hpp"
 #include "gate/gate_case.hpp"

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "base/markdown.hpp"
+#include "core/checks/check_names.hpp"
 #include "core/diagnosis/shards.hpp"
-#include "core/gate/check_names.hpp"
 #include "core/trunk/flakiness.hpp"
 
 namespace mergebot {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/gate/checks.hpp"
+#include "core/checks/checks.hpp"
 
 /// What the command `retry` does, and says.
 namespace mergebot {

@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/text.hpp"
-#include "core/gate/check_names.hpp"
+#include "core/checks/check_names.hpp"
 
 namespace mergebot {
 

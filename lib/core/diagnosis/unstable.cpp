@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/checks/check_names.hpp"
 #include "core/diagnosis/shards.hpp"
-#include "core/gate/check_names.hpp"
 
 namespace mergebot {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/gate/checks.hpp"
+#include "core/checks/checks.hpp"
 
 namespace mergebot {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/commands/command.hpp"
-#include "core/gate/checks.hpp"
+#include "core/checks/checks.hpp"
+#include "core/checks/merge_options.hpp"
 #include "core/model/people.hpp"
 #include "core/model/pull.hpp"
 #include "core/model/rule.hpp"
@@ -44,15 +44,6 @@ struct PullFacts {
   std::optional<int> freeze;  // the issue that freezes merges
 };
 
-/// How the merge was asked for.
-struct MergeOptions {
-  MergeMode mode = MergeMode::plain;
-  Strings ignored;  // under ignore_current, from ignorable_failures()
-  bool commenter_can_write = true;
-
-  bool operator==(const MergeOptions&) const = default;
-};
-
 enum class BlockerKind {
   closed,
   draft,
@@ -86,8 +77,6 @@ struct Blocker {
   [[nodiscard]] bool passes_with_time() const { return kind >= BlockerKind::check_missing; }
   bool operator==(const Blocker&) const = default;
 };
-
-enum class Readiness { ready, waiting, blocked };
 
 struct Verdict {
   std::vector<Blocker> blockers;  // all of them, the most important first

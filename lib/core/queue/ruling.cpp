@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/markdown.hpp"
-#include "core/gate/check_names.hpp"
+#include "core/checks/check_names.hpp"
 
 namespace mergebot::queue {
 namespace {

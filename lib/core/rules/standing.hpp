@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/gate/check_findings.hpp"
+#include "core/checks/check_findings.hpp"
 #include "core/rules/approvals.hpp"
 
 namespace mergebot {

@@ -5,9 +5,9 @@
 #include <set>
 #include <tuple>
 
+#include "core/checks/check_names.hpp"
+#include "core/checks/checks.hpp"
 #include "core/diagnosis/shards.hpp"
-#include "core/gate/check_names.hpp"
-#include "core/gate/checks.hpp"
 
 namespace mergebot {
 namespace {

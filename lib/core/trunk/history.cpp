@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "core/gate/check_names.hpp"
+#include "core/checks/check_names.hpp"
 
 namespace mergebot {
 namespace {

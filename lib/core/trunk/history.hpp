@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/checks/checks.hpp"
 #include "core/diagnosis/job_failures.hpp"
-#include "core/gate/checks.hpp"
 
 /// What is remembered of the default branch.
 namespace mergebot {

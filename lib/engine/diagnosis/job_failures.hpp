@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "core/checks/checks.hpp"
 #include "core/diagnosis/job_failures.hpp"
-#include "core/gate/checks.hpp"
 #include "engine/context.hpp"
 
 /// What went wrong in one failed check of the commit `head`: from its log, its annotations and output, or a commit

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/gate/checks.hpp"
+#include "core/checks/checks.hpp"
 #include "engine/context.hpp"
 
 /// Keeps the local picture of the issues that mark a job unstable.

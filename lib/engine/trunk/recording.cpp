@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "base/errors.hpp"
-#include "core/gate/check_names.hpp"
+#include "core/checks/check_names.hpp"
 #include "engine/ci_news.hpp"
 #include "engine/diagnosis/job_failures.hpp"
 #include "engine/trunk/assessment.hpp"

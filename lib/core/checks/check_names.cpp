@@ -1,4 +1,4 @@
-#include "core/gate/check_names.hpp"
+#include "core/checks/check_names.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include "core/gate/check_findings.hpp"
+#include "core/checks/check_findings.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "core/gate/check_names.hpp"
+#include "core/checks/check_names.hpp"
 
 namespace mergebot {
 namespace {

@@ -3,7 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "core/gate/gate.hpp"
+#include "core/checks/checks.hpp"
+#include "core/checks/merge_options.hpp"
+#include "core/model/rule.hpp"
+#include "core/model/settings.hpp"
 
 /// What a PR's checks mean for one merge under one rule. Pointers lead into the checks that were judged.
 namespace mergebot {

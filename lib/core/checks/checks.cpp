@@ -1,4 +1,4 @@
-#include "core/gate/checks.hpp"
+#include "core/checks/checks.hpp"
 
 #include <algorithm>
 #include <array>

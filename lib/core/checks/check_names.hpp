@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/gate/checks.hpp"
+#include "core/checks/checks.hpp"
 
 /// How a name that an admin wrote, in a rule or a setting, refers to checks.
 namespace mergebot {
