@@ -9,6 +9,11 @@
 #include <fstream>
 #include <system_error>
 
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/stringbuffer.h>
+#include <algorithm>
+#include "base/descriptor.hpp"
 #include "base/errors.hpp"
 #include "config/documents.hpp"
 
@@ -31,21 +36,30 @@ std::string random_secret() {
 void write_privately(const std::filesystem::path& file, const std::string& text) {
   const std::string draft = file.string() + ".new";
   unlink(draft.c_str());
-  const int output = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-  if (output < 0) fail_on_file("create", file, errno);
+  const Descriptor output(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  if (!output) fail_on_file("create", file, errno);
   errno = ENOSPC;  // a short write sets none
-  const bool done = write(output, text.data(), text.size()) == std::ssize(text) && fsync(output) == 0 &&
+  const bool done = write(output.get(), text.data(), text.size()) == std::ssize(text) && fsync(output.get()) == 0 &&
                     rename(draft.c_str(), file.c_str()) == 0;
   const int failure = errno;
-  close(output);
   if (!done) {
     unlink(draft.c_str());
     fail_on_file("write", file, failure);
   }
-  if (const int folder = open(absolute(file).parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
-    fsync(folder);
-    close(folder);
+  if (const Descriptor folder{open(absolute(file).parent_path().c_str(), O_RDONLY | O_CLOEXEC)}) fsync(folder.get());
+}
+
+std::string decode_text(std::string_view bytes) {
+  rapidjson::MemoryStream raw(bytes.data(), bytes.size());
+  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(raw);
+  rapidjson::StringBuffer text;
+  while (input.Peek() != 0 || raw.Tell() < bytes.size()) {
+    if (rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, text)) continue;
+    const auto line = std::count(text.GetString(), text.GetString() + text.GetSize(), '\n') + 1;
+    throw InputError(fmt::format("line {}: this is neither UTF-8 nor UTF-16; save the file as UTF-8", line));
   }
+  return replace_all(replace_all(replace_all({text.GetString(), text.GetSize()}, "\uFEFF", ""), "\r\n", "\n"), "\r",
+                     "\n");
 }
 
 std::string read_bytes(std::istream& input, const std::string& name) {

@@ -233,11 +233,23 @@ std::string json_as_yaml(std::string_view json) {
   fail_at(number, fmt::format("this is not valid YAML or JSON ({}); {}", one_line(error.msg), hint));
 }
 
+/// YAML forbids them, and yaml-cpp would take one for the end of the file.
+void refuse_control_characters(std::string_view text) {
+  const auto found = std::ranges::find_if(text, [](unsigned char c) { return c < ' ' && c != '\t' && c != '\n'; });
+  if (found == text.end()) return;
+  fail_at(static_cast<int>(std::count(text.begin(), found, '\n')) + 1,
+          "there is a control character; save the file as UTF-8 text");
+}
+
 }  // namespace
 
 Node parse(std::string_view bytes) {
+  if (bytes.size() > max_document_bytes) {
+    throw InputError(fmt::format("the file has {} bytes, and the limit is {}", bytes.size(), max_document_bytes));
+  }
   // Text that was copied from a web page is often indented with no-break spaces.
   auto text = replace_all(decode_text(bytes), "\u00A0", " ");
+  refuse_control_characters(text);
   if (nlohmann::json::accept(text)) text = json_as_yaml(text);
   if (!text.ends_with('\n')) text += '\n';
   // yaml-cpp 0.7 takes an unclosed quote for closed if the file ends in a line break, so end it with a comment.

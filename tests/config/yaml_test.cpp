@@ -76,7 +76,8 @@ TEST_CASE("a broken document is refused with its line and cause") {
       {"a: 1\n\x04"
        "b: 2\n",
        "line 2: there is a control character"},
-      {utf16_bytes(u"a: 1", false) + "x", "cut short"},
+      {utf16_bytes(u"a: 🚀", false).substr(0, 8), "line 1: this is neither"},
+      {std::string("a: 1\n\0b: 2", 10), "line 2: there is a control character"},
       {utf16_bytes(u"a: \xD800 x", false), "line 1: this is neither"},
   }));
   CHECK_THROWS_WITH(yaml::parse(text), Catch::Contains(expected));
