@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <system_error>
@@ -29,9 +28,8 @@ void DataDirectory::create() const {
 
 DirectoryLock::DirectoryLock(const std::filesystem::path& directory)
     : descriptor_(open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-  if (descriptor_ >= 0 && flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
+  if (descriptor_ && flock(descriptor_.get(), LOCK_EX | LOCK_NB) == 0) return;
   const int failure = errno;
-  if (descriptor_ >= 0) close(descriptor_);
   fail_on_directory(directory, failure == EWOULDBLOCK
                                    ? "another mergebot is serving from it; stop that one, or set MERGEBOT_DATA_DIR"
                                    : std::generic_category().message(failure));
@@ -39,8 +37,7 @@ DirectoryLock::DirectoryLock(const std::filesystem::path& directory)
 
 DirectoryLock::~DirectoryLock() {
   // A child that is being spawned shares the descriptor for a moment, so closing alone might not release it.
-  flock(descriptor_, LOCK_UN);
-  close(descriptor_);
+  flock(descriptor_.get(), LOCK_UN);
 }
 
 }  // namespace mergebot::server

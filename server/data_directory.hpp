@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "base/descriptor.hpp"
+
 namespace mergebot::server {
 
 /// Where each thing lives in the data directory.
@@ -28,7 +30,7 @@ class DirectoryLock {
   DirectoryLock& operator=(const DirectoryLock&) = delete;
 
  private:
-  int descriptor_;
+  Descriptor descriptor_;
 };
 
 }  // namespace mergebot::server

@@ -1,1 +1,1 @@
-mergebot_library(http PUBLIC mergebot::base PRIVATE Boost::headers Boost::url OpenSSL::SSL spdlog::spdlog)
+mergebot_library(http PUBLIC mergebot::base PRIVATE Boost::headers Boost::url CURL::libcurl OpenSSL::SSL spdlog::spdlog)

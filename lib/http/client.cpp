@@ -1,243 +1,266 @@
 #include "http/client.hpp"
 
+#include <curl/curl.h>
 #include <fmt/format.h>
-#include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/string_body.hpp>
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+#include <sys/eventfd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <vector>
 
 #include <algorithm>
-#include <cstdint>
-#include <deque>
-#include <limits>
-#include <mutex>
 #include <optional>
-
-#include "http/proxy.hpp"
-#include "http/stream.hpp"
+#include <type_traits>
+#include "base/descriptor.hpp"
 #include "http/url.hpp"
 #include "http/wire.hpp"
 
 namespace mergebot::http {
 namespace {
 
-namespace beast = boost::beast;
-
-constexpr std::size_t max_response_header_bytes = std::size_t{64} << 10U;
-constexpr std::size_t response_read_bytes = std::size_t{32} << 10U;
-constexpr std::size_t max_idle_streams = 32;
+constexpr std::size_t max_idle_pools = 32;
 // Firewalls forget idle connections without telling either side.
-constexpr Duration max_idle_time = std::chrono::seconds(50);
+constexpr long max_idle_seconds = 50;
 
-/// Reads one answer from a stream.
-class ResponseReader {
+template <typename Object, auto Free>
+using Owned = std::unique_ptr<Object, std::integral_constant<decltype(Free), Free>>;
+
+/// Holds open connections. libcurl lets only one thread use it at a time.
+using Connections = Owned<CURLM, curl_multi_cleanup>;
+
+/// One store for all connections, since libcurl would parse the system's bundle again for each.
+class Authorities {
  public:
-  ResponseReader(Stream& stream, const Deadline& deadline) : stream_(stream), deadline_(deadline) {}
-
-  Response read_head(bool without_body) {
-    do {
-      parser_.emplace();
-      parser_->header_limit(max_response_header_bytes);
-      parser_->body_limit(std::numeric_limits<std::uint64_t>::max());
-      parser_->skip(without_body);
-      while (!parser_->is_header_done()) advance();
-    } while (parser_->get().result_int() / 100 == 1);
-    Response response{.status = static_cast<int>(parser_->get().result_int())};
-    for (const auto& field : parser_->get()) add_header(response.headers, field.name_string(), field.value());
-    return response;
+  explicit Authorities(const std::string& ca_file) {
+    // As git does, trust a listed intermediate without its root.
+    X509_STORE_set_flags(store_.get(), X509_V_FLAG_PARTIAL_CHAIN);
+    ERR_clear_error();
+    if (ca_file.empty() || X509_STORE_load_file(store_.get(), ca_file.c_str()) == 1) return;
+    const unsigned long code = ERR_get_error();
+    throw InputError(
+        fmt::format("cannot read PEM certificates from the CA file {}: {}", ca_file,
+                    ERR_SYSTEM_ERROR(code) ? std::generic_category().message(ERR_GET_REASON(code)) : "it holds none"));
   }
 
-  /// Gives the body to `take` piece by piece, until it ends or `take` returns false.
-  void read_body(const std::function<bool(std::string_view)>& take) {
-    std::string& piece = parser_->get().body();
-    while (!parser_->is_done()) {
-      advance();
-      if (!piece.empty() && !take(piece)) return;
-      piece.clear();
-    }
-  }
-
-  [[nodiscard]] bool got_anything() const { return got_anything_; }
-  [[nodiscard]] bool left_reusable() const { return parser_->is_done() && parser_->keep_alive() && input_.size() == 0; }
-
- private:
-  // Unlike string_body, it reserves nothing for the length that the other side announces.
-  struct PieceBody : beast::http::string_body {
-    struct reader : beast::http::string_body::reader {  // NOLINT(readability-identifier-naming): Beast's name
-      using beast::http::string_body::reader::reader;
-      static void init(const boost::optional<std::uint64_t>& /*length*/, beast::error_code& error) { error = {}; }
-    };
-  };
-
-  void advance() {
-    beast::error_code error = beast::http::error::need_more;
-    if (input_.size() != 0) input_.consume(parser_->put(input_.data(), error));
-    if (error == beast::http::error::need_more) {
-      error = {};
-      if (input_.size() > max_response_header_bytes) throw NetworkError("a header or chunk line is too long");
-      if (!receive()) parser_->put_eof(error);
-    }
-    if (error == beast::http::error::partial_message) throw NetworkError("the answer was cut short");
-    if (error) throw NetworkError("the answer is not valid HTTP: " + error.message());
-  }
-
-  bool receive() {
-    const auto space = input_.prepare(response_read_bytes);
-    const std::size_t size = stream_.read({static_cast<char*>(space.data()), space.size()}, deadline_);
-    if (size == 0 && !parser_->got_some()) throw NetworkError("the connection was closed without an answer");
-    input_.commit(size);
-    got_anything_ = true;
-    return size != 0;
-  }
-
-  Stream& stream_;
-  const Deadline& deadline_;
-  beast::flat_buffer input_;
-  std::optional<beast::http::response_parser<PieceBody>> parser_;
-  bool got_anything_ = false;
-};
-
-class IdleStreams {
- public:
-  /// The newest to `origin` that is still open, if any.
-  std::unique_ptr<Stream> take(const std::string& origin) {
-    const std::scoped_lock lock(mutex_);
-    const auto oldest_usable = std::chrono::steady_clock::now() - max_idle_time;
-    while (!entries_.empty() && entries_.back().since < oldest_usable) entries_.pop_back();
-    while (true) {
-      const auto found = std::ranges::find(entries_, origin, &Entry::origin);
-      if (found == entries_.end()) return nullptr;
-      auto stream = std::move(found->stream);
-      entries_.erase(found);
-      if (stream->is_quiet()) return stream;
-    }
-  }
-
-  void put(const std::string& origin, std::unique_ptr<Stream> stream) {
-    const std::scoped_lock lock(mutex_);
-    entries_.push_front({origin, std::move(stream), std::chrono::steady_clock::now()});
-    if (entries_.size() > max_idle_streams) entries_.pop_back();
+  static CURLcode install(CURL* /*transfer*/, SSL_CTX* context, Authorities* self) {
+    std::call_once(self->system_read_, X509_STORE_set_default_paths, self->store_.get());
+    return SSL_CTX_set1_verify_cert_store(context, self->store_.get()) == 1 ? CURLE_OK : CURLE_OUT_OF_MEMORY;
   }
 
  private:
-  struct Entry {
-    std::string origin;
-    std::unique_ptr<Stream> stream;
-    std::chrono::steady_clock::time_point since;
-  };
-  std::mutex mutex_;
-  std::deque<Entry> entries_;  // newest first
+  Owned<X509_STORE, X509_STORE_free> store_{X509_STORE_new()};
+  std::once_flag system_read_;
 };
 
-std::string serialize_request(const Request& request, const Url& url) {
-  Headers headers = request.headers;
-  std::string host = host_and_port(url.host, url.port);
-  if (url.port == (url.scheme == "https" ? 443 : 80)) host.erase(host.rfind(':'));
-  headers["Host"] = host;
-  headers.emplace("User-Agent", "mergebot");
-  if (!request.body.empty() || (request.method != "GET" && request.method != "HEAD")) {
-    headers["Content-Length"] = std::to_string(request.body.size());
-  }
-  std::string bytes = fmt::format("{} {} HTTP/1.1\r\n", request.method, url.target);
-  append_headers(bytes, headers);
-  return bytes.append(request.body);
-}
-
-Response read_response(ResponseReader& reader, const Request& request, const SendOptions& options) {
-  Response response = reader.read_head(request.method == "HEAD");
-  if (options.sink && response.status / 100 == 2) {
-    reader.read_body(options.sink);
-    return response;
-  }
-  reader.read_body([&](std::string_view piece) {
-    if (response.body.size() + piece.size() > options.max_body_bytes) {
-      throw NetworkError(fmt::format("the answer is larger than {} bytes", options.max_body_bytes));
-    }
-    response.body.append(piece);
-    return true;
-  });
-  return response;
-}
-
-void open_tunnel(Stream& stream, const Url& proxy, const Url& url, const Deadline& deadline) {
-  const std::string destination = host_and_port(url.host, url.port);
-  Headers headers{{"Host", destination}};
-  if (!proxy.user.empty()) headers["Proxy-Authorization"] = basic_authorization(proxy);
-  std::string bytes = fmt::format("CONNECT {} HTTP/1.1\r\n", destination);
-  append_headers(bytes, headers);
-  stream.write(bytes, deadline);
-  const int status = ResponseReader(stream, deadline).read_head(true).status;
-  if (status / 100 != 2) throw NetworkError(fmt::format("it refused the tunnel with status {}", status));
-}
-
-class PoolingClient final : public Client {
+/// One request and its answer.
+class Transfer {
  public:
-  explicit PoolingClient(const ClientOptions& options)
-      : tls_(options.ca_file), proxy_(parse_proxy(options.https_proxy)), no_proxy_(options.no_proxy) {}
+  Transfer(const Request& request, const SendOptions& options) : request_(request), options_(options) {
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+    set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
+    set(CURLOPT_SSLVERSION, long{CURL_SSLVERSION_TLSv1_2});
+    set(CURLOPT_PATH_AS_IS, 1L);
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_QUICK_EXIT, 1L);  // a name lookup that hangs is left behind
+    set(CURLOPT_MAXAGE_CONN, max_idle_seconds);
+    set(CURLOPT_TIMEOUT_MS, std::max<long>(options.timeout.count(), 1));
+    set(CURLOPT_ERRORBUFFER, error_.data());
+    set(CURLOPT_WRITEFUNCTION, &receive);
+    set(CURLOPT_WRITEDATA, this);
+    set(CURLOPT_PREREQFUNCTION, &note_sending);
+    set(CURLOPT_PREREQDATA, this);
+    set(CURLOPT_OPENSOCKETFUNCTION, &open_socket);
+    set(CURLOPT_OPENSOCKETDATA, this);
+    set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
+    set(CURLOPT_NOBODY, long{request.method == "HEAD"});
+    if (!request.body.empty() || (request.method != "GET" && request.method != "HEAD")) {
+      set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+      set(CURLOPT_POSTFIELDS, request.body.data());
+    }
+    Headers headers = request.headers;
+    // An empty value keeps libcurl from adding its own.
+    headers.insert({{"User-Agent", "mergebot"}, {"Accept", ""}, {"Content-Type", ""}, {"Expect", ""}});
+    for (const auto& [name, value] : headers) {
+      lines_.reset(curl_slist_append(lines_.release(), header_line(name, value).c_str()));
+    }
+    set(CURLOPT_HTTPHEADER, lines_.get());
+  }
+
+  [[nodiscard]] CURL* handle() const { return handle_.get(); }
+
+  template <typename Value>
+  void set(CURLoption option, Value value) {
+    const CURLcode code = curl_easy_setopt(handle(), option, value);
+    if (code != CURLE_OK) throw NetworkError(fmt::format("libcurl refused an option: {}", curl_easy_strerror(code)));
+  }
+
+  Response finish(CURLcode code) {
+    if (failure_) std::rethrow_exception(failure_);
+    if (code != CURLE_OK && !had_enough_) throw NetworkError(cause_of(code));
+    response_.status = status();
+    for (curl_header* each = nullptr; (each = curl_easy_nextheader(handle(), CURLH_HEADER, -1, each)) != nullptr;) {
+      add_header(response_.headers, each->name, trim(each->value));
+    }
+    return std::move(response_);
+  }
+
+ private:
+  [[nodiscard]] int status() const {
+    long status = 0;
+    curl_easy_getinfo(handle(), CURLINFO_RESPONSE_CODE, &status);
+    return static_cast<int>(status);
+  }
+
+  [[nodiscard]] std::string cause_of(CURLcode code) const {
+    if (code == CURLE_OPERATION_TIMEDOUT) return "timed out after " + format_duration(options_.timeout);
+    if (code == CURLE_GOT_NOTHING || repeat_refused_) return "the connection was closed without an answer";
+    if (code == CURLE_UNSUPPORTED_PROTOCOL || code == CURLE_WEIRD_SERVER_REPLY) return "the answer is not valid HTTP";
+    if (code == CURLE_PARTIAL_FILE) return "the answer was cut short";
+    if (code == CURLE_OUT_OF_MEMORY) return "a header is too long, or memory is short";
+    return one_line(error_[0] != '\0' ? error_.data() : curl_easy_strerror(code));
+  }
+
+  void take(std::string_view piece) {
+    if (options_.sink && status() / 100 == 2) {
+      had_enough_ = !piece.empty() && !options_.sink(piece);
+    } else if (response_.body.append(piece).size() > options_.max_body_bytes) {
+      throw NetworkError(fmt::format("the answer is larger than {} bytes", options_.max_body_bytes));
+    }
+  }
+
+  static std::size_t receive(const char* bytes, std::size_t /*one*/, std::size_t size, Transfer* self) {
+    try {
+      self->take({bytes, size});
+    } catch (...) {
+      self->failure_ = std::current_exception();
+    }
+    return self->failure_ || self->had_enough_ ? CURL_WRITEFUNC_ERROR : size;
+  }
+
+  static int note_sending(Transfer* self, char* /*theirs*/, char* /*ours*/, int /*their_port*/, int /*our_port*/) {
+    self->repeat_refused_ = self->must_not_repeat();
+    self->sent_ = true;
+    return self->repeat_refused_ ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+  }
+
+  static curl_socket_t open_socket(Transfer* self, curlsocktype /*purpose*/, curl_sockaddr* to) {
+    self->repeat_refused_ = self->must_not_repeat();
+    return self->repeat_refused_ ? CURL_SOCKET_BAD : socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);
+  }
+
+  /// libcurl sends any request again if a kept connection drops it, but a write may have taken effect.
+  [[nodiscard]] bool must_not_repeat() const { return sent_ && request_.method != "GET"; }
+
+  const Request& request_;
+  const SendOptions& options_;
+  Response response_;
+  std::array<char, CURL_ERROR_SIZE> error_{};
+  std::exception_ptr failure_;
+  bool had_enough_ = false;
+  bool sent_ = false;
+  bool repeat_refused_ = false;
+  Owned<curl_slist, curl_slist_free_all> lines_;
+  Owned<CURL, curl_easy_cleanup> handle_{curl_easy_init()};
+};
+
+/// The error never repeats the text, since it may hold a password.
+std::string checked_proxy(const std::string& text) {
+  if (text.empty()) return text;
+  std::string url = contains(text, "://") ? text : "http://" + text;
+  if (const auto proxy = parse_url(url); proxy && proxy->scheme == "http") return url;
+  throw InputError(
+      "HTTPS_PROXY must look like http://host:port or http://user:password@host:port, with any special character "
+      "in the password percent-encoded");
+}
+
+/// libcurl knows neither "*.domain", nor "host:port", nor a "*" among other entries.
+std::string no_proxy_for(const std::string& list, int port) {
+  const std::string entries = "," + replace_all(list, " ", ",") + ",";
+  if (contains(entries, ",*,")) return "*";
+  return replace_all(replace_all(entries, ",*.", ",."), fmt::format(":{},", port), ",").substr(1);
+}
+
+class CurlClient final : public Client {
+ public:
+  explicit CurlClient(const ClientOptions& options)
+      : authorities_(options.ca_file), proxy_(checked_proxy(options.https_proxy)), no_proxy_(options.no_proxy) {
+    if (!stop_) throw std::system_error(errno, std::generic_category(), "eventfd");
+    static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+    if (started != CURLE_OK) throw std::runtime_error(curl_easy_strerror(started));
+  }
 
   Response send(const Request& request, const SendOptions& options) override {
     // Errors name only the host: a download's URL can be a credential.
     const auto url = parse_url(request.target);
     if (!url) throw NetworkError("cannot send a request to something that is not an http(s) URL");
     const std::string origin = url->scheme + "://" + host_and_port(url->host, url->port);
+    const bool secure = url->scheme == "https";
     try {
-      return exchange(request, options, *url, origin);
+      Transfer transfer(request, options);
+      transfer.set(CURLOPT_URL, (origin + url->target).c_str());
+      transfer.set(CURLOPT_PROXY, secure ? proxy_.c_str() : "");
+      transfer.set(CURLOPT_PROXYPORT, 80L);  // if it names none
+      transfer.set(CURLOPT_NOPROXY, no_proxy_for(no_proxy_, url->port).c_str());
+      transfer.set(CURLOPT_CAINFO, nullptr);
+      transfer.set(CURLOPT_CAPATH, nullptr);
+      transfer.set(CURLOPT_SSL_CTX_FUNCTION, &Authorities::install);
+      transfer.set(CURLOPT_SSL_CTX_DATA, &authorities_);
+      return transfer.finish(perform(transfer));
     } catch (const NetworkError& error) {
-      throw NetworkError(origin + ": " + error.what());
+      throw NetworkError(
+          fmt::format("{}{}: {}", origin, secure && !proxy_.empty() ? " (a proxy is set)" : "", error.what()));
     }
   }
 
-  void shut_down() override { stop_.raise(); }
+  void shut_down() override {
+    stopped_ = true;
+    eventfd_write(stop_.get(), 1);
+  }
 
  private:
-  Response exchange(const Request& request, const SendOptions& options, const Url& url, const std::string& origin) {
-    const Deadline deadline(options.timeout, stop_);
-    deadline.check();
-    const std::string bytes = serialize_request(request, url);
-    for (auto stream = idle_.take(origin);; stream.reset()) {
-      const bool may_repeat = stream && request.method == "GET";
-      if (!stream) stream = open(url, deadline);
-      ResponseReader reader(*stream, deadline);
-      try {
-        stream->write(bytes, deadline);
-        Response response = read_response(reader, request, options);
-        if (reader.left_reusable()) idle_.put(origin, std::move(stream));
-        return response;
-      } catch (const Interrupted&) {
-        throw;
-      } catch (const NetworkError&) {
-        if (!may_repeat || reader.got_anything()) throw;
-      }
+  CURLcode perform(const Transfer& transfer) {
+    Connections connections = borrow();
+    CURLMcode trouble = curl_multi_add_handle(connections.get(), transfer.handle());
+    curl_waitfd stop{.fd = stop_.get(), .events = CURL_WAIT_POLLIN};
+    for (int running = 1; running != 0 && trouble == CURLM_OK && !stopped_;) {
+      trouble = curl_multi_perform(connections.get(), &running);
+      if (running != 0 && trouble == CURLM_OK) trouble = curl_multi_poll(connections.get(), &stop, 1, 1000, nullptr);
     }
+    int queued = 0;
+    const CURLMsg* done = curl_multi_info_read(connections.get(), &queued);
+    const auto code = done != nullptr ? std::optional(done->data.result) : std::nullopt;
+    curl_multi_remove_handle(connections.get(), transfer.handle());
+    if (!code) throw NetworkError(stopped_ ? "shutting down" : curl_multi_strerror(trouble));
+    const std::scoped_lock lock(mutex_);
+    if (idle_.size() < max_idle_pools) idle_.push_back(std::move(connections));
+    return *code;
   }
 
-  std::unique_ptr<Stream> open(const Url& url, const Deadline& deadline) {
-    const bool secure = url.scheme == "https";
-    auto stream = secure && proxy_ && !bypasses_proxy(no_proxy_, url)
-                      ? open_through_proxy(url, deadline)
-                      : std::make_unique<Stream>(connect_to(url.host, url.port, deadline));
-    if (secure) stream->start_tls(tls_, url.host, deadline);
-    return stream;
+  Connections borrow() {
+    const std::scoped_lock lock(mutex_);
+    if (idle_.empty()) return Connections(curl_multi_init());
+    Connections newest = std::move(idle_.back());
+    idle_.pop_back();
+    return newest;
   }
 
-  std::unique_ptr<Stream> open_through_proxy(const Url& url, const Deadline& deadline) {
-    try {
-      auto stream = std::make_unique<Stream>(connect_to(proxy_->host, proxy_->port, deadline));
-      open_tunnel(*stream, *proxy_, url, deadline);
-      return stream;
-    } catch (const NetworkError& error) {
-      throw NetworkError(fmt::format("proxy {}: {}", host_and_port(proxy_->host, proxy_->port), error.what()));
-    }
-  }
-
-  TlsContext tls_;
-  std::optional<Url> proxy_;
+  Authorities authorities_;
+  std::string proxy_;
   std::string no_proxy_;
-  StopSignal stop_;
-  IdleStreams idle_;
+  Descriptor stop_{eventfd(0, EFD_CLOEXEC)};
+  std::atomic<bool> stopped_ = false;
+  std::mutex mutex_;
+  std::vector<Connections> idle_;
 };
 
 }  // namespace
 
-std::unique_ptr<Client> make_client(const ClientOptions& options) { return std::make_unique<PoolingClient>(options); }
+std::unique_ptr<Client> make_client(const ClientOptions& options) { return std::make_unique<CurlClient>(options); }
 
 }  // namespace mergebot::http

@@ -13,6 +13,7 @@
 #include <mutex>
 #include <vector>
 
+#include <system_error>
 #include "http/session.hpp"
 #include "http/socket.hpp"
 
@@ -95,7 +96,7 @@ class Server::Impl {
         return;
       } else if (failure != ECONNABORTED && failure != EINTR) {
         if (!std::exchange(accept_failing_, true))
-          spdlog::warn("Cannot accept connections: {}", describe_errno(failure));
+          spdlog::warn("Cannot accept connections: {}", std::generic_category().message(failure));
         break;
       }
     }

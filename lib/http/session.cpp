@@ -207,13 +207,13 @@ class HttpSession final : public Session, public std::enable_shared_from_this<Ht
     const std::string_view reason = beast::http::obsolete_reason(beast::http::int_to_status(response.status));
     std::string head = fmt::format("HTTP/1.1 {} {}\r\n", response.status, reason);
     try {
-      append_headers(head, response.headers);
+      for (const auto& [name, value] : response.headers) head.append(header_line(name, value)).append("\r\n");
     } catch (const std::invalid_argument& error) {
       spdlog::error("An answer was not sent: {}", error.what());
       response = internal_error();
       return serialize_head(response, keep_alive);
     }
-    return head;
+    return head.append("\r\n");
   }
 
   asio::awaitable<bool> send_answer(bool head_only, bool keep_alive) {

@@ -9,7 +9,7 @@
 #include <memory>
 #include <unordered_set>
 
-#include "http/server.hpp"
+#include "http/serving.hpp"
 
 namespace mergebot::http {
 

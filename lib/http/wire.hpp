@@ -13,8 +13,7 @@ inline void add_header(Headers& headers, std::string_view name, std::string_view
   if (!added) entry->second.append(equals_ignoring_case(name, "Cookie") ? "; " : ", ").append(value);
 }
 
-/// Appends a line for each header, and the empty line. Throws std::invalid_argument for one that would break out of its
-/// line.
-void append_headers(std::string& head, const Headers& headers);
+/// Without its line ending. Throws std::invalid_argument for a header that would break out of its line.
+[[nodiscard]] std::string header_line(const std::string& name, const std::string& value);
 
 }  // namespace mergebot::http

@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "process/descriptor.hpp"
-#include "process/process.hpp"
+#include "process/command.hpp"
+#include "process/pipe.hpp"
 
 namespace mergebot::process {
 

@@ -12,8 +12,8 @@
 #include <optional>
 #include <utility>
 
-#include "process/descriptor.hpp"
 #include "process/group.hpp"
+#include "process/pipe.hpp"
 
 namespace mergebot::process {
 namespace {
@@ -32,7 +32,7 @@ void fill(const Descriptor& file, std::string_view bytes) {
 
 /// False if there was nothing to read.
 bool read_some(Descriptor& pipe, std::string& text) {
-  if (!pipe.is_open()) return false;
+  if (!pipe) return false;
   std::array<char, 65536> buffer;
   const auto size = read(pipe.get(), buffer.data(), buffer.size());
   if (size < 0 && (errno == EAGAIN || errno == EINTR)) return false;
@@ -108,7 +108,7 @@ class Run {
   void wait_for_news() {
     std::chrono::milliseconds longest = 1h;
     // Old kernels and some sandboxes have no pidfd. There, closed pipes are the sign that the exit is near.
-    if (!exit_.is_open()) longest = output_.reader.is_open() || errors_.reader.is_open() ? 50ms : 1ms;
+    if (!exit_) longest = output_.reader || errors_.reader ? 50ms : 1ms;
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline_ - Steady::now());
     std::array<pollfd, 4> watched{{{output_.reader.get(), POLLIN, 0},
                                    {errors_.reader.get(), POLLIN, 0},

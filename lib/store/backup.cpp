@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "base/descriptor.hpp"
 #include "base/errors.hpp"
 
 namespace mergebot::store {
@@ -22,10 +23,8 @@ void fill_copy(const std::filesystem::path& database, const std::string& draft) 
 }
 
 void flush_directory(const std::filesystem::path& directory) {
-  const int descriptor = open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  const int error = descriptor < 0 || fsync(descriptor) != 0 ? errno : 0;
-  if (descriptor >= 0) close(descriptor);
-  if (error != 0) throw std::system_error(error, std::generic_category());
+  const Descriptor folder(open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!folder || fsync(folder.get()) != 0) throw std::system_error(errno, std::generic_category());
 }
 
 }  // namespace
@@ -36,9 +35,7 @@ void back_up(const std::filesystem::path& database, const std::filesystem::path&
   };
   if (std::error_code ignored; exists(copy, ignored)) throw refusal("it exists; name a new file");
   std::string draft = absolute(copy).string() + ".partial-XXXXXX";
-  const int descriptor = mkstemp(draft.data());
-  if (descriptor < 0) throw refusal(std::generic_category().message(errno));
-  close(descriptor);
+  if (!Descriptor(mkstemp(draft.data()))) throw refusal(std::generic_category().message(errno));
   try {
     fill_copy(database, draft);
     std::filesystem::rename(draft, copy);

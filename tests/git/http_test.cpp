@@ -9,7 +9,7 @@
 
 #include "base/errors.hpp"
 #include "git/fixture.hpp"
-#include "process/descriptor.hpp"
+#include "process/pipe.hpp"
 
 namespace mergebot::git {
 namespace {
@@ -41,8 +41,8 @@ class RefusingServer {
  private:
   void serve() {
     while (true) {
-      const process::Descriptor client(accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC));
-      if (!client.is_open()) return;
+      const Descriptor client(accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC));
+      if (!client) return;
       std::string request;
       for (char byte = 0; !request.ends_with("\r\n\r\n") && read(client.get(), &byte, 1) == 1;) request += byte;
       record(request);
@@ -61,7 +61,7 @@ class RefusingServer {
   }
 
   int status_;
-  process::Descriptor listener_{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
+  Descriptor listener_{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
   std::string url_;
   std::mutex mutex_;
   Strings requests_;

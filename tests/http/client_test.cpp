@@ -55,7 +55,7 @@ TEST_CASE("requests go out whole, over one connection") {
   const auto client = make_client({});
   const std::string host = "Host: 127.0.0.1:" + std::to_string(server.port()) + "\r\n";
   CHECK(client->send({"PUT", server.url() + "/a%2Fb?c", {{"user-agent", "x"}}, "hi"}, {}).body ==
-        "PUT /a%2Fb?c HTTP/1.1\r\nContent-Length: 2\r\n" + host + "user-agent: x\r\n\r\nhi");
+        "PUT /a%2Fb?c HTTP/1.1\r\n" + host + "user-agent: x\r\nContent-Length: 2\r\n\r\nhi");
   CHECK(get(*client, server.url()).body == "GET / HTTP/1.1\r\n" + host + "User-Agent: mergebot\r\n\r\n");
   CHECK_THAT(client->send({"POST", server.url()}, {}).body, Contains("Content-Length: 0"));
   CHECK_THROWS_AS(client->send({"GET", server.url(), {{"X", "a\r\nY: b"}}}, {}), std::invalid_argument);
@@ -195,8 +195,8 @@ TEST_CASE("a certificate or protocol that cannot be trusted is refused") {
   };
   const TrustedAuthority trusted;
   const std::vector<Case> cases{
-      {issue(trusted.authority, "DNS:other.example"), "localhost", "hostname mismatch"},
-      {issue(trusted.authority, "DNS:localhost"), "127.0.0.1", "IP address mismatch"},
+      {issue(trusted.authority, "DNS:other.example"), "localhost", "host name 'localhost'"},
+      {issue(trusted.authority, "DNS:localhost"), "127.0.0.1", "host name '127.0.0.1'"},
       {issue(testing::make_authority(), "DNS:localhost"), "localhost", "issuer certificate"},
       {issue(trusted.authority, "DNS:localhost", -1), "localhost", "expired"},
       {issue(trusted.authority, "DNS:localhost"), "localhost", "protocol", TLS1_1_VERSION},
@@ -231,10 +231,52 @@ TEST_CASE("HTTPS goes through the proxy unless NO_PROXY lists the host") {
   CHECK_THAT(seen, Catch::StartsWith("CONNECT " + origin.url("localhost") + " HTTP/1.1\r\n"));
   CHECK_THAT(seen.substr(seen.find("GET /")), !Contains("Proxy-Authorization"));
   CHECK_THROWS_WITH(get(*make_client({trusted.file, with_password, ""}), origin.url("https://127.0.0.1")),
-                    Contains("IP address mismatch"));
+                    Contains("host name '127.0.0.1'"));
   CHECK_THROWS_WITH(get(*make_client({trusted.file, proxy.url(), ""}), url), Contains("proxy") && Contains("407"));
   CHECK(origin.connections() == 0);
   CHECK(get(*make_client({trusted.file, with_password, "localhost"}), url).body == "direct");
+}
+
+TEST_CASE("NO_PROXY lists hosts, domains, addresses and ranges") {
+  const ScriptedServer origin([](Peer&) {});
+  const ScriptedServer proxy([](Peer&) {});
+  // libcurl resolves every name under localhost to loopback by itself.
+  const auto [list, host, bypassed] = GENERATE(table<std::string, std::string, bool>({
+      {"", "git.localhost", false},
+      {"*", "git.localhost", true},
+      {"other.localhost,*", "git.localhost", true},
+      {"other.localhost, Git.localhost", "git.localhost", true},
+      {"git.localhost", "api.git.localhost", true},
+      {".git.localhost", "git.localhost", true},
+      {"*.git.localhost", "api.git.localhost", true},
+      {"git.localhost", "badgit.localhost", false},
+      {"git.localhost:PORT", "api.git.localhost", true},
+      {"git.localhost:1", "git.localhost", false},
+      {"127.0.0.1", "127.0.0.1", true},
+      {"0.1", "127.0.0.1", false},
+      {"127.0.0.0/12", "127.0.0.1", true},
+      {"127.16.0.0/12", "127.0.0.1", false},
+      {"127.0.0.0/99,127.0.0.0/", "127.0.0.1", false},
+      {"::1", "[::ffff:127.0.0.1]", false},
+      {"::ffff:127.0.0.1", "[::ffff:127.0.0.1]", true},
+      {"::/8", "[::ffff:127.0.0.1]", true},
+  }));
+  CAPTURE(list, host);
+  const auto client =
+      make_client({"", proxy.url("127.0.0.1"), replace_all(list, "PORT", std::to_string(origin.port()))});
+  CHECK_THROWS_AS(get(*client, origin.url("https://" + host)), NetworkError);
+  CHECK((proxy.connections() == 0) == bypassed);
+}
+
+TEST_CASE("a malformed proxy is refused without showing its password") {
+  CHECK_THROWS_AS(make_client({.https_proxy = "socks5://localhost"}), InputError);
+  CHECK_THROWS_WITH(make_client({.https_proxy = "http://ana:hunter 2@localhost"}),
+                    Contains("HTTPS_PROXY") && !Contains("hunter"));
+}
+
+TEST_CASE("only http and https are spoken") {
+  const testing::TemporaryDirectory directory;
+  CHECK_THROWS_WITH(get(*make_client({}), "file://" + directory.path().string()), Contains("not an http(s) URL"));
 }
 
 }  // namespace mergebot::http

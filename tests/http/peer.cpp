@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
@@ -10,7 +11,6 @@
 
 #include <array>
 #include <csignal>
-#include <filesystem>
 #include <set>
 
 namespace mergebot::testing {
@@ -38,18 +38,13 @@ Certificate make_certificate(const Certificate* authority, int extension, const 
   return made;
 }
 
-http::Descriptor connect_on_loopback(int port) {
-  const http::StopSignal never;
-  return http::connect_to("127.0.0.1", port, http::Deadline(std::chrono::seconds(60), never));
-}
-
 std::set<int> inheritable_sockets() {
   std::set<int> found;
   for (int number = 0; number < 256; ++number) {
-    // By path, since fstat would race with the thread that owns the descriptor and closes it.
-    std::error_code closed;
-    const bool is_socket = std::filesystem::is_socket("/proc/self/fd/" + std::to_string(number), closed);
-    if (is_socket && fcntl(number, F_GETFD) == 0) found.insert(number);
+    int family = AF_UNIX;
+    socklen_t size = sizeof family;
+    getsockopt(number, SOL_SOCKET, SO_DOMAIN, &family, &size);
+    if (family != AF_UNIX && fcntl(number, F_GETFD) == 0) found.insert(number);
   }
   return found;
 }
@@ -72,9 +67,20 @@ Certificate issue(const Certificate& authority, const std::string& names, int da
   return make_certificate(&authority, NID_subject_alt_name, names, days_left);
 }
 
+Descriptor connect_on_loopback(int port) {
+  Descriptor connection(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
+  if (!connection || connect(connection.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
+    throw http::NetworkError("cannot connect");
+  }
+  const int on = 1;
+  setsockopt(connection.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  return connection;
+}
+
 Peer::Peer(int port) : Peer(connect_on_loopback(port)) {}
 
-Peer::Peer(http::Descriptor socket) : socket_(std::move(socket)) {
+Peer::Peer(Descriptor socket) : socket_(std::move(socket)) {
   fcntl(socket_.get(), F_SETFL, 0);
   sigset_t broken_pipe;
   sigemptyset(&broken_pipe);
@@ -151,7 +157,7 @@ ScriptedServer::ScriptedServer(std::function<void(Peer&)> script)
   fcntl(listener_.get(), F_SETFL, 0);
   acceptor_ = std::thread([this] {
     std::vector<std::jthread> running;
-    while (http::Descriptor accepted = http::accept_from(listener_.get())) {
+    while (Descriptor accepted = http::accept_from(listener_.get())) {
       ++connections_;
       running.emplace_back([this, socket = std::move(accepted)]() mutable {
         Peer peer(std::move(socket));

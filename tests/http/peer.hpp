@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "http/client.hpp"
 #include "http/socket.hpp"
 
 /// The other side of a connection, byte by byte, for saying things that a real client or server would not.
@@ -26,11 +27,14 @@ struct Certificate {
 /// `names` is a subjectAltName, such as "DNS:localhost". A negative `days_left` makes an expired one.
 [[nodiscard]] Certificate issue(const Certificate& authority, const std::string& names, int days_left = 1);
 
+/// Throws NetworkError.
+[[nodiscard]] Descriptor connect_on_loopback(int port);
+
 /// A blocking connection on loopback.
 class Peer {
  public:
   explicit Peer(int port);
-  explicit Peer(http::Descriptor socket);
+  explicit Peer(Descriptor socket);
 
   /// False if the other side has gone.
   bool send(std::string_view bytes);
@@ -52,7 +56,7 @@ class Peer {
   bool receive();
   std::string take(std::size_t size);
 
-  http::Descriptor socket_;
+  Descriptor socket_;
   std::shared_ptr<SSL> tls_;
   std::string input_;
 };
@@ -71,13 +75,13 @@ class ScriptedServer {
 
  private:
   std::function<void(Peer&)> script_;
-  http::Descriptor listener_;
+  Descriptor listener_;
   int port_ = 0;
   std::atomic<int> connections_ = 0;
   std::thread acceptor_;
 };
 
-/// Whether every socket that this process has opened itself is close-on-exec.
+/// Whether every network socket that this process has opened itself is close-on-exec.
 [[nodiscard]] bool sockets_close_on_exec();
 
 }  // namespace mergebot::testing

@@ -229,20 +229,19 @@ TEST_CASE("the server accepts again after running out of file descriptors") {
   const auto usual_logger = spdlog::default_logger();
   spdlog::set_default_logger(std::make_shared<spdlog::logger>("test", warnings));
   const Server server({}, echo);
-  const StopSignal never;
   rlimit usual{};
   getrlimit(RLIMIT_NOFILE, &usual);
   const rlimit low{128, usual.rlim_max};
   setrlimit(RLIMIT_NOFILE, &low);
   std::vector<Descriptor> hoard;
-  while (Descriptor copy{dup(never.descriptor())}) hoard.push_back(std::move(copy));
+  while (Descriptor copy{dup(STDERR_FILENO)}) hoard.push_back(std::move(copy));
   hoard.pop_back();
 
   // The server's first look at its backlog may briefly hold the one free descriptor.
   std::optional<Peer> peer;
   while (!peer) {
     try {
-      peer.emplace(connect_to("127.0.0.1", server.port(), Deadline(ages, never)));
+      peer.emplace(server.port());
     } catch (const NetworkError&) {
       std::this_thread::yield();
     }

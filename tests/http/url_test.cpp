@@ -3,9 +3,6 @@
 #include <rapidcheck.h>
 #include <catch2/catch.hpp>
 
-#include "base/errors.hpp"
-#include "http/proxy.hpp"
-
 namespace mergebot::http {
 
 TEST_CASE("an absolute URL is taken apart") {
@@ -63,36 +60,6 @@ TEST_CASE("any bytes survive encoding into a path and a query") {
 TEST_CASE("a form has a bounded number of fields") {
   CHECK(parse_form("a=1&&b==").value() == Query{{"a", "1"}, {"b", "="}});
   CHECK_FALSE(parse_form(std::string(5000, '&')));
-}
-
-TEST_CASE("NO_PROXY lists hosts, domains, addresses and ranges") {
-  const auto [list, url, bypassed] = GENERATE(table<std::string, std::string, bool>({
-      {"", "https://example.com", false},
-      {"*", "https://example.com", true},
-      {"other.org, Example.com", "https://example.com", true},
-      {"example.com", "https://api.example.com", true},
-      {".example.com", "https://example.com", true},
-      {"*.example.com", "https://api.example.com", true},
-      {"example.com", "https://badexample.com", false},
-      {"example.com:8443", "https://api.example.com:8443", true},
-      {"example.com:8443", "https://example.com", false},
-      {"10.1.2.3", "https://10.1.2.3", true},
-      {"2.3", "https://10.1.2.3", false},
-      {"172.16.0.0/12", "https://172.31.0.1", true},
-      {"172.16.0.0/12", "https://172.32.0.1", false},
-      {"10.0.0.0/99,10.0.0.0/", "https://10.0.0.0", false},
-      {"::1", "https://[::1]", true},
-      {"fd00::/8", "https://[fd12::1]", true},
-  }));
-  CAPTURE(list, url);
-  CHECK(bypasses_proxy(list, parse_url(url).value()) == bypassed);
-}
-
-TEST_CASE("a malformed proxy is refused without showing its password") {
-  CHECK(parse_proxy("proxy.example:3128").value().port == 3128);
-  CHECK_THROWS_AS(parse_proxy("socks5://proxy.example"), InputError);
-  CHECK_THROWS_WITH(parse_proxy("http://ana:hunter 2@proxy.example"),
-                    Catch::Contains("HTTPS_PROXY") && !Catch::Contains("hunter"));
 }
 
 }  // namespace mergebot::http

@@ -9,7 +9,7 @@
 #include <future>
 
 #include "base/side_by_side.hpp"
-#include "process/descriptor.hpp"
+#include "process/pipe.hpp"
 #include "support/temporary_directory.hpp"
 
 namespace mergebot::process {
@@ -71,7 +71,7 @@ TEST_CASE("what cannot be run is refused") {
 
 TEST_CASE("descriptors are not inherited") {
   const Descriptor inheritable(open("/dev/null", O_RDONLY));
-  REQUIRE(inheritable.is_open());
+  REQUIRE(inheritable);
   CHECK(run(shell("test -e /proc/self/fd/" + std::to_string(inheritable.get()))).status == 1);
 }
 

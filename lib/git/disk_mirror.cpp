@@ -1,5 +1,3 @@
-#include "git/mirror.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,6 +13,7 @@
 #include "git/commit_text.hpp"
 #include "git/files.hpp"
 #include "git/merge.hpp"
+#include "git/mirror.hpp"
 #include "git/names.hpp"
 #include "git/transfer.hpp"
 
