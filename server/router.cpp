@@ -74,7 +74,7 @@ http::Response current_error_response() {
 
 Action on(WorkerPool& pool, Answer answer) {
   return [&pool, work = std::move(answer)](Call call, const http::Respond& respond) {
-    pool.post([work, respond, posted = std::move(call)] {
+    post(pool, [work, respond, posted = std::move(call)] {
       try {
         respond(work(posted));
       } catch (const std::exception&) {

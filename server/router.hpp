@@ -5,15 +5,21 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
 
 #include "http/server.hpp"
 #include "http/url.hpp"
 #include "server/admin_token.hpp"
 #include "server/json.hpp"
-#include "server/worker_pool.hpp"
 
 namespace mergebot::server {
+
+/// For what must not block an I/O thread. Each job is a request, so the connection limit bounds the queue.
+using WorkerPool = boost::asio::thread_pool;
 
 /// A request that has found its route.
 struct Call {

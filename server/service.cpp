@@ -68,8 +68,10 @@ struct Service::Parts {
       if (client) client->shut_down();
       if (mirrors) mirrors->shut_down();
       for (WorkerPool* pool :
-           {&pools.intake, &pools.database, &pools.forge, &pools.pages, &pools.visitors, &pools.refreshes})
+           {&pools.intake, &pools.database, &pools.forge, &pools.pages, &pools.visitors, &pools.refreshes}) {
         pool->stop();
+        pool->join();
+      }
       if (engine) engine->stop();
     });
   }

@@ -1,1 +1,1 @@
-mergebot_library(github PUBLIC mergebot::rest PRIVATE OpenSSL::Crypto nlohmann_json::nlohmann_json)
+mergebot_library(github PUBLIC mergebot::rest PRIVATE cpp-jwt::cpp-jwt OpenSSL::Crypto nlohmann_json::nlohmann_json)

@@ -1,6 +1,5 @@
 #include "github/bodies.hpp"
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 namespace mergebot::github::bodies {
@@ -13,10 +12,6 @@ constexpr std::size_t longest_check_summary = 65'000;
 constexpr std::size_t longest_status_description = 140;
 
 std::string serialise(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
-std::int64_t epoch_seconds(Instant time) {
-  return std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count();
-}
 
 const char* method_name(MergeMethod method) {
   if (method == MergeMethod::merge) return "merge";
@@ -67,17 +62,6 @@ Json check_run_fields(const forge::OwnCheck& check) {
 }
 
 }  // namespace
-
-std::string jwt_claims(const std::string& app_id, Instant issued, Instant expires) {
-  Json claims{{"iat", epoch_seconds(issued)}, {"exp", epoch_seconds(expires)}, {"iss", app_id}};
-  // An App's id goes as a number, and its client id as a string.
-  std::int64_t number = 0;
-  const auto* const end = app_id.data() + app_id.size();
-  if (const auto read = std::from_chars(app_id.data(), end, number); read.ec == std::errc{} && read.ptr == end) {
-    claims["iss"] = number;
-  }
-  return serialise(claims);
-}
 
 std::string new_pull(const forge::NewPull& pull) {
   return serialise({{"title", pull.title}, {"body", pull.body}, {"head", pull.head_branch}, {"base", pull.base}});

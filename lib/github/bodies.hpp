@@ -7,7 +7,6 @@
 /// The JSON that we send. Invalid UTF-8 becomes U+FFFD.
 namespace mergebot::github::bodies {
 
-[[nodiscard]] std::string jwt_claims(const std::string& app_id, Instant issued, Instant expires);
 [[nodiscard]] std::string new_pull(const forge::NewPull& pull);
 [[nodiscard]] std::string edit(const forge::IssueEdit& change);
 [[nodiscard]] std::string merge(const forge::MergeRequest& request);

@@ -4,7 +4,6 @@
 
 #include <string_view>
 
-#include "github/project.hpp"
 #include "http/url.hpp"
 
 namespace mergebot::github {
@@ -53,10 +52,6 @@ std::vector<forge::Allowance> Connection::allowances() {
   return own ? std::vector{*own} : std::vector<forge::Allowance>();
 }
 
-std::unique_ptr<forge::Project> Connection::project(const forge::Repository& repository, forge::Urgency urgency) {
-  return std::make_unique<Project>(*this, repository, urgency);
-}
-
 Answer Connection::send(const forge::Repository& repository, const Call& call, forge::Urgency urgency) {
   if (!app_) return pipeline_.send(call, own_token_, urgency);
   try {
@@ -97,7 +92,7 @@ std::int64_t Connection::look_up_installation(const forge::Repository& repositor
         fmt::format("the App is not installed on {}, or there is no such repository", one_line(repository.name)));
   }
   const auto id = answer.document()["id"].integer();
-  installations_.remember(installation_key(repository), {id, clock_.now()});
+  installations_.keep(installation_key(repository), learnt_now(id));
   return id;
 }
 
@@ -148,7 +143,7 @@ Account Connection::account(const forge::Repository& repository, const std::stri
   // Some authors have no profile, and their work should land all the same.
   auto found = answer.status == 404 ? Account{.login = login, .name = login, .email = login + "@" + no_reply_domain_}
                                     : account_from(answer.document().root());
-  accounts_.remember(lower(login), {found, clock_.now()});
+  accounts_.keep(lower(login), learnt_now(found));
   return found;
 }
 

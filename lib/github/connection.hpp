@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "base/cache.hpp"
 #include "github/credentials.hpp"
 #include "github/github.hpp"
 
@@ -35,7 +36,7 @@ class Connection final : public forge::Forge {
   [[nodiscard]] std::int64_t installation_of(const forge::Repository& repository);
   [[nodiscard]] Account account(const forge::Repository& repository, const std::string& login, forge::Urgency urgency);
   /// The ids of our own check runs that are still in progress.
-  [[nodiscard]] Memo<std::int64_t>& unfinished_checks() { return unfinished_checks_; }
+  [[nodiscard]] Cache<std::string, std::int64_t>& unfinished_checks() { return unfinished_checks_; }
 
  private:
   template <typename Value>
@@ -43,6 +44,12 @@ class Connection final : public forge::Forge {
     Value value;
     Instant learnt_at;
   };
+  static constexpr std::size_t most_remembered = 10'000;
+
+  template <typename Value>
+  [[nodiscard]] auto learnt_now(const Value& value) const {
+    return std::make_shared<const Dated<Value>>(Dated<Value>{value, clock_.now()});
+  }
 
   [[nodiscard]] std::int64_t look_up_installation(const forge::Repository& repository);
   [[nodiscard]] bool installation_has_changed(const forge::Repository& repository, std::int64_t used);
@@ -59,9 +66,9 @@ class Connection final : public forge::Forge {
 
   std::mutex identity_mutex_;
   std::optional<forge::Identity> identity_;
-  Memo<Dated<std::int64_t>> installations_;
-  Memo<Dated<Account>> accounts_;
-  Memo<std::int64_t> unfinished_checks_;
+  Cache<std::string, Dated<std::int64_t>> installations_{most_remembered};
+  Cache<std::string, Dated<Account>> accounts_{most_remembered};
+  Cache<std::string, std::int64_t> unfinished_checks_{most_remembered};
 };
 
 }  // namespace mergebot::github

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "rest/dialect.hpp"
-#include "rest/memo.hpp"
 #include "rest/pagination.hpp"
 #include "rest/pipeline.hpp"
 
@@ -20,7 +19,6 @@ using rest::Call;
 using rest::Credential;
 using rest::FixedToken;
 using rest::Listing;
-using rest::Memo;
 using rest::path_segment;
 using rest::Pipeline;
 

@@ -8,6 +8,10 @@
 
 namespace mergebot::github {
 
+std::unique_ptr<forge::Project> Connection::project(const forge::Repository& repository, forge::Urgency urgency) {
+  return std::make_unique<Project>(*this, repository, urgency);
+}
+
 Project::Project(Connection& connection, forge::Repository known, forge::Urgency urgency)
     : connection_(connection), known_(std::move(known)), urgency_(urgency), root_(repository_path(known_)) {}
 

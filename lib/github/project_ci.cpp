@@ -142,7 +142,7 @@ void Project::publish_check_run(const forge::OwnCheck& check) {
                              .body = bodies::new_check_run(check),
                              .repeatable = false})
                            .document();
-  if (check.outcome == Outcome::pending) unfinished.remember(key, created["id"].integer());
+  if (check.outcome == Outcome::pending) unfinished.keep(key, std::make_shared<std::int64_t>(created["id"].integer()));
 }
 
 }  // namespace mergebot::github

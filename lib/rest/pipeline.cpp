@@ -15,6 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t cache_bytes = std::size_t{16} << 20U;
+constexpr std::size_t bytes_of_bookkeeping = 384;
 constexpr int most_attempts = 4;
 constexpr int most_redirects = 5;
 constexpr Duration first_pause = 200ms;
@@ -156,7 +157,7 @@ Answer Pipeline::send_conditional(const Call& call, const std::string& token, Ra
   if (!token.empty()) request.headers["Authorization"] = "Bearer " + token;
   if (!call.body.empty()) request.headers["Content-Type"] = "application/json";
   const bool cacheable = call.method == "GET" && !call.sink;
-  const auto cached = cacheable ? cache_.find(url) : std::nullopt;
+  const auto cached = cacheable ? cache_.find(url) : nullptr;
   if (cached) request.headers["If-None-Match"] = cached->etag;
 
   auto answer = follow_redirects(std::move(request), call.sink, limits);
@@ -171,7 +172,9 @@ Answer Pipeline::send_conditional(const Call& call, const std::string& token, Ra
   if (cacheable && answer.ok()) {
     require_json(answer);
     if (const std::string etag(http::header(answer.headers, "ETag")); !etag.empty() && answer.from_api) {
-      cache_.store({url, etag, std::string(http::header(answer.headers, "Link")), answer.body});
+      const std::string link(http::header(answer.headers, "Link"));
+      cache_.keep(url, std::make_shared<Earlier>(Earlier{etag, link, answer.body}),
+                  bytes_of_bookkeeping + 2 * url.size() + link.size() + answer.body->capacity());
     }
   }
   return answer;

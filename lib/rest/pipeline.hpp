@@ -4,12 +4,12 @@
 #include <string_view>
 #include <utility>
 
+#include "base/cache.hpp"
 #include "base/clock.hpp"
 #include "forge/forge.hpp"
 #include "http/client.hpp"
 #include "rest/answer.hpp"
 #include "rest/dialect.hpp"
-#include "rest/etag_cache.hpp"
 #include "rest/rate_limits.hpp"
 
 namespace mergebot::rest {
@@ -72,6 +72,13 @@ class Pipeline {
   [[nodiscard]] const std::string& api_url() const { return api_url_; }
 
  private:
+  /// An answer to be used again only once the forge has said that it still holds.
+  struct Earlier {
+    std::string etag;
+    std::string link;  // a 304 need not repeat it
+    std::shared_ptr<const std::string> body;
+  };
+
   [[nodiscard]] Answer send_authorized(const Call& call, Credential& credential, forge::Urgency urgency);
   [[nodiscard]] Answer send_conditional(const Call& call, const std::string& token, RateLimits& limits);
   [[nodiscard]] Answer follow_redirects(http::Request request, const forge::Sink& sink, RateLimits& limits);
@@ -80,7 +87,7 @@ class Pipeline {
   std::string api_url_;
   http::Client& client_;
   Clock& clock_;
-  EtagCache cache_;
+  Cache<std::string, Earlier> cache_;  // by URL, weighed in bytes
 };
 
 }  // namespace mergebot::rest

@@ -74,7 +74,7 @@ void add_webhook_route(Routes& routes, const Backend& backend, const std::string
   const auto intake = std::make_shared<Intake>(backend.engine, secret);
   const auto action = [intake, &pool = backend.pools.intake](Call call, const http::Respond& respond) {
     if (call.request.body.size() <= largest_delivery_on_io_thread) return intake->take(call.request, respond);
-    pool.post([intake, respond, request = std::move(call.request)] { intake->take(request, respond); });
+    post(pool, [intake, respond, request = std::move(call.request)] { intake->take(request, respond); });
   };
   routes.push_back({"POST", "/webhook", action});
 }

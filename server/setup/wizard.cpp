@@ -101,6 +101,7 @@ class Wizard::Steps {
     server_->stop(std::chrono::seconds(3));
     client_->shut_down();
     pool_.stop();
+    pool_.join();
   }
   Steps(const Steps&) = delete;
   Steps& operator=(const Steps&) = delete;

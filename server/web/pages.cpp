@@ -13,7 +13,7 @@ using RepoAnswer = std::function<http::Response(const RepoVisit&)>;
 Action page_action(Pages& pages, PageAnswer answer) {
   return [&pages, work = std::move(answer)](Call call, const http::Respond& respond) {
     Pools& pools = pages.backend.pools;
-    pools.pages.post([&pages, &pools, work, respond, posted = std::move(call)] {
+    post(pools.pages, [&pages, &pools, work, respond, posted = std::move(call)] {
       try {
         const Viewer viewer = pages.site.viewer_of(posted.request);
         const bool may_wait = !viewer.login.empty() || (viewer.has_token && posted.request.method == "POST");

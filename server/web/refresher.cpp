@@ -23,7 +23,7 @@ bool Refresher::ask(const Viewer& viewer, store::RepoId repo, int pull) {
   Allowance& shared = viewer.signed_in() ? for_all_signed_in_ : for_all_anonymous_;
   if (!for_each_pull_.has_some(key) || !shared.take() || !for_each_pull_.take(key)) return false;
   reading_.emplace(repo, pull);
-  pool_.post([this, repo, pull] {
+  post(pool_, [this, repo, pull] {
     try {
       engine_.refresh_pull(repo, pull);
     } catch (const std::exception& error) {

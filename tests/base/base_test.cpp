@@ -2,6 +2,7 @@
 #include <catch2/catch.hpp>
 #include <thread>
 
+#include "base/cache.hpp"
 #include "base/errors.hpp"
 #include "base/markdown.hpp"
 #include "base/side_by_side.hpp"
@@ -11,6 +12,22 @@ namespace mergebot {
 namespace {
 
 using namespace std::chrono_literals;
+
+TEST_CASE("the cache keeps to its weight by dropping what was used longest ago") {
+  Cache<std::string, int> cache(35'000);
+  const auto store = [&](const std::string& url, std::size_t bytes) {
+    cache.keep(url, std::make_shared<int>(), bytes);
+  };
+  for (const auto* url : {"a", "b", "b", "c"}) store(url, 10'000);
+  CHECK(cache.find("a"));
+  store("d", 10'000);
+  CHECK_FALSE(cache.find("b"));
+  store("c", 30'000);
+  CHECK_FALSE(cache.find("c"));
+  CHECK((cache.find("a") && cache.find("d")));
+  cache.forget("a");
+  CHECK_FALSE(cache.find("a"));
+}
 
 TEST_CASE("times read with a fraction or an offset") {
   for (const auto* text : {"2026-01-31T09:30:00Z", "2026-01-31T09:30:00.250Z", "2026-01-31T01:30:00-08:00"}) {

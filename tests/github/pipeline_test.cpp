@@ -1,7 +1,6 @@
 #include <catch2/catch.hpp>
 
 #include "github/scripted_github.hpp"
-#include "rest/etag_cache.hpp"
 
 namespace mergebot::testing {
 
@@ -61,20 +60,6 @@ TEST_CASE("a cached answer is used only after a 304") {
   CHECK(gh.client.charged() == 1);
   gh.client.reply(pull_route, pull_json(1, "'state': 'closed',"));
   CHECK_FALSE(gh.project()->pull(1).open);
-}
-
-TEST_CASE("the cache keeps to its bytes by dropping what was used longest ago") {
-  rest::EtagCache cache(35'000);
-  const auto store = [&](const std::string& url, std::size_t bytes) {
-    cache.store({.url = url, .etag = "e", .body = std::make_shared<const std::string>(bytes, 'x')});
-  };
-  for (const auto* url : {"a", "b", "b", "c"}) store(url, 10'000);
-  CHECK(cache.find("a"));
-  store("d", 10'000);
-  CHECK_FALSE(cache.find("b"));
-  store("c", 30'000);
-  CHECK_FALSE(cache.find("c"));
-  CHECK((cache.find("a") && cache.find("d")));
 }
 
 TEST_CASE("a renamed repository's redirect is followed with the same request") {
