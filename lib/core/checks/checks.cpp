@@ -171,6 +171,7 @@ std::string_view name_of(FailureClass failure_class) {
   switch (failure_class) {
     case FailureClass::flaky: return "flaky";
     case FailureClass::broken_trunk: return "broken_trunk";
+    case FailureClass::quarantined: return "quarantined";
     case FailureClass::unstable: return "unstable";
     case FailureClass::undiagnosed:
     case FailureClass::new_failure: break;

@@ -22,6 +22,7 @@ enum class FailureClass {
   new_failure,
   flaky,
   broken_trunk,
+  quarantined,
   unstable,  // the one class that a pending check can have too
 };
 
@@ -46,7 +47,7 @@ struct Check {
 /// "success", "timed_out", ...; and back.
 [[nodiscard]] std::string_view name_of(Outcome outcome);
 [[nodiscard]] std::optional<Outcome> outcome_named(std::string_view name);
-/// "new", "flaky", "broken_trunk", "unstable"; an undiagnosed failure shows as "new".
+/// "new", "flaky", "broken_trunk", "quarantined", "unstable"; an undiagnosed failure shows as "new".
 [[nodiscard]] std::string_view name_of(FailureClass failure_class);
 
 [[nodiscard]] bool passed(const Check& check);
