@@ -5,6 +5,7 @@
 
 #include "core/model/pull.hpp"
 #include "core/model/settings.hpp"
+#include "core/model/timeline.hpp"
 #include "forge/issues.hpp"
 
 namespace mergebot::forge {
@@ -42,6 +43,9 @@ class Pulls {
   [[nodiscard]] virtual std::vector<Pull> pulls_of_commit(const Sha& commit) = 0;
   /// Oldest first, without unsubmitted ones.
   [[nodiscard]] virtual std::vector<Review> reviews(int pull) = 0;
+  [[nodiscard]] virtual Timeline timeline(int pull) = 0;
+  /// To the PR's branch, in a fork too, and from before the PR was opened. Empty if the forge will not tell.
+  [[nodiscard]] virtual Pushes head_pushes(const Pull& pull) = 0;
   virtual Pull open_pull(const NewPull& pull) = 0;
   virtual void edit_pull(int number, const IssueEdit& edit) = 0;
   /// Returns the base's new tip. Never sent twice by itself: after a TransientError, look at the PR.

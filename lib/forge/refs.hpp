@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/model/pull.hpp"
+#include "core/model/timeline.hpp"
 #include "forge/repository.hpp"
 
 namespace mergebot::forge {
@@ -29,6 +30,8 @@ class Refs {
   [[nodiscard]] virtual std::optional<Branch> branch(const std::string& name) = 0;
   /// Like branch(), with a far smaller answer.
   [[nodiscard]] virtual std::optional<Sha> branch_tip(const std::string& name) = 0;
+  /// From the second of `since` on. Empty if the forge keeps no such record.
+  [[nodiscard]] virtual Pushes pushes_to(const std::string& branch, Instant since) = 0;
 };
 
 }  // namespace mergebot::forge

@@ -154,7 +154,8 @@ Account Connection::account_from(json::Value user) const {
   return {.login = login,
           .id = id,
           .name = name.empty() ? login : name,
-          .email = fmt::format("{}+{}@{}", id, login, no_reply_domain_)};
+          .email = fmt::format("{}+{}@{}", id, login, no_reply_domain_),
+          .public_email = user["email"].string_or("")};
 }
 
 }  // namespace mergebot::github

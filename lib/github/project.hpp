@@ -12,7 +12,7 @@
 
 namespace mergebot::github {
 
-/// Its areas are in project.cpp, project_pulls.cpp, project_issues.cpp and project_ci.cpp.
+/// Its areas are in project.cpp, project_pulls.cpp, project_issues.cpp, project_history.cpp and project_ci.cpp.
 class Project final : public forge::Project {
  public:
   Project(Connection& connection, forge::Repository known, forge::Urgency urgency);
@@ -21,10 +21,12 @@ class Project final : public forge::Project {
   forge::GitAccess git_access(const std::string& name, bool renew) override;
   std::optional<forge::Branch> branch(const std::string& name) override;
   std::optional<Sha> branch_tip(const std::string& name) override;
+  Pushes pushes_to(const std::string& branch, Instant since) override;
 
   Role role_of(const std::string& login) override;
   Strings team_members(const std::string& team) override;
   Account account(const std::string& login) override;
+  std::string login_of_email(const std::string& email, const Strings& likely) override;
 
   Pull pull(int number) override;
   std::vector<Pull> open_pulls(const forge::PullFilter& filter) override;
@@ -32,6 +34,8 @@ class Project final : public forge::Project {
   std::vector<Pull> pulls_updated_since(Instant since) override;
   std::vector<Pull> pulls_of_commit(const Sha& commit) override;
   std::vector<Review> reviews(int number) override;
+  Timeline timeline(int number) override;
+  Pushes head_pushes(const Pull& of) override;
   Pull open_pull(const forge::NewPull& proposal) override;
   void edit_pull(int number, const forge::IssueEdit& edit) override;
   Sha merge(const forge::MergeRequest& request) override;
@@ -77,6 +81,7 @@ class Project final : public forge::Project {
   }
 
   [[nodiscard]] std::vector<Pull> filtered_pulls(http::Query query, const forge::PullFilter& filter);
+  [[nodiscard]] Pushes pushes_in(const std::string& repository, const std::string& branch, Instant since);
   void patch(const std::string& target, const forge::IssueEdit& edit);
   [[nodiscard]] std::vector<WorkflowRun> workflow_runs(Listing listing);
   [[nodiscard]] bool download(const std::string& target, const forge::Sink& sink);

@@ -56,6 +56,13 @@ Strings read_labels(json::Value labels) {
   return names;
 }
 
+Strings read_logins(json::Value users) {
+  Strings logins;
+  if (users.is_null()) return logins;
+  for (const auto& user : users.items()) logins.push_back(read_login(user));
+  return logins;
+}
+
 }  // namespace
 
 std::string read_login(json::Value user) { return user["login"].string_or("ghost"); }
@@ -120,7 +127,8 @@ Pull read_pull(json::Value pull) {
           .base_sha = read_optional_sha(base["sha"]),
           .labels = read_labels(pull["labels"]),
           .created_at = pull["created_at"].time(),
-          .updated_at = pull["updated_at"].time()};
+          .updated_at = pull["updated_at"].time(),
+          .requested_reviewers = read_logins(pull["requested_reviewers"])};
 }
 
 Issue read_issue(json::Value issue) {

@@ -20,7 +20,7 @@ bool action_is(json::Value payload, std::initializer_list<std::string_view> want
   return std::ranges::find(wanted, payload["action"].string()) != wanted.end();
 }
 
-constexpr std::array<std::pair<std::string_view, PullAction>, 11> used_actions{{
+constexpr std::array<std::pair<std::string_view, PullAction>, 13> used_actions{{
     {"opened", PullAction::opened},
     {"reopened", PullAction::reopened},
     {"closed", PullAction::closed},
@@ -30,6 +30,8 @@ constexpr std::array<std::pair<std::string_view, PullAction>, 11> used_actions{{
     {"unlabeled", PullAction::unlabeled},
     {"ready_for_review", PullAction::other},
     {"converted_to_draft", PullAction::other},
+    {"review_requested", PullAction::other},
+    {"review_request_removed", PullAction::other},
     // An issue that has left the repository is as good as closed.
     {"deleted", PullAction::closed},
     {"transferred", PullAction::closed},

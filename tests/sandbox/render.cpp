@@ -87,6 +87,8 @@ Json short_pull_json(const RepoState& repo, const Topic& topic) {
   const Pull& pull = topic.pull;
   Json json = topic_json(repo, topic);
   json["draft"] = pull.draft;
+  json["requested_reviewers"] = Json::array();
+  for (const auto& login : pull.requested_reviewers) json["requested_reviewers"].push_back(user_json(login));
   json["head"] = side_json(topic.source->state(), pull.head_branch, pull.head);
   json["base"] = side_json(repo, pull.base, pull.base_sha);
   json["merged_at"] = pull.merged ? Json(format_time(pull.updated_at)) : Json();
@@ -184,7 +186,8 @@ Json status_json(const CommitStatus& status) {
           {"updated_at", format_time(status.created_at)}};
 }
 
-void announce_topic(const RepoState& repo, const Topic& topic, const TopicChange& change) {
+void announce_topic(const RepoState& repo, Topic& topic, const TopicChange& change) {
+  topic.happened.emplace_back(repo.site.now(), change);
   Json payload{{"action", change.action}};
   if (!change.label.empty()) payload["label"] = labels_json({change.label}).front();
   if (!change.former_base.empty()) {

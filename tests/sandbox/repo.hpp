@@ -146,6 +146,8 @@ class Repo {
   /// The merge button. Returns the base's new tip.
   Sha merge(int pull, const std::string& by, const Merging& how = {});
   std::int64_t review(int pull, const std::string& by, ReviewState state, const std::string& body = {});
+  /// The author asks for a review, or withdraws the request.
+  void request_review(int pull, const std::string& reviewer, bool wanted = true);
   void dismiss(int pull, std::int64_t review, const std::string& by);
   [[nodiscard]] Pull pull(int number) const;
   [[nodiscard]] std::vector<Pull> pulls() const;

@@ -83,6 +83,7 @@ std::optional<Sha> write_merge(RepoState& repo, const Pull& pull, const Merging&
 }  // namespace
 
 void after_push(Repo& repo, const RefMove& move, const std::string& by) {
+  repo.state().pushes[move.ref].push_back({move.before, move.after, by, repo.state().site.now()});
   announce_push(repo.state(), move, by);
   constexpr std::string_view heads = "refs/heads/";
   if (!move.ref.starts_with(heads)) return;
@@ -207,9 +208,22 @@ std::int64_t Repo::review(int pull, const std::string& by, ReviewState state, co
   const auto id = state_->site.next_id();
   const auto link = fmt::format("{}/pull/{}#pullrequestreview-{}", url(), pull, id);
   topic.pull.updated_at = state_->site.now();
+  std::erase(topic.pull.requested_reviewers, by);
   topic.reviews.push_back({id, by, state, topic.pull.head, body, link, topic.pull.updated_at});
   announce_review(*state_, topic, topic.reviews.back(), {"submitted", by});
   return id;
+}
+
+void Repo::request_review(int pull, const std::string& reviewer, bool wanted) {
+  const auto lock = state_->lock();
+  Topic& topic = state_->pull_topic(pull);
+  std::erase(topic.pull.requested_reviewers, reviewer);
+  if (wanted) topic.pull.requested_reviewers.push_back(reviewer);
+  topic.pull.updated_at = state_->site.now();
+  announce_topic(*state_, topic,
+                 {.action = wanted ? "review_requested" : "review_request_removed",
+                  .by = topic.pull.author,
+                  .reviewer = reviewer});
 }
 
 void Repo::dismiss(int pull, std::int64_t review, const std::string& by) {

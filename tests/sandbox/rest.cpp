@@ -138,7 +138,7 @@ std::vector<Route> repository_routes() {
                             {"GET", "collaborators/*/permission", get_permission},
                             {"GET", "branches/**", get_branch},
                             {"GET", "git/ref/**", get_ref}};
-  for (const auto& more : {issue_routes(), ci_routes(), ruleset_routes()})
+  for (const auto& more : {issue_routes(), history_routes(), ci_routes(), ruleset_routes()})
     routes.insert(routes.end(), more.begin(), more.end());
   return routes;
 }

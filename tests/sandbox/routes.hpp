@@ -42,6 +42,7 @@ struct Route {
 
 // Paths are relative to a repository.
 [[nodiscard]] std::vector<Route> issue_routes();
+[[nodiscard]] std::vector<Route> history_routes();
 [[nodiscard]] std::vector<Route> ci_routes();
 [[nodiscard]] std::vector<Route> ruleset_routes();
 

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/model/timeline.hpp"
 #include "sandbox/apps.hpp"
 #include "sandbox/github.hpp"
 
@@ -17,12 +18,22 @@ namespace mergebot::sandbox {
 constexpr int hourly_allowance = 5000;
 constexpr const char* actions_app = "github-actions";
 
+struct TopicChange {
+  std::string action;
+  std::string by;
+  std::string label;
+  std::string former_base;
+  Sha former_sha;  // of the base that was left, or of the head before a push
+  std::string reviewer;
+};
+
 /// An issue or a PR. An issue uses only the fields of `pull` that the two share.
 struct Topic {
   Pull pull;
   bool is_pull = false;
   Repo* source = nullptr;  // where a PR's branch is
   std::vector<Review> reviews;
+  std::vector<std::pair<Instant, TopicChange>> happened;
 };
 
 struct StoredCheck {
@@ -128,6 +139,7 @@ struct RepoState {
   std::vector<CommitStatus> statuses;
   std::vector<Suite> suites;
   std::map<std::int64_t, StoredArtifact> artifacts;
+  std::map<std::string, Pushes> pushes;  // by full ref
 
   [[nodiscard]] std::unique_lock<std::recursive_mutex> lock() const { return std::unique_lock(site.mutex); }
   [[nodiscard]] std::string owner() const { return name.substr(0, name.find('/')); }

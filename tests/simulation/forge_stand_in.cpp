@@ -25,6 +25,11 @@ class HubProject final : public forge::Project {
     return ask("branch_tip",
                [&] { return hub_.branches.contains(name) ? std::optional(hub_.tip(name)) : std::nullopt; });
   }
+  Pushes pushes_to(const std::string& branch, Instant since) override {
+    auto found = ask("pushes_to", [&] { return hub_.pushes[branch]; });
+    std::erase_if(found, [&](const Push& push) { return push.time < std::chrono::floor<std::chrono::seconds>(since); });
+    return found;
+  }
 
   Role role_of(const std::string& login) override {
     return ask("role_of", [&] { return role_held_by(login); });
@@ -32,6 +37,9 @@ class HubProject final : public forge::Project {
   Strings team_members(const std::string& /*team*/) override { return {}; }
   Account account(const std::string& login) override {
     return ask("account", [&] { return Account{login, 1, login, login + "@example.invalid"}; });
+  }
+  std::string login_of_email(const std::string& /*email*/, const Strings& /*likely*/) override {
+    not_modelled("code owners");
   }
 
   Pull pull(int number) override {
@@ -65,6 +73,12 @@ class HubProject final : public forge::Project {
       around_.oracle.read_reviews(number);
       return hub_.hosted(number).now.reviews;
     });
+  }
+  Timeline timeline(int number) override {
+    return ask("timeline", [&] { return hub_.hosted(number).timeline; });
+  }
+  Pushes head_pushes(const Pull& of) override {
+    return ask("head_pushes", [&] { return hub_.pushes[hub_.hosted(of.number).ref]; });
   }
   void edit_pull(int number, const forge::IssueEdit& edit) override {
     if (!edit.open) not_modelled("edits of a PR's text");

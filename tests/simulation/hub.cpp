@@ -58,6 +58,7 @@ Sha Hub::write(const Sha& parent, const Files& changes, const std::string& autho
 }
 
 void Hub::move_branch(const std::string& branch, const Sha& commit, const std::string& by) {
+  pushes[branch].push_back({tip_if_any(branch), commit, by, now()});
   if (commit.empty()) {
     branches.erase(branch);
     return announce(by, forge::Pushed{branch, ""});
@@ -111,6 +112,7 @@ void Hub::retarget(int number, const std::string& base, const std::string& by) {
   changed.now.pull.base_sha = tip(base);
   announce_pull(changed, by, {.action = PullAction::edited, .former_base = former});
   changed.retargeted_at = tick;
+  changed.timeline.push_back({PullEventKind::base_changed, now(), by});
 }
 
 void Hub::review(int number, const std::string& by, ReviewState state) {
@@ -134,6 +136,7 @@ void Hub::set_label(int number, const std::string& label, bool present, const st
   if (includes(labels, label) == present) return;
   std::erase(labels, label);
   if (present) labels.push_back(label);
+  changed.timeline.push_back({present ? PullEventKind::labeled : PullEventKind::unlabeled, now(), by, label});
   announce_pull(changed, by, {.action = present ? PullAction::labeled : PullAction::unlabeled, .label = label});
 }
 

@@ -41,6 +41,7 @@ struct HostedPull {
   std::string ref;                // the key of its branch in Hub::branches
   Tick retargeted_at = 0;         // a PR changes its base at most once
   Strings brought;                // the commits that merging it through the hub made
+  Timeline timeline;
 
   [[nodiscard]] const PullState& at(Tick tick) const;
 };
@@ -92,7 +93,8 @@ class Hub {
   History history;
   Tick tick = 0;
   std::map<std::string, Strings> branches;  // each with all of its tips so far
-  std::set<Sha> commits;                    // those that can be fetched
+  std::map<std::string, Pushes> pushes;
+  std::set<Sha> commits;  // those that can be fetched
   std::deque<HostedPull> pulls;
   std::vector<Comment> comments;
   std::map<Sha, HostedRun> runs;

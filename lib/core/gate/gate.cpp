@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <utility>
 
@@ -134,6 +135,13 @@ Verdict verdict_of_rules(const PullFacts& facts, const Policy& policy, const Mer
 }
 
 }  // namespace
+
+bool Blocker::mendable() const {
+  using enum BlockerKind;
+  constexpr std::array kinds{draft,     blocking_label, missing_label,     freeze,       title,
+                             submodule, approval,       changes_requested, check_failed, check_too_old};
+  return !needs_new_head && std::ranges::find(kinds, kind) != kinds.end();
+}
 
 Readiness Verdict::readiness() const {
   if (blockers.empty()) return Readiness::ready;

@@ -18,8 +18,9 @@ enum class Role { none, read, triage, write, maintain, admin };
 struct Account {
   std::string login;
   std::int64_t id = 0;
-  std::string name;   // the login if the profile has none
-  std::string email;  // the forge's no-reply address, which it links to the account
+  std::string name;          // the login if the profile has none
+  std::string email;         // the forge's no-reply address, which it links to the account
+  std::string public_email;  // from the profile; can be empty
 };
 
 /// What has been read about the people around a PR. Whoever is absent has no role and no team.

@@ -33,6 +33,7 @@ struct Pull {
   Strings labels;
   Instant created_at;
   Instant updated_at;
+  Strings requested_reviewers;  // those who have not reviewed since they were last asked
 };
 
 /// An issue, or the part of a PR that it shares with issues.

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/gate/gate.hpp"
+#include "core/rules/facts.hpp"
 
 namespace mergebot {
 
@@ -26,6 +26,9 @@ struct Approvals {
   [[nodiscard]] bool enough() const { return lacking == 0 && !lacks_writer; }
   [[nodiscard]] bool pass() const { return enough() && objections.empty(); }
 };
+
+/// Each reviewer's latest review that approves or asks for changes, unless a dismissed one came after it.
+[[nodiscard]] std::vector<Review> standing_reviews(const std::vector<Review>& oldest_first);
 
 enum class ApproverKind { login, team, role };
 

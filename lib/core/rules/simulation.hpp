@@ -3,7 +3,8 @@
 #include <map>
 #include <string>
 
-#include "core/gate/gate.hpp"
+#include "core/checks/merge_options.hpp"
+#include "core/rules/facts.hpp"
 
 namespace mergebot {
 

@@ -26,4 +26,7 @@ struct RuleStanding {
 [[nodiscard]] std::vector<RuleStanding> rank_rules(const Rules& rules, const PullFacts& facts, const Settings& settings,
                                                    const MergeOptions& options, Instant now);
 
+/// The "org/team" entries of the rules that cover `files`: the teams that must be read.
+[[nodiscard]] Strings teams_to_read(const Rules& rules, const Strings& files);
+
 }  // namespace mergebot

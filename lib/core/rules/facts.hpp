@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/checks/checks.hpp"
+#include "core/model/people.hpp"
+#include "core/model/pull.hpp"
+#include "core/model/rule.hpp"
+#include "core/model/settings.hpp"
+#include "core/model/timeline.hpp"
+
+/// What the rules and the gate judge.
+namespace mergebot {
+
+/// What the admins have decided for a repository.
+struct Policy {
+  Rules rules;
+  std::string rules_error;  // why the rules file on the default branch cannot be read; then nothing passes
+  Settings settings;
+};
+
+/// How the change that a review judged relates to the one that would land.
+enum class ReviewedChange { current, same, different };
+
+struct Opinion {
+  Review review;
+  ReviewedChange change = ReviewedChange::current;
+};
+
+struct PullFacts {
+  Pull pull;
+  std::string default_branch;
+  std::string target;             // the branch it would land on: its base, or the base of its stack
+  Strings files;                  // every changed path, with both names of a renamed file
+  Strings submodules;             // the changed paths that are submodules
+  Strings conflicts;              // paths that do not merge into the target
+  bool changes_nothing = false;   // merging it would leave the target as it is
+  std::string breaks_rules_file;  // why the rules file would be invalid once this has landed
+  std::vector<Opinion> opinions;  // from standing_reviews()
+  std::optional<Instant> reverted_at;
+  People people;  // roles of the author and the reviewers; the teams that the rules name
+  std::vector<Check> checks;
+  std::optional<int> freeze;  // the issue that freezes merges
+  Timeline timeline;
+};
+
+}  // namespace mergebot
