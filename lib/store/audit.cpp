@@ -1,33 +1,57 @@
 #include "store/audit.hpp"
 
+#include <string>
+
 namespace mergebot::store {
 namespace {
 
 constexpr std::size_t longest_detail = 65536;
 
 AuditEntry read_audit_entry(Row& row) {
-  return {row.integer(), row.time(), row.text(), row.text(), row.number(), row.text()};
+  return {row.integer(), row.time(), row.text(), row.text(), row.number(), row.text(), row.flag(), row.text()};
+}
+
+/// `whose` is a condition on ?1. Filters that are off are left out of the text, so that each query gets its index.
+std::vector<AuditEntry> entries_where(Db& db, std::string_view whose, const Param& subject, const AuditQuery& query) {
+  std::string sql =
+      "SELECT audit.id, time, actor, action, pull, detail, bypass, coalesce(name, '') "
+      "FROM audit JOIN repos ON repos.id = repo WHERE ";
+  sql += whose;
+  sql += query.pull ? " AND pull = ?2" : "";
+  sql += query.bypasses ? " AND bypass" : "";
+  sql += " AND audit.id < ?3 AND time >= ?4 ORDER BY audit.id DESC LIMIT ?5";
+  return db.all(sql, {subject, query.pull.value_or(0), query.before, query.since, query.limit}, read_audit_entry);
 }
 
 }  // namespace
 
 void add_audit(Db& db, RepoId repo, const AuditEntry& entry) {
-  db.run("INSERT INTO audit (repo, time, actor, action, pull, detail) VALUES (?, ?, ?, ?, ?, ?)",
+  db.run("INSERT INTO audit (repo, time, actor, action, pull, detail, bypass) VALUES (?, ?, ?, ?, ?, ?, ?)",
          {repo, entry.time, entry.actor.empty() ? "mergebot" : entry.actor, entry.action, entry.pull,
-          shorten(valid_utf8(entry.detail), longest_detail)});
+          shorten(valid_utf8(entry.detail), longest_detail), entry.bypass});
 }
 
 std::vector<AuditEntry> audit_entries(Db& db, RepoId repo, const AuditQuery& query) {
-  if (query.pull) {
-    return db.all(
-        "SELECT id, time, actor, action, pull, detail FROM audit WHERE repo = ? AND pull = ? AND id < ? "
-        "ORDER BY id DESC LIMIT ?",
-        {repo, *query.pull, query.before, query.limit}, read_audit_entry);
-  }
-  return db.all(
-      "SELECT id, time, actor, action, pull, detail FROM audit WHERE repo = ? AND id < ? "
-      "ORDER BY id DESC LIMIT ?",
-      {repo, query.before, query.limit}, read_audit_entry);
+  return entries_where(db, "repo = ?1", repo, query);
+}
+
+std::vector<AuditEntry> audit_entries_under(Db& db, std::string_view owner, const AuditQuery& query) {
+  return entries_where(db, "(?1 = '' OR instr(lower(name) || '/', lower(?1) || '/') = 1)", owner, query);
+}
+
+std::optional<AuditedTip> audited_tip(Db& db, RepoId repo, std::string_view branch) {
+  return db.first("SELECT tip, time FROM audited_tips WHERE repo = ? AND branch = ?", {repo, branch}, [](Row& row) {
+    return AuditedTip{row.text(), row.time()};
+  });
+}
+
+void set_audited_tip(Db& db, RepoId repo, std::string_view branch, const AuditedTip& tip) {
+  db.run("REPLACE INTO audited_tips (repo, branch, tip, time) VALUES (?, ?, ?, ?)",
+         {repo, branch, tip.commit, tip.time});
+}
+
+Strings audited_branches(Db& db, RepoId repo) {
+  return db.all("SELECT branch FROM audited_tips WHERE repo = ? AND tip != ''", {repo}, &Row::text);
 }
 
 }  // namespace mergebot::store

@@ -27,7 +27,12 @@ std::optional<Repo> repo_with_forge_id(Db& db, std::int64_t id) {
   return db.first(REPO_COLUMNS "WHERE forge_id = ?", {id}, read_repo);
 }
 
-std::vector<Repo> repos(Db& db) { return db.all(REPO_COLUMNS "WHERE name IS NOT NULL ORDER BY name", {}, read_repo); }
+std::vector<Repo> repos(Db& db) { return db.all(REPO_COLUMNS "WHERE instr(name, '/') ORDER BY name", {}, read_repo); }
+
+std::vector<Repo> repos_of(Db& db, std::string_view owner) {
+  // "0" follows "/".
+  return db.all(REPO_COLUMNS "WHERE name > ?1 || '/' AND name < ?1 || '0' ORDER BY name", {owner}, read_repo);
+}
 
 RepoId reserve_repo(Db& db, std::string_view name) {
   const auto known = repo_named(db, name);

@@ -14,10 +14,11 @@ struct Repo {
 };
 
 [[nodiscard]] Repo repo(Db& db, RepoId id);
-/// "owner/name", in any letter case.
+/// "owner/name", in any letter case. An owner's bare name finds the row that holds its policy and its audit entries.
 [[nodiscard]] std::optional<Repo> repo_named(Db& db, std::string_view name);
 [[nodiscard]] std::optional<Repo> repo_with_forge_id(Db& db, std::int64_t id);
 [[nodiscard]] std::vector<Repo> repos(Db& db);
+[[nodiscard]] std::vector<Repo> repos_of(Db& db, std::string_view owner);
 
 /// Finds or adds a repository of which only the name is known.
 RepoId reserve_repo(Db& db, std::string_view name);

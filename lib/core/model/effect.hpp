@@ -30,6 +30,7 @@ struct Audit {
   std::string actor;
   std::string action;
   std::string detail;
+  bool bypass = false;  // it went round the gate, or a part of it
 };
 
 /// Judge the merge again at this time, even if nothing has happened.
