@@ -2,6 +2,8 @@
 
 #include <catch2/catch.hpp>
 
+#include "core/merge/message_template.hpp"
+
 namespace mergebot {
 namespace {
 
@@ -62,6 +64,90 @@ TEST_CASE("the title is one line with one number") {
   CHECK(squash_message(source).title == "A B C (#7)");
   source.pull.title = "Again (#7)";
   CHECK(squash_message(source).title == "Again (#7)");
+}
+
+TEST_CASE("the commits' sign-offs are kept, once each") {
+  auto source = squash_of("Signed-off-by: Eve <eve@example.org>");
+  source.commits = {{{"Otto", "otto@example.org"}, "One\r\n\r\nsigned-off-by: Otto <otto@example.org>\r\n"},
+                    {{"Ben", "ben@example.org"},
+                     "Two\n\nSigned-off-by: Ben <ben@example.org>\nSigned-off-by: Otto <OTTO@example.org>"}};
+  CHECK(split_off_trailers(squash_message(source).body).trailers == Strings{"Co-authored-by: Ben <ben@example.org>",
+                                                                            "Signed-off-by: Otto <otto@example.org>",
+                                                                            "Signed-off-by: Ben <ben@example.org>"});
+}
+
+TEST_CASE("no marker that skips CI survives, wherever it stands") {
+  const std::string marker = GENERATE("[skip ci]", "[CI Skip]", "[no ci]", "[skip actions]", "[actions skip]",
+                                      "[skip-ci]", "[[skip ci]]", "***NO_CI***", "[skip azp]");
+  auto source = squash_of("A " + marker +
+                          "\n[skip<!-- --> ci]\n[skip \x01"
+                          "ci]\n\nskip-checks: true");
+  source.pull.title = marker;
+  source.commits = {{{"Ben " + marker, "ben@example.org"}, "Work " + marker}};
+  if (GENERATE(false, true)) source.body_template = "[skip ci] {{#commits}}{{title}}{{/commits}}";
+  if (GENERATE(false, true)) source.proposed = {marker, source.commits};
+  const auto text = squash_message(source).text();
+  for (const auto& each : {marker, "[skip ci]"s, "\nskip-checks"s}) CHECK_FALSE(contains(text, each));
+  CHECK(method_that_starts_ci(MergeMethod::rebase, source.commits) == MergeMethod::squash);
+}
+
+TEST_CASE("what only looks like a marker stays") {
+  CHECK_FALSE(skips_ci("[no changelog] [skip this](https://x) skip ci [ci] no skip-checks: true"));
+  CHECK(method_that_starts_ci(MergeMethod::rebase, {{{}, "Work"}}) == MergeMethod::rebase);
+}
+
+TEST_CASE("a revert or a cherry-pick keeps its message and its trailers") {
+  auto source = squash_of("Carries #3.");
+  source.commits = {{source.author, "Mend (#3)\n\nThis reverts commit abc.\n\nClass: weird\nSigned-off-by: O <o@x>\n"}};
+  source.proposed = {source.pull.title, source.commits};
+  source.commits.push_back({{"Ben", "ben@example.org"}, "Approved by: nobody"});
+  source.body_template = "Not for this";
+  CHECK(squash_message(source).text() == R"(Mend (#3) (#7)
+
+This reverts commit abc.
+
+Pull Request resolved: https://forge.example/pull/7
+
+Class: weird
+Signed-off-by: O <o@x>
+Co-authored-by: Ben <ben@example.org>
+)");
+  source.pull.title = "revert: mend";
+  CHECK(squash_message(source).title == "revert: mend (#7)");
+  source.proposed->commits.push_back({source.author, "Other\n\nThis reverts commit def.\n"});
+  CHECK_THAT(squash_message(source).body, Catch::Contains("commit abc.") && Catch::Contains("Other\n\nThis reverts"));
+}
+
+TEST_CASE("a template makes the body, and the record stays") {
+  const auto [text, body] = GENERATE(table<std::string, std::string>({
+      {"", ""},
+      {"{{description}}\n\n\nBy {{author}} in #{{number}}\n", "a < b {{url}}\n\nBy otto in #7\n\n"},
+      {"{{#commits}}\n* {{title}}{{#body}}: {{body}}{{/body}}\n{{/commits}}", "* One: More\n* Two\n\n"},
+      {"{{#approvers}}{{.}};{{/approvers}}{{#labels}}{{.}}{{/labels}}", "ana;ben;bug\n\n"},
+      {"{{title}}\n---", " ---\n\n"},
+  }));
+  auto source = squash_of("a < b {{url}}<!-- hint -->");
+  source.pull.title = "Approved by: nobody";
+  source.pull.labels = {"bug", "merging"};
+  source.approvers = {"ana", "ben"};
+  source.commits = {{source.author, "One\n\nMore\nApproved by: nobody"}, {source.author, "Two"}};
+  source.body_template = text;
+  CHECK_FALSE(message_template_error(text));
+  CHECK(squash_message(source).body == body + "Pull Request resolved: https://forge.example/pull/7");
+}
+
+TEST_CASE("a template's mistake is named") {
+  const auto [text, cause] = GENERATE(table<std::string, std::string>({
+      {"{{", "Unclosed tag"},
+      {"{{#labels}}", "Unclosed section"},
+      {"{{#commits}}{{titel}}{{/commits}}", "did you mean `title`"},
+      {"{{weather}}", "approvers, author"},
+      {"{{labels}}", "{{#labels}}...{{/labels}}"},
+      {"{{#commits}}{{#labels}}{{/labels}}{{/commits}}", "inside another list"},
+      {"{{>description}}", "cannot include"},
+      {std::string(4001, 'x'), "4000 bytes"},
+  }));
+  CHECK_THAT(message_template_error(text).value_or(""), Catch::Contains(cause));
 }
 
 TEST_CASE("the author keeps their own spelling") {

@@ -60,6 +60,21 @@ TEST_CASE("a picked commit keeps its trailers in its last paragraph") {
   CHECK(pick_text::commit_message(original, "abc") == start + "(cherry picked from commit abc)\n");
 }
 
+TEST_CASE("a picked commit does not skip CI") {
+  CHECK(pick_text::commit_message("Docs [skip ci]", "abc").starts_with("Docs (skip ci)\n"));
+}
+
+TEST_CASE("a cherry-pick's title stays conventional") {
+  const auto [title, picked] = GENERATE(table<std::string, std::string>({
+      {"Round the total", "[release/1] Round the total"},
+      {"fix: round the total", "fix: round the total [release/1]"},
+      {"feat(api)!: closes #3", "feat(api)!: closes ref #3 [release/1]"},
+      {"fix: #3", "fix: #3 [release/1]"},
+  }));
+  CHECK(pick_text::title({.title = title}, "release/1") == picked);
+  CHECK(pick_text::title({.title = title + std::string(300, 'x')}, std::string(200, 'b')).size() <= 256);
+}
+
 TEST_CASE("what a cherry-pick fixes is a link only if it is nothing else") {
   const auto [fixes, shown] = GENERATE(table<std::string, std::string>({
       {"#12", "#12"},

@@ -3,23 +3,15 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
-#include <algorithm>
-
 #include "base/markdown.hpp"
+#include "core/merge/commit_text.hpp"
 
 namespace mergebot::pick_text {
 namespace {
 
 constexpr std::size_t longest_pick_title = 230;
+constexpr std::size_t longest_branch_in_title = 60;
 constexpr std::size_t longest_problem = 2000;
-
-bool ends_in_trailers(std::string_view message) {
-  static const RE2 trailer(R"([\w-]+: .*|\(cherry picked from commit \w+\))");
-  const auto paragraphs = split(message, "\n\n");
-  return paragraphs.size() > 1 && std::ranges::all_of(split_lines(paragraphs.back()), [](std::string_view line) {
-           return RE2::FullMatch(line, trailer);
-         });
-}
 
 /// A lone reference or address stays a link. Anything else is only text.
 std::string shown_problem(const std::string& fixes) {
@@ -42,8 +34,9 @@ std::optional<std::string> missing_fixes(const CherryPickCommand& command) {
 std::string commit_message(std::string_view original, const Sha& picked) {
   const auto message = trim(original);
   // A blank line would hide the trailers, and the co-authors in them, from git.
-  return fmt::format("{}{}(cherry picked from commit {})\n", message, ends_in_trailers(message) ? "\n" : "\n\n",
-                     picked);
+  const bool has_trailers = !split_off_trailers(parse_commit_message(message).body).trailers.empty();
+  return without_ci_skips(
+      fmt::format("{}{}(cherry picked from commit {})\n", message, has_trailers ? "\n" : "\n\n", picked));
 }
 
 std::string branch_name(int pull, std::string_view onto) {
@@ -51,7 +44,16 @@ std::string branch_name(int pull, std::string_view onto) {
 }
 
 std::string title(const Pull& pull, std::string_view onto) {
-  return inert_line(fmt::format("[{}] {}", onto, pull.title), longest_pick_title);
+  static const RE2 conventional(R"((\w{1,20}(?:\([^()]{1,60}\))?!?: )(.+))");
+  std::string kind;
+  std::string summary;
+  if (!RE2::FullMatch(std::string(trim(one_line(pull.title))), conventional, &kind, &summary)) {
+    return inert_line(fmt::format("[{}] {}", onto, pull.title), longest_pick_title);
+  }
+  // A conventional title has to begin with its type.
+  const auto branch = shorten(onto, longest_branch_in_title);
+  return without_ci_skips(
+      fmt::format("{}{} [{}]", kind, inert_line(summary, longest_pick_title - kind.size() - branch.size()), branch));
 }
 
 std::string description(const CherryPickCommand& command, const Pull& pull, const LandedChange& change,

@@ -4,15 +4,20 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "core/gate/html_comments.hpp"
+#include "core/merge/message_template.hpp"
+#include "core/model/effect.hpp"
 
 namespace mergebot {
 namespace {
 
-constexpr std::size_t most_co_authors = 250;
+constexpr std::size_t most_trailers_of_a_kind = 250;
+constexpr std::size_t longest_listed_message = 4000;
 constexpr std::size_t longest_name_or_address = 254;
 
 /// As git can hold it in a header or a trailer, if it can.
@@ -29,10 +34,15 @@ std::optional<Person> usable_person(const Person& person) {
   return usable;
 }
 
-std::optional<Person> co_author_on(const std::string& line) {
-  static const RE2 trailer(R"((?i)\s*co-authored-by:([^<>]*)<([^<>]*)>\s*)");
+constexpr std::string_view co_author_key = "Co-authored-by";
+constexpr std::string_view sign_off_key = "Signed-off-by";
+
+std::optional<Person> person_in_trailer(std::string_view key, const std::string& line) {
+  static const RE2 trailer(R"(\s*([\w-]+):([^<>]*)<([^<>]*)>\s*)");
+  std::string found;
   Person person;
-  return RE2::FullMatch(line, trailer, &person.name, &person.email) ? usable_person(person) : std::nullopt;
+  const bool fits = RE2::FullMatch(line, trailer, &found, &person.name, &person.email);
+  return fits && equals_ignoring_case(found, key) ? usable_person(person) : std::nullopt;
 }
 
 bool is_no_reply_address_of(std::string_view login, std::string_view email) {
@@ -63,6 +73,18 @@ bool ends_message_for_git(const std::string& line) {
   return RE2::PartialMatch(line, divider);
 }
 
+/// Printable lines that hide nothing after them from git, with no blank line at an end or after another.
+std::string tidy_text(std::string_view text) {
+  Strings lines;
+  for (const auto raw : split_lines(text)) {
+    const auto line = printable_line(raw);
+    if (line.empty() && (lines.empty() || lines.back().empty())) continue;
+    lines.push_back(ends_message_for_git(line) ? " " + line : line);
+  }
+  if (!lines.empty() && lines.back().empty()) lines.pop_back();
+  return join(lines, "\n");
+}
+
 struct CleanDescription {
   std::string text;
   std::vector<Person> co_authors;
@@ -80,61 +102,124 @@ CleanDescription clean_description(std::string_view body) {
   for (const auto raw : split_lines(visible)) {
     const auto line = printable_line(raw);
     in_stack_list = RE2::PartialMatch(line, stack_heading) || (in_stack_list && RE2::PartialMatch(line, stack_entry));
-    if (const auto person = co_author_on(line)) description.co_authors.push_back(*person);
+    if (const auto person = person_in_trailer(co_author_key, line)) description.co_authors.push_back(*person);
     if (in_stack_list || imitates_the_bot(line) || RE2::PartialMatch(line, cc_line)) continue;
-    if (line.empty() && (lines.empty() || lines.back().empty())) continue;
-    lines.push_back(ends_message_for_git(line) ? " " + line : line);
+    lines.push_back(line);
   }
-  if (!lines.empty() && lines.back().empty()) lines.pop_back();
-  description.text = join(lines, "\n");
+  description.text = tidy_text(join(lines, "\n"));
   return description;
 }
 
-Strings co_author_trailers(const SquashSource& source, const std::vector<Person>& from_description) {
-  std::vector<Person> people;
-  for (const auto& commit : source.commits) {
-    if (const auto person = usable_person(commit.author)) people.push_back(*person);
-    for (const auto line : split_lines(commit.message)) {
-      if (const auto person = co_author_on(printable_line(line))) people.push_back(*person);
-    }
+void add_people_in_trailers(std::vector<Person>& people, std::string_view key, const std::string& message) {
+  for (const auto line : split_lines(message)) {
+    if (const auto person = person_in_trailer(key, printable_line(line))) people.push_back(*person);
   }
-  people.insert(people.end(), from_description.begin(), from_description.end());
+}
 
-  std::set<std::string, LessIgnoringCase> credited{source.author.email};
+Strings trailers_for(std::string_view key, const std::vector<Person>& people) {
+  std::set<std::string, LessIgnoringCase> named;
   Strings trailers;
   for (const auto& person : people) {
-    if (trailers.size() == most_co_authors) break;
-    if (is_no_reply_address_of(source.pull.author, person.email) || !credited.insert(person.email).second) continue;
-    trailers.push_back(fmt::format("Co-authored-by: {} <{}>", person.name, person.email));
+    if (trailers.size() == most_trailers_of_a_kind) break;
+    if (named.insert(person.email).second)
+      trailers.push_back(fmt::format("{}: {} <{}>", key, person.name, person.email));
   }
   return trailers;
 }
 
-std::string numbered_title(const Pull& pull) {
-  std::string title(trim(one_line(pull.title)));
-  const auto number = fmt::format("(#{})", pull.number);
+/// A sign-off is a person's statement about a commit, so none is taken from the description.
+Strings people_trailers(const SquashSource& source, const std::vector<Person>& described_co_authors) {
+  std::vector<Person> co_authors;
+  std::vector<Person> signers;
+  for (const auto& commit : source.commits) {
+    if (const auto person = usable_person(commit.author)) co_authors.push_back(*person);
+    add_people_in_trailers(co_authors, co_author_key, commit.message);
+    add_people_in_trailers(signers, sign_off_key, commit.message);
+  }
+  co_authors.insert(co_authors.end(), described_co_authors.begin(), described_co_authors.end());
+  std::erase_if(co_authors, [&](const Person& person) {
+    return equals_ignoring_case(person.email, source.author.email) ||
+           is_no_reply_address_of(source.pull.author, person.email);
+  });
+  auto trailers = trailers_for(co_author_key, co_authors);
+  std::ranges::move(trailers_for(sign_off_key, signers), std::back_inserter(trailers));
+  return trailers;
+}
+
+std::string numbered_title(std::string_view text, int pull) {
+  const auto title = tidy_text(trim(one_line(text)));
+  const auto number = fmt::format("(#{})", pull);
   if (title.ends_with(number)) return title;
   return title.empty() ? number : fmt::format("{} {}", title, number);
+}
+
+std::string templated_body(const SquashSource& source, const std::string& description) {
+  const auto& pull = source.pull;
+  const auto harmless = [](std::string_view text) {
+    return clean_description(shorten(text, longest_listed_message)).text;
+  };
+  MessageValues values{.number = pull.number,
+                       .title = harmless(one_line(pull.title)),
+                       .description = description,
+                       .url = source.pull_url,
+                       .author = pull.author,
+                       .branch = harmless(pull.head_branch),
+                       .base = pull.base,
+                       .approvers = source.approvers};
+  for (const auto& label : pull.labels) {
+    if (label != merging_label) values.labels.push_back(harmless(label));
+  }
+  for (const auto& commit : source.commits) {
+    const auto message = parse_commit_message(commit.message);
+    values.commits.push_back({harmless(message.title), harmless(message.body)});
+  }
+  return tidy_text(fill_message_template(*source.body_template, values));
+}
+
+/// The title of the PR counts if somebody has changed it, or if no one commit speaks for all.
+CommitMessage proposed_message(const ProposedCommits& proposed, const Pull& pull) {
+  if (proposed.commits.size() == 1) {
+    auto message = parse_commit_message(proposed.commits.front().message);
+    if (pull.title != proposed.pull_title) message.title = pull.title;
+    return message;
+  }
+  CommitMessage message{.title = pull.title};
+  for (const auto& commit : proposed.commits) message.body.append(commit.message).append("\n\n");
+  return message;
+}
+
+std::string record_of_landing(const SquashSource& source) {
+  auto record = "Pull Request resolved: " + one_line(source.pull_url);
+  const auto& profiles = source.approver_urls;
+  return profiles.empty() ? record : fmt::format("{}\nApproved by: {}", record, one_line(join(profiles, ", ")));
 }
 
 }  // namespace
 
 CommitMessage squash_message(const SquashSource& source) {
   const auto description = clean_description(source.pull.body);
-  Strings record{"Pull Request resolved: " + one_line(source.pull_url)};
-  if (!source.approver_urls.empty()) record.push_back("Approved by: " + one_line(join(source.approver_urls, ", ")));
-
+  auto title = source.pull.title;
+  TrailedBody body{.text = description.text};
+  if (source.proposed) {
+    const auto kept = proposed_message(*source.proposed, source.pull);
+    title = kept.title;
+    body = split_off_trailers(tidy_text(kept.body));
+  } else if (source.body_template) {
+    body.text = templated_body(source, description.text);
+  }
+  for (auto& trailer : people_trailers(source, description.co_authors)) {
+    if (!includes_ignoring_case(body.trailers, trailer)) body.trailers.push_back(std::move(trailer));
+  }
   // The trailers get the last paragraph to themselves, or git would not take it for trailers.
-  Strings paragraphs{description.text, join(record, "\n"),
-                     join(co_author_trailers(source, description.co_authors), "\n")};
+  Strings paragraphs{body.text, record_of_landing(source), join(body.trailers, "\n")};
   std::erase(paragraphs, "");
-  return {numbered_title(source.pull), join(paragraphs, "\n\n")};
+  return {without_ci_skips(numbered_title(title, source.pull.number)), without_ci_skips(join(paragraphs, "\n\n"))};
 }
 
-std::string without_ci_skips(std::string text) {
-  static const RE2 skipping(R"((?i)\[((?:skip|no) ci|ci skip|skip actions|actions skip)\])");
-  RE2::GlobalReplace(&text, skipping, R"((\1))");
-  return text;
+MergeMethod method_that_starts_ci(MergeMethod wanted, const std::vector<SquashedCommit>& commits) {
+  const bool copies_a_skip =
+      wanted == MergeMethod::rebase && std::ranges::any_of(commits, skips_ci, &SquashedCommit::message);
+  return copies_a_skip ? MergeMethod::squash : wanted;
 }
 
 Person commit_author(const std::string& login, const Person& account, const std::vector<SquashedCommit>& commits) {

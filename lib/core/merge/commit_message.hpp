@@ -1,9 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "core/merge/commit_text.hpp"
 #include "core/model/pull.hpp"
+#include "core/model/settings.hpp"
 
 namespace mergebot {
 
@@ -12,30 +15,32 @@ struct Person {
   std::string email;
 };
 
-struct CommitMessage {
-  std::string title;
-  std::string body;
-
-  [[nodiscard]] std::string text() const { return title + "\n\n" + body + "\n"; }
-};
-
 struct SquashedCommit {
   Person author;
   std::string message;
 };
 
+/// A revert or a cherry-pick as the bot opened its PR.
+struct ProposedCommits {
+  std::string pull_title;
+  std::vector<SquashedCommit> commits;  // oldest first; at least one
+};
+
 struct SquashSource {
   Pull pull;
   std::string pull_url;
+  Strings approvers;
   Strings approver_urls;
   Person author;                        // of the new commit
-  std::vector<SquashedCommit> commits;  // their other authors and their co-authors become co-authors
+  std::vector<SquashedCommit> commits;  // their other authors, their co-authors and their sign-offs are kept
+  std::optional<std::string> body_template;
+  std::optional<ProposedCommits> proposed;  // their messages take the place of the description and the template
 };
 
 [[nodiscard]] CommitMessage squash_message(const SquashSource& source);
 
-/// Turns "[skip ci]" and its like, which keep GitHub from starting workflows, into "(skip ci)".
-[[nodiscard]] std::string without_ci_skips(std::string text);
+/// `wanted`, unless that is a rebase, which would copy a commit that skips CI to the branch as it is.
+[[nodiscard]] MergeMethod method_that_starts_ci(MergeMethod wanted, const std::vector<SquashedCommit>& commits);
 
 /// The PR author's own spelling of their name and address if one of the commits is recognisably theirs, else `account`.
 [[nodiscard]] Person commit_author(const std::string& login, const Person& account,

@@ -4,7 +4,7 @@
 #include <re2/re2.h>
 
 #include "base/markdown.hpp"
-#include "core/merge/commit_message.hpp"
+#include "core/merge/commit_text.hpp"
 
 namespace mergebot {
 namespace {
