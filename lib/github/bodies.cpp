@@ -2,16 +2,16 @@
 
 #include <nlohmann/json.hpp>
 
+#include "rest/bodies.hpp"
+
 namespace mergebot::github::bodies {
 namespace {
 
 using Json = nlohmann::json;
+using rest::serialise;
 
 constexpr std::size_t longest_check_title = 255;
 constexpr std::size_t longest_check_summary = 65'000;
-constexpr std::size_t longest_status_description = 140;
-
-std::string serialise(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 const char* method_name(MergeMethod method) {
   if (method == MergeMethod::merge) return "merge";
@@ -30,26 +30,6 @@ const char* conclusion_name(Outcome outcome) {
   }
 }
 
-const char* state_name(Outcome outcome) {
-  if (outcome == Outcome::pending) return "pending";
-  const bool passed = outcome == Outcome::success || outcome == Outcome::neutral || outcome == Outcome::skipped;
-  return passed ? "success" : "failure";
-}
-
-/// GitHub refuses a status whose description has a character of four bytes, such as most emoji.
-std::string status_description(const std::string& title) {
-  const auto text = one_line(title);
-  std::string kept;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (static_cast<unsigned char>(text[i]) >= 0xF0) {
-      i += 3;
-    } else {
-      kept += text[i];
-    }
-  }
-  return shorten(trim(kept), longest_status_description);
-}
-
 Json check_run_fields(const forge::OwnCheck& check) {
   Json fields{{"name", forge::own_check_name}, {"status", "in_progress"}};
   fields["output"] = {{"title", shorten(check.title, longest_check_title)},
@@ -63,18 +43,6 @@ Json check_run_fields(const forge::OwnCheck& check) {
 
 }  // namespace
 
-std::string new_pull(const forge::NewPull& pull) {
-  return serialise({{"title", pull.title}, {"body", pull.body}, {"head", pull.head_branch}, {"base", pull.base}});
-}
-
-std::string edit(const forge::IssueEdit& change) {
-  auto fields = Json::object();
-  if (change.title) fields["title"] = *change.title;
-  if (change.body) fields["body"] = *change.body;
-  if (change.open) fields["state"] = *change.open ? "open" : "closed";
-  return serialise(fields);
-}
-
 std::string merge(const forge::MergeRequest& request) {
   Json fields{{"sha", request.head}, {"merge_method", method_name(request.method)}};
   if (!request.title.empty()) {
@@ -83,8 +51,6 @@ std::string merge(const forge::MergeRequest& request) {
   }
   return serialise(fields);
 }
-
-std::string reaction(const std::string& content) { return serialise({{"content", content}}); }
 
 std::string labels(const Strings& names) { return serialise({{"labels", names}}); }
 
@@ -95,11 +61,5 @@ std::string new_check_run(const forge::OwnCheck& check) {
 }
 
 std::string check_run_update(const forge::OwnCheck& check) { return serialise(check_run_fields(check)); }
-
-std::string commit_status(const forge::OwnCheck& check) {
-  return serialise({{"context", forge::own_check_name},
-                    {"state", state_name(check.outcome)},
-                    {"description", status_description(check.title)}});
-}
 
 }  // namespace mergebot::github::bodies

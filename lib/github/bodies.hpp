@@ -7,13 +7,9 @@
 /// The JSON that we send. Invalid UTF-8 becomes U+FFFD.
 namespace mergebot::github::bodies {
 
-[[nodiscard]] std::string new_pull(const forge::NewPull& pull);
-[[nodiscard]] std::string edit(const forge::IssueEdit& change);
 [[nodiscard]] std::string merge(const forge::MergeRequest& request);
-[[nodiscard]] std::string reaction(const std::string& content);
 [[nodiscard]] std::string labels(const Strings& names);
 [[nodiscard]] std::string new_check_run(const forge::OwnCheck& check);
 [[nodiscard]] std::string check_run_update(const forge::OwnCheck& check);
-[[nodiscard]] std::string commit_status(const forge::OwnCheck& check);
 
 }  // namespace mergebot::github::bodies

@@ -13,12 +13,10 @@ std::unique_ptr<forge::Project> Connection::project(const forge::Repository& rep
 }
 
 Project::Project(Connection& connection, forge::Repository known, forge::Urgency urgency)
-    : connection_(connection), known_(std::move(known)), urgency_(urgency), root_(repository_path(known_)) {}
-
-void Project::for_each(const Listing& listing, const std::function<void(json::Value)>& visit) {
-  const rest::Fetch fetch = [this](const std::string& target) { return get(target); };
-  rest::for_each_item(listing, connection_.pipeline(), fetch, visit);
-}
+    : rest::Project(connection.pipeline(), repository_path(known)),
+      connection_(connection),
+      known_(std::move(known)),
+      urgency_(urgency) {}
 
 forge::Repository Project::repository() {
   auto current = read_repository(get(root_).document().root());

@@ -1,19 +1,18 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
-#include <type_traits>
 #include <vector>
 
 #include "forge/forge.hpp"
 #include "github/connection.hpp"
+#include "rest/project.hpp"
 
 namespace mergebot::github {
 
 /// Its areas are in project.cpp, project_pulls.cpp, project_issues.cpp, project_history.cpp and project_ci.cpp.
-class Project final : public forge::Project {
+class Project final : public rest::Project {
  public:
   Project(Connection& connection, forge::Repository known, forge::Urgency urgency);
 
@@ -37,19 +36,9 @@ class Project final : public forge::Project {
   Timeline timeline(int number) override;
   Pushes head_pushes(const Pull& of) override;
   Pull open_pull(const forge::NewPull& proposal) override;
-  void edit_pull(int number, const forge::IssueEdit& edit) override;
   Sha merge(const forge::MergeRequest& request) override;
 
-  Issue issue(int number) override;
   std::vector<Issue> open_issues(const std::string& label) override;
-  Issue open_issue(const std::string& title, const std::string& body) override;
-  void edit_issue(int number, const forge::IssueEdit& edit) override;
-
-  std::vector<Comment> comments(int number) override;
-  std::vector<Comment> comments_updated_since(Instant since) override;
-  Comment post_comment(int number, const std::string& body) override;
-  void edit_comment(std::int64_t id, const std::string& body) override;
-  void thumbs_up(std::int64_t comment) override;
 
   Strings labels() override;
   void add_labels(int number, const Strings& names) override;
@@ -60,7 +49,6 @@ class Project final : public forge::Project {
   bool job_log(std::int64_t job, const forge::Sink& sink) override;
   std::string check_output(std::int64_t check_run) override;
   std::vector<forge::Artifact> artifacts(std::int64_t run) override;
-  bool download_artifact(std::int64_t artifact, const forge::Sink& sink) override;
   std::vector<WorkflowRun> runs_of(const Sha& commit) override;
   std::vector<WorkflowRun> latest_finished_runs() override;
   [[nodiscard]] bool can_rerun() const override { return true; }
@@ -69,28 +57,15 @@ class Project final : public forge::Project {
   void publish_check(const forge::OwnCheck& check) override;
 
  private:
-  [[nodiscard]] Answer send(const Call& call) { return connection_.send(known_, call, urgency_); }
-  [[nodiscard]] Answer get(const std::string& target) { return send({.target = target}); }
-  void for_each(const Listing& listing, const std::function<void(json::Value)>& visit);
-
-  template <typename Reader>
-  [[nodiscard]] auto list(const Listing& listing, const Reader& read) {
-    std::vector<std::invoke_result_t<Reader, json::Value>> items;
-    for_each(listing, [&](json::Value item) { items.push_back(read(item)); });
-    return items;
-  }
-
+  [[nodiscard]] Answer send(const Call& call) override { return connection_.send(known_, call, urgency_); }
   [[nodiscard]] std::vector<Pull> filtered_pulls(http::Query query, const forge::PullFilter& filter);
   [[nodiscard]] Pushes pushes_in(const std::string& repository, const std::string& branch, Instant since);
-  void patch(const std::string& target, const forge::IssueEdit& edit);
   [[nodiscard]] std::vector<WorkflowRun> workflow_runs(Listing listing);
-  [[nodiscard]] bool download(const std::string& target, const forge::Sink& sink);
   void publish_check_run(const forge::OwnCheck& check);
 
   Connection& connection_;
   forge::Repository known_;  // as the caller knew it
   forge::Urgency urgency_;
-  std::string root_;  // the repository's path
 };
 
 }  // namespace mergebot::github

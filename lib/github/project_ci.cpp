@@ -62,19 +62,8 @@ std::optional<Instant> Project::earliest_check_suite(const Sha& commit) {
   return earliest;
 }
 
-bool Project::download(const std::string& target, const forge::Sink& sink) {
-  const auto answer = send({.target = target, .sink = sink});
-  if (answer.status == 404 || answer.status == 410) return false;
-  answer.require_ok();
-  return true;
-}
-
 bool Project::job_log(std::int64_t job, const forge::Sink& sink) {
   return download(fmt::format("{}/actions/jobs/{}/logs", root_, job), sink);
-}
-
-bool Project::download_artifact(std::int64_t artifact, const forge::Sink& sink) {
-  return download(fmt::format("{}/actions/artifacts/{}/zip", root_, artifact), sink);
 }
 
 std::string Project::check_output(std::int64_t check_run) {
@@ -113,14 +102,8 @@ void Project::cancel_run(std::int64_t run) {
 }
 
 void Project::publish_check(const forge::OwnCheck& check) {
-  if (connection_.is_app()) {
-    publish_check_run(check);
-    return;
-  }
-  send({.method = "POST",
-        .target = fmt::format("{}/statuses/{}", root_, path_segment(check.head)),
-        .body = bodies::commit_status(check)})
-      .require_ok();
+  if (connection_.is_app()) return publish_check_run(check);
+  publish_status(check);
 }
 
 /// A check run in progress is updated. One that has finished cannot start again, so a new one supersedes it.

@@ -56,18 +56,7 @@ std::vector<Review> Project::reviews(int number) {
   return submitted;
 }
 
-Pull Project::open_pull(const forge::NewPull& proposal) {
-  const auto answer = send({.method = "POST",
-                            .target = root_ + "/pulls",
-                            .body = bodies::new_pull(proposal),
-                            .repeatable = false,
-                            .creates_content = true});
-  return read_pull(answer.document().root());
-}
-
-void Project::edit_pull(int number, const forge::IssueEdit& edit) {
-  patch(fmt::format("{}/pulls/{}", root_, number), edit);
-}
+Pull Project::open_pull(const forge::NewPull& proposal) { return read_pull(propose(proposal).document().root()); }
 
 Sha Project::merge(const forge::MergeRequest& request) {
   const auto answer = send({.method = "PUT",

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 #include <string_view>
 #include <utility>
@@ -39,21 +38,10 @@ Outcome read_outcome(json::Value run) {
   return Outcome::failure;
 }
 
-Sha read_optional_sha(json::Value value) { return value.string_or("").empty() ? Sha() : read_sha(value); }
-
 int read_count(json::Value value, int fallback) {
   const auto count = value.integer_or(fallback);
   if (count < 0 || count > std::numeric_limits<int>::max()) value.reject("a count");
   return static_cast<int>(count);
-}
-
-Strings read_labels(json::Value labels) {
-  Strings names;
-  if (labels.is_null()) return names;
-  for (const auto& label : labels.items()) {
-    if (!label.is_null()) names.push_back(read_label(label));
-  }
-  return names;
 }
 
 Strings read_logins(json::Value users) {
@@ -65,24 +53,6 @@ Strings read_logins(json::Value users) {
 
 }  // namespace
 
-std::string read_login(json::Value user) { return user["login"].string_or("ghost"); }
-
-Sha read_sha(json::Value value) {
-  auto sha = lower(value.string());
-  if ((sha.size() != 40 && sha.size() != 64) || sha.find_first_not_of("0123456789abcdef") != Sha::npos) {
-    value.reject("a commit id");
-  }
-  return sha;
-}
-
-int read_number(json::Value value) {
-  const auto number = value.integer();
-  if (number < 1 || number > std::numeric_limits<int>::max()) value.reject("an issue's number");
-  return static_cast<int>(number);
-}
-
-std::string read_label(json::Value label) { return label.is_string() ? label.string() : label["name"].string(); }
-
 Role read_role(json::Value permission) {
   if (const auto role = role_named(permission["role_name"].string_or(""))) return *role;
   // A custom role has the abilities of the role that it extends.
@@ -90,18 +60,6 @@ Role read_role(json::Value permission) {
     if (permission["user"]["permissions"][ability].flag()) return role;
   }
   return role_named(permission["permission"].string()).value_or(Role::none);
-}
-
-forge::Repository read_repository(json::Value repository) {
-  const auto name = repository["full_name"];
-  const auto full_name = name.string();
-  const auto parts = split(full_name, "/");
-  if (parts.size() != 2 || parts[0].empty() || parts[1].empty()) name.reject("of the form owner/name");
-  if (repository["id"].integer() < 1) repository["id"].reject("an id");
-  return {.id = repository["id"].integer(),
-          .name = full_name,
-          .default_branch = repository["default_branch"].string_or(""),
-          .is_private = repository["private"].flag()};
 }
 
 Pull read_pull(json::Value pull) {
@@ -131,17 +89,6 @@ Pull read_pull(json::Value pull) {
           .requested_reviewers = read_logins(pull["requested_reviewers"])};
 }
 
-Issue read_issue(json::Value issue) {
-  return {.number = read_number(issue["number"]),
-          .title = issue["title"].string_or(""),
-          .body = issue["body"].string_or(""),
-          .author = read_login(issue["user"]),
-          .open = issue["state"].string_or("open") == "open",
-          .is_pull = !issue["pull_request"].is_null(),
-          .labels = read_labels(issue["labels"]),
-          .updated_at = issue["updated_at"].time()};
-}
-
 std::optional<Review> read_review(json::Value review) {
   const auto state = lower(review["state"].string());
   if (state == "pending") return std::nullopt;
@@ -155,24 +102,6 @@ std::optional<Review> read_review(json::Value review) {
   if (state == "changes_requested") result.state = ReviewState::changes_requested;
   if (state == "dismissed") result.state = ReviewState::dismissed;
   return result;
-}
-
-Comment read_comment(json::Value comment, int issue) {
-  return {.id = comment["id"].integer(),
-          .issue = issue,
-          .author = read_login(comment["user"]),
-          .body = comment["body"].string_or(""),
-          .url = comment["html_url"].string_or(""),
-          .created_at = comment["created_at"].time(),
-          .updated_at = comment["updated_at"].time()};
-}
-
-Comment read_comment_of_any_issue(json::Value comment) {
-  const auto url = comment["issue_url"].string();
-  int issue = 0;
-  std::from_chars(url.data() + (url.rfind('/') + 1), url.data() + url.size(), issue);
-  if (issue < 1) comment["issue_url"].reject("an issue's URL");
-  return read_comment(comment, issue);
 }
 
 WorkflowRun read_workflow_run(json::Value run) {

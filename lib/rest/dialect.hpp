@@ -14,6 +14,7 @@ struct Dialect {
   std::string_view version;
   std::string_view page_size_parameter;
   std::size_t page_size = 0;
+  std::string_view total_header;  // how long a list is, where a server may give shorter pages than were asked for
 };
 
 }  // namespace mergebot::rest

@@ -25,6 +25,7 @@ struct Page {
   std::optional<std::int64_t> total;
   std::string next;      // the Link header's, if any
   std::size_t last = 0;  // the number of the last page, if known
+  std::size_t length = 0;
   bool has_more = false;
 };
 
@@ -51,7 +52,9 @@ std::size_t page_number_in(const std::string& link) {
 }
 
 std::vector<json::Value> items_on(const json::Document& page, const Listing& listing) {
-  return (listing.key.empty() ? page.root() : page[listing.key]).items();
+  const auto list = listing.key.empty() ? page.root() : page[listing.key];
+  if (list.is_null() && !listing.key.empty() && page["total_count"].integer_or(-1) == 0) return {};
+  return list.items();
 }
 
 std::string page_target(const Listing& listing, const Dialect& dialect, std::size_t number) {
@@ -60,13 +63,15 @@ std::string page_target(const Listing& listing, const Dialect& dialect, std::siz
   return number == 1 ? target : fmt::format("{}&page={}", target, number);
 }
 
-Page read_page(const Answer& answer, const Listing& listing, const Dialect& dialect, std::size_t number) {
+Page read_page(const Answer& answer, const Listing& listing, const Dialect& dialect, std::size_t number,
+               std::size_t first_length) {
   const auto document = answer.document();
   const auto items = items_on(document, listing);
   const auto links = http::header(answer.headers, "Link");
   Page page{.body = answer.body,
             .next = link_with_relation(links, "next"),
-            .last = page_number_in(link_with_relation(links, "last"))};
+            .last = page_number_in(link_with_relation(links, "last")),
+            .length = items.size()};
   for (const auto& item : items) {
     if (!item["id"].is_null()) page.ids.push_back(item["id"].integer());
   }
@@ -74,13 +79,20 @@ Page read_page(const Answer& answer, const Listing& listing, const Dialect& dial
   // An ETag covers only the body, so a full page can be unchanged although it is no longer the last.
   const bool may_go_on = page.total ? std::cmp_greater(*page.total, number * dialect.page_size) : answer.unchanged;
   page.has_more = !page.next.empty() || (items.size() >= dialect.page_size && may_go_on);
+  if (!dialect.total_header.empty()) {
+    if (!page.total) page.total = answer.number_header(dialect.total_header);
+    // No page holds less than the first one shows, and some lists send no Link.
+    const auto stride = std::max<std::size_t>(number == 1 ? page.length : first_length, 1);
+    page.has_more = !page.next.empty() || std::cmp_greater(page.total.value_or(0), number * stride);
+  }
   if (listing.is_past_end && std::ranges::any_of(items, listing.is_past_end)) page.has_more = false;
   return page;
 }
 
 std::vector<Page> read_pages(const Listing& listing, const Pipeline& api, const Fetch& fetch) {
   const auto& dialect = api.dialect();
-  std::vector<Page> pages{read_page(fetch(page_target(listing, dialect, 1)), listing, dialect, 1)};
+  std::vector<Page> pages{read_page(fetch(page_target(listing, dialect, 1)), listing, dialect, 1, 0)};
+  const auto first_length = pages.front().length;
   while (pages.back().has_more && !listing.first_page_only) {
     const auto known = pages.size();
     const auto next = pages.back().next;
@@ -94,8 +106,8 @@ std::vector<Page> read_pages(const Listing& listing, const Pipeline& api, const 
     std::vector<std::function<void()>> jobs;
     for (auto number = known + 1; number <= wanted; ++number) {
       jobs.emplace_back([&, number] {
-        pages[number - 1] =
-            read_page(fetch(follow_link ? next : page_target(listing, dialect, number)), listing, dialect, number);
+        pages[number - 1] = read_page(fetch(follow_link ? next : page_target(listing, dialect, number)), listing,
+                                      dialect, number, first_length);
       });
     }
     side_by_side(jobs);

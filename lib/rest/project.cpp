@@ -1,0 +1,101 @@
+#include "rest/project.hpp"
+
+#include <fmt/core.h>
+
+#include "rest/bodies.hpp"
+#include "rest/objects.hpp"
+
+namespace mergebot::rest {
+
+void Project::for_each(const Listing& listing, const std::function<void(json::Value)>& visit) {
+  const Fetch fetch = [this](const std::string& target) { return get(target); };
+  for_each_item(listing, api_, fetch, visit);
+}
+
+Issue Project::issue(int number) {
+  return read_issue(get(fmt::format("{}/issues/{}", root_, number)).document().root());
+}
+
+Issue Project::open_issue(const std::string& title, const std::string& body) {
+  const auto answer = send({.method = "POST",
+                            .target = root_ + "/issues",
+                            .body = edit_body({.title = title, .body = body}),
+                            .repeatable = false,
+                            .creates_content = true});
+  return read_issue(answer.document().root());
+}
+
+void Project::patch(const std::string& target, const forge::IssueEdit& edit) {
+  send({.method = "PATCH", .target = target, .body = edit_body(edit), .creates_content = edit.title || edit.body})
+      .require_ok();
+}
+
+void Project::edit_issue(int number, const forge::IssueEdit& edit) {
+  patch(fmt::format("{}/issues/{}", root_, number), edit);
+}
+
+std::vector<Comment> Project::comments(int number) {
+  return list({.path = fmt::format("{}/issues/{}/comments", root_, number)},
+              [number](json::Value item) { return read_comment(item, number); });
+}
+
+std::vector<Comment> Project::comments_updated_since(Instant since) {
+  // In this order neither a new comment nor an edit moves another onto a page that has been read.
+  return list({.path = root_ + "/issues/comments",
+               .query = {{"since", format_time(since)}, {"sort", "created"}, {"direction", "asc"}},
+               .must_settle = false},
+              read_comment_of_any_issue);
+}
+
+Comment Project::post_comment(int number, const std::string& body) {
+  const auto answer = send({.method = "POST",
+                            .target = fmt::format("{}/issues/{}/comments", root_, number),
+                            .body = edit_body({.body = body}),
+                            .repeatable = false,
+                            .creates_content = true});
+  return read_comment(answer.document().root(), number);
+}
+
+void Project::edit_comment(std::int64_t id, const std::string& body) {
+  patch(fmt::format("{}/issues/comments/{}", root_, id), {.body = body});
+}
+
+void Project::thumbs_up(std::int64_t comment) {
+  send({.method = "POST",
+        .target = fmt::format("{}/issues/comments/{}/reactions", root_, comment),
+        .body = R"({"content":"+1"})",
+        .creates_content = true})
+      .require_ok();
+}
+
+void Project::edit_pull(int number, const forge::IssueEdit& edit) {
+  patch(fmt::format("{}/pulls/{}", root_, number), edit);
+}
+
+bool Project::download(const std::string& target, const forge::Sink& sink) {
+  const auto answer = send({.target = target, .sink = sink});
+  if (answer.status == 404 || answer.status == 410) return false;
+  answer.require_ok();
+  return true;
+}
+
+bool Project::download_artifact(std::int64_t artifact, const forge::Sink& sink) {
+  return download(fmt::format("{}/actions/artifacts/{}/zip", root_, artifact), sink);
+}
+
+Answer Project::propose(const forge::NewPull& proposal) {
+  return send({.method = "POST",
+               .target = root_ + "/pulls",
+               .body = new_pull_body(proposal),
+               .repeatable = false,
+               .creates_content = true});
+}
+
+void Project::publish_status(const forge::OwnCheck& check) {
+  send({.method = "POST",
+        .target = fmt::format("{}/statuses/{}", root_, path_segment(check.head)),
+        .body = status_body(check)})
+      .require_ok();
+}
+
+}  // namespace mergebot::rest
