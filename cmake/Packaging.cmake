@@ -24,7 +24,7 @@ install(FILES ${deploy}/mergebot.service DESTINATION lib/systemd/system)
 install(FILES ${deploy}/mergebot.sysusers DESTINATION lib/sysusers.d RENAME mergebot.conf)
 # Laid out as in the repository, so that the links between them work.
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(DIRECTORY docs config DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING REGEX "\\.(md|png|svg|yaml)$")
+install(DIRECTORY docs config DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING REGEX "\\.(md|png|svg|yaml|json)$")
 install(FILES ${deploy}/compose.yaml ${deploy}/kubernetes.yaml DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy)
 # Only the package writes to /etc, because only dpkg keeps an admin's edits.
 install(FILES ${made}/mergebot.yaml DESTINATION /etc/mergebot COMPONENT conffiles EXCLUDE_FROM_ALL)
@@ -43,7 +43,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION vcs)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "On a comment, it checks a pull request's approvals, labels and CI against
 the repository's rules, waits, and lands it.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "adduser, ca-certificates, git (>= 1:2.38)")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "adduser, ca-certificates, git (>= 1:2.38), tzdata")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA conffiles postinst prerm postrm)
 list(TRANSFORM CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA PREPEND ${deploy}/debian/)

@@ -229,6 +229,8 @@ paths:
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
         - {name: before, in: query, description: The previous page's `next`, schema: {type: integer, minimum: 0}}
         - {name: pull, in: query, schema: {type: integer, minimum: 0}}
+        - {name: since, in: query, description: "A date, a time or an age such as 30d", schema: {type: string}}
+        - {name: bypasses, in: query, description: 1 keeps what went round the gate, schema: {type: integer, enum: [0, 1]}}
       responses:
         "200":
           description: One page, newest first
@@ -300,7 +302,7 @@ paths:
 
 components:
   securitySchemes:
-    adminToken: {type: http, scheme: bearer}
+    adminToken: {type: http, scheme: bearer, description: The admin token or a named one}
 
   parameters:
     Owner: {name: owner, in: path, required: true, schema: {type: string}}
@@ -315,7 +317,7 @@ components:
     Author:
       name: X-Mergebot-Author
       in: header
-      description: The history shows it as `api:NAME`
+      description: The history shows it as `api:NAME`, or after the name of a token
       schema: {type: string}
 
   requestBodies:
@@ -348,7 +350,7 @@ components:
       description: The content is wrong, and nothing was stored
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     Failure:
-      description: 401 for a wrong token, 429 after too many, 502 if GitHub refused, 503 if unavailable for now
+      description: 401 for a wrong token, 403 for one that falls short, 429 after too many, 502 if GitHub refused, 503 if unavailable for now
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
 
   schemas:
@@ -396,6 +398,7 @@ components:
         mandatory_checks_name: {type: array, items: {type: string}}
         ignore_flaky_failures: {type: boolean}
         min_approvals: {type: integer}
+        authors: {type: array, items: {type: string}}
     SettingsVersion:
       type: object
       required: [version, source, author, time, settings, text]
@@ -419,6 +422,8 @@ components:
         ci: {type: object}
         trunk: {type: object}
         queue: {type: object}
+        notify: {type: object, additionalProperties: {type: array, items: {type: string}}}
+        locked: {type: array, items: {type: string}}
     Simulation:
       type: object
       required: [files]
@@ -473,8 +478,10 @@ components:
         next: {type: [integer, "null"], description: Null on the last page}
     AuditEntry:
       type: object
-      required: [id, time, actor, action, pull, detail]
+      required: [id, time, repository, actor, action, pull, bypass, detail]
       properties:
+        repository: {type: string, description: OWNER/NAME or OWNER}
+        bypass: {type: boolean}
         id: {type: integer}
         time: {type: string, format: date-time}
         actor: {type: string}

@@ -8,6 +8,7 @@
 #include "config/documents.hpp"
 #include "config/yaml.hpp"
 #include "core/rules/simulation.hpp"
+#include "policy/names.hpp"
 #include "store/repos.hpp"
 
 namespace mergebot::server {
@@ -119,29 +120,21 @@ Json document_versions(store::Store& store, const std::string& repository, Docum
   return {{"versions", std::move(versions)}};
 }
 
-Json describe_audit_entries(const std::vector<store::AuditEntry>& entries) {
-  Json described = Json::array();
-  for (const auto& entry : entries) {
-    described.push_back({{"id", entry.id},
-                         {"time", format_time(entry.time)},
-                         {"actor", entry.actor},
-                         {"action", entry.action},
-                         {"pull", entry.pull != 0 ? Json(entry.pull) : Json()},
-                         {"detail", entry.detail}});
+std::string warning_if_unknown(store::Store& store, const std::string& subject) {
+  const bool known = store.read([&](store::Db& db) {
+    const auto is_known = [&](const store::Repo& repo) {
+      return repo.remote.id != 0 && (policy::is_owner(subject) || equals_ignoring_case(repo.remote.name, subject));
+    };
+    return std::ranges::any_of(store::repos_of(db, policy::owner_of(subject)), is_known);
+  });
+  if (known) return {};
+  Strings names;
+  for (const auto& repo : store.read(store::repos)) {
+    if (repo.remote.id != 0) names.push_back(policy::is_owner(subject) ? repo.remote.owner() : repo.remote.name);
   }
-  return described;
-}
-
-Json audit_page(store::Store& store, const std::string& repository, store::AuditQuery query) {
-  if (query.limit < 1 || query.limit > max_audit_page) {
-    throw InputError(fmt::format("`limit` must be from 1 to {}", max_audit_page));
-  }
-  ++query.limit;  // to learn whether another page follows
-  auto entries = read_repository(
-      store, repository, [&](store::Db& db, store::RepoId repo) { return store::audit_entries(db, repo, query); });
-  const bool more = std::ssize(entries) == query.limit;
-  if (more) entries.pop_back();
-  return {{"entries", describe_audit_entries(entries)}, {"next", more ? Json(entries.back().id) : Json()}};
+  const auto near = nearest(subject, names);
+  return fmt::format("The bot does not know {}: it has had no webhook from there yet. {}", subject,
+                     near ? fmt::format("Did you mean {}?", *near) : "Check the name, and that the bot is installed.");
 }
 
 Json simulate_pull(store::Store& store, const std::string& repository, std::string_view facts,

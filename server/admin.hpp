@@ -6,7 +6,6 @@
 
 #include "engine/documents.hpp"
 #include "server/json.hpp"
-#include "store/audit.hpp"
 
 /// What the admin API and the command line both do. None of it asks GitHub. Bad input throws InputError.
 namespace mergebot::server {
@@ -15,8 +14,6 @@ class NotFound : public InputError {
  public:
   using InputError::InputError;
 };
-
-constexpr int max_audit_page = 1000;
 
 /// The newest, unless `version` is given; then it throws NotFound if there is no such version.
 [[nodiscard]] store::Document find_document(store::Store& store, const std::string& repository,
@@ -28,9 +25,8 @@ constexpr int max_audit_page = 1000;
 /// {"versions": [...]}, newest first.
 [[nodiscard]] Json document_versions(store::Store& store, const std::string& repository, store::DocumentKind kind);
 
-[[nodiscard]] Json describe_audit_entries(const std::vector<store::AuditEntry>& entries);
-/// {"entries": [...], "next": the next page's `before`, or null}.
-[[nodiscard]] Json audit_page(store::Store& store, const std::string& repository, store::AuditQuery query);
+/// Empty unless the bot has never heard from this repository or owner, whose name may then be misspelt.
+[[nodiscard]] std::string warning_if_unknown(store::Store& store, const std::string& subject);
 
 /// The verdict on a made-up PR, given as JSON, under the repository's settings and its rules or else `draft`.
 [[nodiscard]] Json simulate_pull(store::Store& store, const std::string& repository, std::string_view facts,

@@ -7,6 +7,7 @@
 
 #include "forge/forge.hpp"
 #include "server/admin.hpp"
+#include "server/tokens.hpp"
 
 namespace mergebot::server {
 namespace {
@@ -30,6 +31,22 @@ std::optional<std::map<std::string, std::string>> match_path(std::string_view pa
 http::Response with_header(http::Response response, const std::string& name, std::string value) {
   response.headers[name] = std::move(value);
   return response;
+}
+
+bool is_for_api(const http::Target& target) { return !target.segments.empty() && target.segments.front() == "api"; }
+
+std::string_view bearer_of(const http::Request& request) {
+  constexpr std::string_view scheme = "Bearer ";
+  const std::string_view given = http::header(request.headers, "Authorization");
+  return equals_ignoring_case(given.substr(0, scheme.size()), scheme) ? trim(given.substr(scheme.size())) : "";
+}
+
+void let_in(const store::Token& token, const Route& route, Call& call) {
+  const auto scope = route.scope.value_or(route.method == "GET" ? store::Scope::read : store::Scope::write);
+  std::string subject = call.path.contains("owner") ? call.path.at("owner") : "";
+  if (call.path.contains("name")) subject += "/" + call.path.at("name");
+  if (const auto why = why_token_falls_short(token, scope, subject)) throw HttpError(403, *why);
+  call.caller = "token:" + token.name;
 }
 
 }  // namespace
@@ -84,27 +101,47 @@ Action on(WorkerPool& pool, Answer answer) {
   };
 }
 
-Router::Router(Routes routes, AdminToken& admin_token, Action missing_page)
-    : routes_(std::move(routes)), admin_token_(admin_token), missing_page_(std::move(missing_page)) {}
+Router::Router(Routes routes, AdminToken& admin_token, Action missing_page, std::optional<NamedTokens> named_tokens)
+    : routes_(std::move(routes)),
+      admin_token_(admin_token),
+      missing_page_(std::move(missing_page)),
+      named_tokens_(std::move(named_tokens)) {}
 
 void Router::handle(http::Request request, const http::Respond& respond) const {
   auto target = http::parse_target(request.target);
   if (!target) return respond(error_response(400, "the path or query is not valid in a URL"));
-  Strings& segments = target->segments;
-  if (!segments.empty() && segments.back().empty()) segments.pop_back();
-  const bool is_api = !segments.empty() && segments.front() == "api";
-  if (auto refusal = is_api ? refusal_of_token(request) : std::nullopt) return respond(std::move(*refusal));
+  if (!target->segments.empty() && target->segments.back().empty()) target->segments.pop_back();
+  if (!named_tokens_ || !is_for_api(*target) || !bearer_of(request).starts_with(token_prefix)) {
+    return admit(std::move(request), std::move(*target), std::nullopt, respond);
+  }
+  post(named_tokens_->pool, [this, respond, posted = std::move(request), parsed = std::move(*target)]() mutable {
+    std::optional<store::Token> named;
+    try {
+      named = find_token(named_tokens_->store, bearer_of(posted));
+    } catch (const std::exception&) {
+      return respond(current_error_response());
+    }
+    admit(std::move(posted), std::move(parsed), named, respond);
+  });
+}
+
+void Router::admit(http::Request request, http::Target target, const std::optional<store::Token>& named,
+                   const http::Respond& respond) const {
+  const bool is_api = is_for_api(target);
+  if (auto refusal = is_api && !named ? refusal_of_token(request) : std::nullopt) return respond(std::move(*refusal));
   const std::string method = request.method == "HEAD" ? "GET" : request.method;
   Strings allowed;
   for (const Route& route : routes_) {
-    auto values = match_path(route.pattern, segments);
+    auto values = match_path(route.pattern, target.segments);
     if (!values) continue;
     if (route.method != method) {
       allowed.push_back(route.method);
       continue;
     }
     try {
-      return route.action({std::move(request), std::move(*values), std::move(target->query)}, respond);
+      Call call{std::move(request), std::move(*values), std::move(target.query)};
+      if (named) let_in(*named, route, call);
+      return route.action(std::move(call), respond);
     } catch (const std::exception&) {
       return respond(current_error_response());
     }
@@ -116,17 +153,15 @@ void Router::handle(http::Request request, const http::Respond& respond) const {
 }
 
 std::optional<http::Response> Router::refusal_of_token(const http::Request& request) const {
-  constexpr std::string_view scheme = "Bearer ";
-  const std::string_view given = http::header(request.headers, "Authorization");
-  const bool is_bearer = equals_ignoring_case(given.substr(0, scheme.size()), scheme);
-  const auto verdict = admin_token_.check(is_bearer ? trim(given.substr(scheme.size())) : "", request.peer);
+  const auto verdict = admin_token_.check(bearer_of(request), request.peer);
   if (verdict == AdminToken::Verdict::right) return std::nullopt;
   if (verdict == AdminToken::Verdict::too_many_tries) {
     return with_header(error_response(429, "too many wrong tokens; wait a few seconds and try again"), "Retry-After",
                        std::to_string(AdminToken::pause.count()));
   }
-  return with_header(error_response(401, "send the admin token as `Authorization: Bearer TOKEN`"), "WWW-Authenticate",
-                     "Bearer");
+  return with_header(
+      error_response(401, "send the admin token, or a named one that is not revoked, as `Authorization: Bearer TOKEN`"),
+      "WWW-Authenticate", "Bearer");
 }
 
 }  // namespace mergebot::server

@@ -15,6 +15,8 @@
 #include "http/url.hpp"
 #include "server/admin_token.hpp"
 #include "server/json.hpp"
+#include "store/store.hpp"
+#include "store/tokens.hpp"
 
 namespace mergebot::server {
 
@@ -26,9 +28,11 @@ struct Call {
   http::Request request;
   std::map<std::string, std::string> path;  // the values of the pattern's {names}
   http::Query query;
+  std::string caller;  // "token:NAME" if a named token opened the route
 };
 
-/// Runs on the I/O thread. What it throws becomes an error response, as does what `Answer` throws.
+/// Must not block: it may run on the I/O thread. What it throws becomes an error response, as does what `Answer`
+/// throws.
 using Action = std::function<void(Call, const http::Respond&)>;
 using Answer = std::function<http::Response(const Call&)>;
 
@@ -36,6 +40,7 @@ struct Route {
   std::string method;   // GET serves HEAD too
   std::string pattern;  // "/api/v1/repos/{owner}/{name}/audit"
   Action action;
+  std::optional<store::Scope> scope;  // that a named token needs; if none is given, `read` for GET and else `write`
 };
 using Routes = std::vector<Route>;
 
@@ -63,20 +68,30 @@ struct Failure {
 /// An action that works its answer out on `pool`, and so may block.
 [[nodiscard]] Action on(WorkerPool& pool, Answer answer);
 
-/// Finds each request's route. Everything under /api needs the admin token, so no route can forget to ask for it.
+/// Where named tokens are looked up.
+struct NamedTokens {
+  store::Store& store;
+  WorkerPool& pool;
+};
+
+/// Finds each request's route. Everything under /api needs a token, so no route can forget to ask for it.
 class Router {
  public:
   /// `admin_token` must outlive it. `missing_page` answers for paths outside /api that have no route.
-  Router(Routes routes, AdminToken& admin_token, Action missing_page = {});
+  Router(Routes routes, AdminToken& admin_token, Action missing_page = {},
+         std::optional<NamedTokens> named_tokens = {});
   void handle(http::Request request, const http::Respond& respond) const;
   [[nodiscard]] const Routes& routes() const { return routes_; }
 
  private:
+  void admit(http::Request request, http::Target target, const std::optional<store::Token>& named,
+             const http::Respond& respond) const;
   [[nodiscard]] std::optional<http::Response> refusal_of_token(const http::Request& request) const;
 
   Routes routes_;
   AdminToken& admin_token_;
   Action missing_page_;
+  std::optional<NamedTokens> named_tokens_;
 };
 
 }  // namespace mergebot::server

@@ -58,7 +58,8 @@ struct Service::Parts {
                   rest::OAuthClient{configuration.github_url, configuration.github_api_url, configuration.client_id,
                                     configuration.client_secret});
     web::add_page_routes(routes, *pages);
-    router.emplace(std::move(routes), *admin_token, web::missing_page(*site, pools.pages));
+    router.emplace(std::move(routes), *admin_token, web::missing_page(*site, pools.pages),
+                   NamedTokens{*store, pools.database});
     ready = true;
   }
 

@@ -8,8 +8,6 @@
 #include "config/files.hpp"
 #include "server/admin.hpp"
 #include "server/cli/commands.hpp"
-#include "server/data_directory.hpp"
-#include "store/repos.hpp"
 
 namespace mergebot::cli {
 namespace {
@@ -17,24 +15,9 @@ namespace {
 using server::Json;
 using store::DocumentKind;
 
-/// `may_create` holds only for a directory that was named: in the wrong folder, the default would store rules where no
-/// service looks.
 std::filesystem::path database_file(const Arguments& arguments, bool may_create) {
   engine::check_repository_name(arguments.repository);
-  const auto named = config::configured_data_dir(arguments.config_file, arguments.environment);
-  if (!named || !may_create) return existing_database(arguments);
-  const server::DataDirectory data{*named};
-  if (!exists(data.database())) {
-    data.create();
-    fmt::print(stderr, "Creating the database {}\n", absolute(data.database()).lexically_normal().string());
-  }
-  return data.database();
-}
-
-/// The defaults of a misspelt repository would look like an answer.
-void warn_if_unknown(store::Store& store, const std::string& repository) {
-  if (store.read([&](store::Db& db) { return store::repo_named(db, repository); })) return;
-  fmt::print(stderr, "Nothing is stored for {} yet.\n", repository);
+  return may_create ? database_to_write(arguments) : existing_database(arguments);
 }
 
 std::string read_input(const std::string& file) {
@@ -65,10 +48,7 @@ std::string read_valid_document(const Arguments& arguments) {
 }
 
 engine::Edit edit_from(const Arguments& arguments) {
-  std::string author = arguments.author;
-  if (author.empty() && arguments.environment.contains("USER")) author = arguments.environment.at("USER");
-  return {arguments.repository, arguments.kind, author.empty() ? "cli" : "cli:" + shorten(one_line(author), 100),
-          arguments.expected_version, SystemClock().now()};
+  return {arguments.repository, arguments.kind, author_of(arguments), arguments.expected_version, SystemClock().now()};
 }
 
 void print_json(const Json& value) { fmt::print("{}", server::to_text(value)); }
@@ -83,18 +63,9 @@ std::string cell(const Json& row, const char* field) { return one_line(row.at(fi
 
 }  // namespace
 
-std::filesystem::path existing_database(const Arguments& arguments) {
-  const auto named = config::configured_data_dir(arguments.config_file, arguments.environment);
-  auto file = server::DataDirectory{named.value_or(config::default_data_dir)}.database();
-  if (exists(file)) return file;
-  throw InputError(fmt::format(
-      "there is no database at {}; name the service's data directory with --data-dir, --config or MERGEBOT_DATA_DIR",
-      absolute(file).lexically_normal().string()));
-}
-
 void show_document(const Arguments& arguments) {
   store::Store store(database_file(arguments, false));
-  warn_if_unknown(store, arguments.repository);
+  print_warning(server::warning_if_unknown(store, arguments.repository));
   const auto document = server::find_document(store, arguments.repository, arguments.kind, arguments.version);
   const Json described = server::describe_document(arguments.kind, document);
   if (arguments.json) return print_json(described);
@@ -107,6 +78,7 @@ void set_document(const Arguments& arguments) {
   const std::string bytes = read_valid_document(arguments);
   store::Store store(database_file(arguments, true));
   print_stored(arguments, engine::save_document(store, edit_from(arguments), bytes));
+  print_warning(server::warning_if_unknown(store, arguments.repository));
 }
 
 void check_document(const Arguments& arguments) {
@@ -116,7 +88,7 @@ void check_document(const Arguments& arguments) {
 
 void show_history(const Arguments& arguments) {
   store::Store store(database_file(arguments, false));
-  warn_if_unknown(store, arguments.repository);
+  print_warning(server::warning_if_unknown(store, arguments.repository));
   const Json history = server::document_versions(store, arguments.repository, arguments.kind);
   if (arguments.json) return print_json(history);
   for (const Json& row : history.at("versions")) {
@@ -137,23 +109,10 @@ void simulate_rules(const Arguments& arguments) {
   if (!draft_file.empty()) draft = parse_from(draft_file, read_input(draft_file), config::parse_rules);
   const std::string facts = parse_from(arguments.file, read_input(arguments.file), config::decode_text);
   store::Store store(database_file(arguments, false));
-  warn_if_unknown(store, arguments.repository);
+  print_warning(server::warning_if_unknown(store, arguments.repository));
   const Json result = server::simulate_pull(store, arguments.repository, facts, draft);
   if (arguments.json) return print_json(result);
   fmt::print("{}: {}\n", cell(result, "verdict"), cell(result, result.at("rule").is_null() ? "why" : "rule"));
-}
-
-void show_audit(const Arguments& arguments) {
-  store::Store store(database_file(arguments, false));
-  warn_if_unknown(store, arguments.repository);
-  const Json page = server::audit_page(store, arguments.repository, arguments.audit);
-  if (arguments.json) return print_json(page);
-  for (const Json& row : page.at("entries")) {
-    const std::string pull = row.at("pull").is_null() ? "-" : "#" + row.at("pull").dump();
-    fmt::print("{}  {}  {}  {}  {}\n", cell(row, "time"), cell(row, "actor"), cell(row, "action"), pull,
-               cell(row, "detail"));
-  }
-  if (!page.at("next").is_null()) fmt::print(stderr, "For older entries, add --before {}\n", page.at("next").dump());
 }
 
 }  // namespace mergebot::cli

@@ -11,6 +11,14 @@
 /// What each command of the program does. They print their results, and throw to fail.
 namespace mergebot::cli {
 
+struct AuditOptions {
+  store::AuditQuery query;
+  std::optional<int> limit;
+  std::optional<std::string> since;
+  std::string format = "text";
+  bool all = false;
+};
+
 /// The command line; each command reads the fields that it has options for.
 struct Arguments {
   config::Environment environment;
@@ -22,12 +30,21 @@ struct Arguments {
   std::optional<int> version;
   std::optional<int> expected_version;
   std::string author;
-  store::AuditQuery audit;
+  AuditOptions audit;
+  std::string token_name;
+  std::string token_scope;
+  std::optional<std::string> token_repository;
   bool json = false;
 };
 
 /// Throws InputError if there is none.
 [[nodiscard]] std::filesystem::path existing_database(const Arguments& arguments);
+/// Creates it only in a directory that was named: in the wrong folder, the default is one where no service looks.
+[[nodiscard]] std::filesystem::path database_to_write(const Arguments& arguments);
+/// "cli:NAME".
+[[nodiscard]] std::string author_of(const Arguments& arguments);
+/// On standard error, unless it is empty.
+void print_warning(std::string_view text);
 
 void serve(const Arguments& arguments);
 void run_doctor(const Arguments& arguments);
@@ -40,5 +57,9 @@ void show_history(const Arguments& arguments);
 void roll_back(const Arguments& arguments);
 void simulate_rules(const Arguments& arguments);
 void show_audit(const Arguments& arguments);
+
+void create_token(const Arguments& arguments);
+void list_tokens(const Arguments& arguments);
+void revoke_token(const Arguments& arguments);
 
 }  // namespace mergebot::cli

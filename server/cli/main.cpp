@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "server/cli/commands.hpp"
+#include "store/tokens.hpp"
 
 namespace mergebot::cli {
 namespace {
@@ -33,6 +34,7 @@ class CommandLine {
     add_simulate(add_document_commands(store::DocumentKind::rules, "Read and edit a repository's merge rules"));
     add_document_commands(store::DocumentKind::settings, "Read and edit a repository's settings");
     add_audit();
+    add_token_commands();
     CLI::App& backup = add(app_, "backup", "Copy the database, also while the bot runs", back_up);
     backup.add_option("file", arguments_.file, "The file to write")->required();
     add_location(backup);
@@ -107,10 +109,38 @@ class CommandLine {
   }
 
   void add_audit() {
-    CLI::App& command = add_on_repository(app_, "audit", "Print a repository's audit log, newest first", show_audit);
-    command.add_option("--limit", arguments_.audit.limit, "How many entries")->capture_default_str();
-    command.add_option("--before", arguments_.audit.before, "Only entries older than the one with this id");
-    command.add_option("--pull", arguments_.audit.pull, "Only those of this pull request");
+    AuditOptions& options = arguments_.audit;
+    CLI::App& command = add(app_, "audit", "Print the audit log, newest first", show_audit);
+    auto* subject = command.add_option("repository", arguments_.repository, "OWNER/NAME, or OWNER for all of its own");
+    command.add_flag("--all", options.all, "Of every repository and owner")->excludes(subject);
+    command.add_option("--since", options.since, "A date, a time or an age: 2027-01-31, 30d")->type_name("WHEN");
+    command.add_flag("--bypasses", options.query.bypasses, "Only what went round the gate");
+    command.add_option("--pull", options.query.pull, "Only those of this pull request");
+    command.add_option("--limit", options.limit, "How many entries; 100, or all with --all, --since or --format")
+        ->check(CLI::PositiveNumber);
+    command.add_option("--before", options.query.before, "Only entries older than the one with this id");
+    auto* format = command.add_flag("--csv{csv},--jsonl{jsonl}", options.format, "Short for --format");
+    command.add_option("--format", options.format, "For people, programs or spreadsheets")
+        ->check(CLI::IsMember({"text", "jsonl", "csv"}))
+        ->excludes(format);
+    command.add_flag("--json", arguments_.json, "Print what the admin API would answer; with --all, JSON lines")
+        ->excludes(format);
+    add_location(command);
+  }
+
+  void add_token_commands() {
+    CLI::App& group = *app_.add_subcommand("tokens", "Manage named tokens for the API")->require_subcommand(0, 1);
+    CLI::App& create = add(group, "create", "Make a token, and print it this once", create_token);
+    create.add_option("name", arguments_.token_name, "What versions and the audit log call it")->required();
+    create.add_option("--scope", arguments_.token_scope, "Only read, only send CI reports, or do everything")
+        ->required()
+        ->check(CLI::IsMember(store::scope_names()));
+    create.add_option("--repo", arguments_.token_repository, "Only for this repository")->type_name("OWNER/NAME");
+    CLI::App& list = add(group, "list", "List the tokens, without their secrets", list_tokens);
+    list.add_flag("--json", arguments_.json, "Print JSON");
+    CLI::App& revoke = add(group, "revoke", "End a token at once", revoke_token);
+    revoke.add_option("name", arguments_.token_name, "As `list` shows it")->required();
+    for (CLI::App* command : {&create, &list, &revoke}) add_location(*command);
   }
 
   CLI::App app_{"A self-hosted merge bot for GitHub", "mergebot"};

@@ -63,8 +63,8 @@ http::Response parse_commands(const Backend& backend, const Call& call) {
 }  // namespace
 
 void add_command_routes(Routes& routes, const Backend& backend) {
-  routes.push_back(
-      {"POST", "/api/v1/commands/parse", on(backend.pools.forge, std::bind_front(parse_commands, backend))});
+  routes.push_back({"POST", "/api/v1/commands/parse", on(backend.pools.forge, std::bind_front(parse_commands, backend)),
+                    store::Scope::read});
 }
 
 }  // namespace mergebot::server

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "server/admin.hpp"
+#include "server/audit_log.hpp"
 #include "server/routes/routes.hpp"
 
 namespace mergebot::server {
@@ -40,8 +41,9 @@ std::optional<int> expected_version(const http::Request& request) {
 engine::Edit edit_of(const Backend& backend, DocumentKind kind, const Call& call) {
   // The token is all that is proved, so the prefix keeps a claimed name apart from GitHub's logins.
   const std::string claimed = shorten(one_line(http::header(call.request.headers, "X-Mergebot-Author")), 100);
-  return {repository_of(call), kind, claimed.empty() ? "api" : "api:" + claimed, expected_version(call.request),
-          backend.clock.now()};
+  std::string author = call.caller.empty() ? "api" : call.caller;
+  if (!claimed.empty()) author += ":" + claimed;
+  return {repository_of(call), kind, std::move(author), expected_version(call.request), backend.clock.now()};
 }
 
 http::Response document_response(DocumentKind kind, const store::Document& document) {
@@ -85,7 +87,13 @@ http::Response get_audit(const Backend& backend, const Call& call) {
   if (call.query.contains("limit")) query.limit = whole_number<int>(call.query.at("limit"), "`limit`");
   if (call.query.contains("before")) query.before = whole_number<std::int64_t>(call.query.at("before"), "`before`");
   if (call.query.contains("pull")) query.pull = whole_number<int>(call.query.at("pull"), "`pull`");
-  return json_response(audit_page(backend.store, repository_of(call), query));
+  if (call.query.contains("since")) query.since = parse_since(call.query.at("since"), backend.clock.now());
+  if (call.query.contains("bypasses")) {
+    const auto& value = call.query.at("bypasses");
+    if (!includes({"", "1", "true", "0", "false"}, value)) throw HttpError(400, "`bypasses` must be 1 or 0");
+    query.bypasses = value != "0" && value != "false";
+  }
+  return json_response(describe_audit_page(read_audit_page(backend.store, repository_of(call), query)));
 }
 
 Json describe_check(const Check& check) {
@@ -135,6 +143,7 @@ void add_repository_routes(Routes& routes, const Backend& backend) {
     add("POST", name + "/rollback", database, post_rollback, kind);
   }
   add("POST", "rules/simulate", database, post_simulation);
+  routes.back().scope = store::Scope::read;
   add("GET", "audit", database, get_audit);
   add("GET", "pulls/{number}", backend.pools.forge, get_pull);
 }

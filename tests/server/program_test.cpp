@@ -1,32 +1,11 @@
 #include <catch2/catch.hpp>
 
-#include <cstdlib>
 #include <fstream>
 
 #include "config/files.hpp"
-#include "process/process.hpp"
-#include "server/fixture.hpp"
+#include "server/program.hpp"
 
 namespace mergebot::testing {
-namespace {
-
-struct ProgramFixture : ServiceFixture {
-  process::Result run_program(const Strings& arguments, const std::string& input = {}) const {
-    return process::run(
-        {.arguments = arguments, .environment = variables, .input = input, .directory = directory.path()});
-  }
-
-  /// `line` is split at spaces.
-  process::Result mergebot(const std::string& line, const std::string& input = {}) const {
-    Strings arguments{MERGEBOT_PROGRAM};
-    for (const auto word : split(line, " ")) arguments.emplace_back(word);
-    return run_program(arguments, input);
-  }
-
-  process::Environment variables{{"USER", "ana"}, {"PATH", std::getenv("PATH")}};
-};
-
-}  // namespace
 
 using Catch::Contains;
 using Catch::StartsWith;
@@ -50,7 +29,7 @@ TEST_CASE_METHOD(ProgramFixture, "the command line edits the database, whether o
 TEST_CASE_METHOD(ProgramFixture, "what get prints, set takes") {
   const std::string kind = GENERATE("rules", "settings");
   const auto defaults = mergebot(kind + " get acme/widgets");
-  CHECK_THAT(defaults.errors, Contains("Nothing is stored"));
+  CHECK_THAT(defaults.errors, Contains("does not know acme/widgets"));
   CHECK(mergebot(kind + " set acme/widgets -", defaults.output).succeeded());
   CHECK(repo_api("GET", "/" + kind).json[kind] == nlohmann::json::parse(defaults.output));
 }

@@ -1,0 +1,1 @@
+mergebot_library(policy PUBLIC mergebot::config mergebot::store)
