@@ -1,5 +1,5 @@
-# Every setting of a repository, at its default. Keep the keys that you change, and store the file with
-# `mergebot settings set`. See docs/settings.md.
+# Every setting, at its default. Keep only the keys that you change, since each hides the owner's value. Commit the
+# file as .github/mergebot.yaml, or store it with `mergebot settings set`. See docs/settings.md.
 
 mode: active                    # observe writes nothing to GitHub; paused holds every landing
 
@@ -80,4 +80,4 @@ queue:
   lanes: {}                     # e.g. {web: {paths: [web], checks: [web-ci]}}
 
 notify: {}                      # channel to events, e.g. {oncall: [trunk_red, bypass]}
-locked: []                      # in an owner's settings only, e.g. [permissions.force, rules]
+# locked: []                    # in an owner's settings only, e.g. [permissions.force, rules]

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "config/documents.hpp"
+#include "config/schema.hpp"
 #include "config/values.hpp"
 #include "config/yaml.hpp"
 
@@ -11,25 +12,6 @@ namespace mergebot::config {
 namespace {
 
 constexpr int most_approvals = 100;
-
-Strings read_patterns(const yaml::Node& node) {
-  auto patterns = yaml::as_strings(node);
-  if (patterns.empty()) yaml::fail(node, "a rule needs at least one pattern; `\"*\"` covers every file");
-  return patterns;
-}
-
-/// A bare `approved_by:` is what remains when its entries are commented out, and must not switch review off.
-Strings read_approvers(const yaml::Node& node) {
-  if (node.is_null()) yaml::fail(node, "list the approvers, or write `[]` for a rule that needs no review");
-  return yaml::as_strings(node, as_approver);
-}
-
-/// Without its entries, a rule that was meant for a few would serve everybody.
-Strings read_authors(const yaml::Node& node) {
-  auto authors = yaml::as_strings(node, as_login_or_team);
-  if (authors.empty()) yaml::fail(node, "list the authors, or leave the key out for a rule that serves anybody's PR");
-  return authors;
-}
 
 void check_enough_approvers(const Rule& rule, const yaml::Node& node) {
   std::set<std::string> people;
@@ -43,38 +25,45 @@ void check_enough_approvers(const Rule& rule, const yaml::Node& node) {
   }
 }
 
-Rule read_rule(const yaml::Node& node) {
-  using yaml::Node;
-  Rule rule;
-  yaml::read_fields(
-      node, {{"name", [&](const Node& value) { rule.name = yaml::as_text(value); }},
-             {"patterns", [&](const Node& value) { rule.patterns = read_patterns(value); }},
-             {"approved_by", [&](const Node& value) { rule.approved_by = read_approvers(value); }},
-             {"mandatory_checks_name", [&](const Node& value) { rule.mandatory_checks = yaml::as_strings(value); }},
-             {"ignore_flaky_failures", [&](const Node& value) { rule.ignore_flaky_failures = yaml::as_bool(value); }},
-             {"min_approvals", [&](const Node& value) { rule.min_approvals = yaml::as_int(value, 0, most_approvals); }},
-             {"authors", [&](const Node& value) { rule.authors = read_authors(value); }}});
+void check_rule(const Rule& rule, const yaml::Node& node) {
+  if (rule.patterns.empty()) {
+    yaml::fail(*node.find("patterns"), "a rule needs at least one pattern; `\"*\"` covers every file");
+  }
+  // What remains when a list's entries are commented out must not switch review off, or open a rule to everybody.
+  const auto* approvers = node.find("approved_by");
+  if (approvers != nullptr && approvers->is_null()) {
+    yaml::fail(*approvers, "list the approvers, or write `[]` for a rule that needs no review");
+  }
+  if (const auto* authors = node.find("authors"); authors != nullptr && rule.authors.empty()) {
+    yaml::fail(*authors, "list the authors, or leave the key out for a rule that serves anybody's PR");
+  }
   if (rule.min_approvals == 0 && rule.authors.empty()) {
     yaml::fail(*node.find("min_approvals"), "only a rule with `authors` may need no approval; write 1 or more");
   }
-  Strings missing;
-  for (const std::string_view key : {"name", "patterns", "approved_by"}) {
-    if (key == "approved_by" && rule.min_approvals == 0) continue;
-    if (node.find(key) == nullptr) missing.push_back(yaml::shown(key));
-  }
-  if (!missing.empty()) yaml::fail(node, "this rule lacks " + join(missing, " and "));
+  if (rule.min_approvals > 0 && approvers == nullptr) yaml::fail(node, "this entry lacks `approved_by`");
   check_enough_approvers(rule, node);
-  return rule;
+}
+
+schema::Binding bind_rule(Rule& rule) {
+  using namespace schema;
+  const auto keys = section({
+      {"name", text(rule.name), "What replies call the rule", true},
+      {"patterns", list(rule.patterns), "The paths that it covers; a leading - excludes", true},
+      {"approved_by", list(rule.approved_by, as_approver), "Logins, org/team, role:write, role:maintain or role:admin"},
+      {"mandatory_checks_name", list(rule.mandatory_checks), "Each selects the checks whose names contain it"},
+      {"ignore_flaky_failures", flag(rule.ignore_flaky_failures), "Tolerates failures that are shown to be unrelated"},
+      {"min_approvals", number(rule.min_approvals, 0, most_approvals), "0 needs authors"},
+      {"authors", list(rule.authors, as_login_or_team), "The rule serves only PRs that are wholly theirs"},
+  });
+  return checked(keys, [&rule](const yaml::Node& node) { check_rule(rule, node); });
 }
 
 }  // namespace
 
 Rules parse_rules(std::string_view bytes) {
-  const auto root = yaml::parse(bytes);
+  const auto root = yaml::parse(bytes, yaml::Slips::refused);
   Rules rules;
-  if (root.kind != yaml::Kind::scalar) {
-    yaml::for_each_item(root, [&](const yaml::Node& node) { rules.push_back(read_rule(node)); });
-  }
+  if (root.kind != yaml::Kind::scalar) schema::list_of(rules, bind_rule).read(root);
   if (rules.empty()) {
     yaml::fail(root, "there are no rules; write a list of rules, each with `name`, `patterns` and `approved_by`");
   }
@@ -82,17 +71,17 @@ Rules parse_rules(std::string_view bytes) {
 }
 
 nlohmann::ordered_json rules_to_json(const Rules& rules) {
-  auto list = nlohmann::ordered_json::array();
-  for (const auto& rule : rules) {
-    list.push_back({{"name", rule.name},
-                    {"patterns", rule.patterns},
-                    {"approved_by", rule.approved_by},
-                    {"mandatory_checks_name", rule.mandatory_checks},
-                    {"ignore_flaky_failures", rule.ignore_flaky_failures},
-                    {"min_approvals", rule.min_approvals}});
-    if (!rule.authors.empty()) list.back()["authors"] = rule.authors;
+  auto bound = rules;
+  auto list = schema::list_of(bound, bind_rule).write();
+  for (auto& rule : list) {
+    if (rule.at("authors").empty()) rule.erase("authors");
   }
   return list;
+}
+
+nlohmann::ordered_json rules_schema() {
+  return schema::published("mergebot rules",
+                           {{"type", "array"}, {"minItems", 1}, {"items", schema::shape_of<Rule>(bind_rule)}});
 }
 
 }  // namespace mergebot::config

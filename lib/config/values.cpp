@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 #include <re2/re2.h>
-#include <kainjow/mustache.hpp>
+
+#include "core/merge/message_template.hpp"
 
 namespace mergebot::config {
 namespace {
@@ -80,12 +81,7 @@ std::string as_regex(const yaml::Node& node) {
 
 std::string as_template(const yaml::Node& node) {
   if (node.kind != yaml::Kind::scalar) yaml::fail(node, "expected text; put a template in quotes, or below `|`");
-  if (node.text.size() > yaml::max_text_bytes) {
-    yaml::fail(node, fmt::format("the template is longer than {} bytes", yaml::max_text_bytes));
-  }
-  if (const kainjow::mustache::mustache parsed(node.text); !parsed.is_valid()) {
-    yaml::fail(node, "this is not a valid Mustache template: " + yaml::shown(parsed.error_message()));
-  }
+  if (const auto error = message_template_error(node.text)) yaml::fail(node, *error);
   return node.text;
 }
 

@@ -24,6 +24,7 @@ struct Node {
   std::string path;     // for messages: "merge.method"
   std::string text;     // of a scalar
   bool quoted = false;  // of a scalar
+  int text_line = 0;    // of a scalar, which may stand below its key
   std::vector<Node> children;
 
   [[nodiscard]] bool is_null() const { return kind == Kind::null; }
@@ -31,10 +32,16 @@ struct Node {
   [[nodiscard]] const Node* find(std::string_view wanted) const;
 };
 
-/// One document, with aliases and `<<` expanded. An empty file gives a null node.
-[[nodiscard]] Node parse(std::string_view bytes);
+/// Valid YAML that nobody means, such as two list items that an extra space folds into one. They are allowed in files
+/// that another program reads too.
+enum class Slips { allowed, refused };
 
-/// Throws "line N: `path`: cause".
+/// One document, with aliases and `<<` expanded. An empty file gives a null node.
+[[nodiscard]] Node parse(std::string_view bytes, Slips slips = Slips::allowed);
+
+/// "line N: `path`: cause".
+[[nodiscard]] std::string located(const Node& node, std::string_view cause);
+/// Throws that.
 [[noreturn]] void fail(const Node& node, std::string_view cause);
 
 /// A user's word as messages show it: short, on one line, in backticks.

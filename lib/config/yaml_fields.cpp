@@ -45,9 +45,11 @@ const Node* Node::find(std::string_view wanted) const {
   return kind != Kind::map || found == children.end() ? nullptr : &*found;
 }
 
-void fail(const Node& node, std::string_view cause) {
-  throw InputError(fmt::format("line {}: {}{}", node.line, node.path.empty() ? "" : shown(node.path) + ": ", cause));
+std::string located(const Node& node, std::string_view cause) {
+  return fmt::format("line {}: {}{}", node.line, node.path.empty() ? "" : shown(node.path) + ": ", cause);
 }
+
+void fail(const Node& node, std::string_view cause) { throw InputError(located(node, cause)); }
 
 std::string shown(std::string_view word) { return markdown::code(word, longest_shown_word); }
 
@@ -119,8 +121,10 @@ void for_each_item(const Node& list, const Visitor& visit) {
 }
 
 void for_each_entry(const Node& map, const Visitor& visit) {
-  if (map.kind != Kind::map && !map.is_null()) {
-    fail(map, fmt::format("expected `key: value` pairs, not {}", map.kind == Kind::list ? "a list" : "text"));
+  if (map.kind == Kind::list) fail(map, "expected `key: value` pairs, not a list");
+  if (map.kind == Kind::scalar) {
+    fail({.line = map.text_line, .path = map.path},
+         "expected `key: value` pairs, not text; is a colon, or the space after it, missing?");
   }
   visit_all(map.children, visit);
 }

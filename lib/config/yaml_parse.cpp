@@ -15,6 +15,7 @@
 #include "base/errors.hpp"
 #include "config/documents.hpp"
 #include "config/yaml.hpp"
+#include "config/yaml_slips.hpp"
 
 namespace mergebot::config::yaml {
 namespace {
@@ -29,10 +30,15 @@ constexpr std::size_t max_path_bytes = 100;
 /// Builds the tree from yaml-cpp's events. Its own tree may hold cycles and keeps duplicate keys.
 class TreeBuilder final : public YAML::EventHandler {
  public:
+  TreeBuilder(std::string_view text, Slips slips) : lines_(split_lines(text)), slips_(slips) {}
+
   [[nodiscard]] Node take_root() { return std::move(root_); }
   [[nodiscard]] int last_line() const { return last_line_; }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
+    if (root_.kind == Kind::scalar && !root_.quoted) {
+      fail_at(root_.line, "a colon is missing after " + shown(root_.text.substr(0, root_.text.find(' '))));
+    }
     if (started_)
       fail_at(mark.line + 1, "a second document or stray text starts here; the file must hold one document");
     started_ = true;
@@ -44,8 +50,13 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     check_tag(mark, tag);
+    const int line = line_of(mark);
+    if (slips_ == Slips::refused && tag == "?" && !open_.empty()) {
+      const auto slip = slip_in({value, line, static_cast<std::size_t>(mark.column), next_place()}, lines_);
+      if (slip) fail_at(slip->line, slip->cause);
+    }
     const auto text = replace_all(valid_utf8(value), "\u00A0", " ");
-    finish({.kind = Kind::scalar, .line = line_of(mark), .text = text, .quoted = tag != "?"}, anchor);
+    finish({.kind = Kind::scalar, .line = line, .text = text, .quoted = tag != "?", .text_line = line}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -78,6 +89,11 @@ class TreeBuilder final : public YAML::EventHandler {
   };
 
   int line_of(const YAML::Mark& mark) { return last_line_ = mark.line + 1; }
+
+  [[nodiscard]] Place next_place() const {
+    if (open_.back().node.kind == Kind::list) return Place::item;
+    return open_.back().key ? Place::value : Place::key;
+  }
 
   /// An unquoted `!docs` is a tag on an empty value, which would silently drop what was meant.
   static void check_tag(const YAML::Mark& mark, const std::string& tag) {
@@ -162,6 +178,8 @@ class TreeBuilder final : public YAML::EventHandler {
     }
   }
 
+  Lines lines_;
+  Slips slips_;
   Node root_;
   std::vector<Collection> open_;
   std::map<YAML::anchor_t, Node> anchors_;
@@ -199,6 +217,26 @@ std::string json_as_yaml(std::string_view json) {
   return text;
 }
 
+void read_events(const std::string& text, TreeBuilder& builder) {
+  // yaml-cpp 0.7 takes an unclosed quote for closed if the file ends in a line break, so end it with a comment.
+  std::istringstream stream(text + "#");
+  YAML::Parser parser(stream);
+  while (parser.HandleNextDocument(builder)) {
+  }
+}
+
+bool is_read_past(int line, const std::string& text) {
+  TreeBuilder builder(text, Slips::allowed);
+  try {
+    read_events(text, builder);
+    return true;
+  } catch (const YAML::Exception& error) {
+    return error.mark.line + 1 > line;
+  } catch (const InputError&) {
+    return builder.last_line() >= line;
+  }
+}
+
 /// yaml-cpp's messages name its own state, so the usual slips get words of ours.
 [[noreturn]] void explain(const YAML::Exception& error, std::string_view text, int last_good_line) {
   const auto lines = split_lines(text);
@@ -215,6 +253,8 @@ std::string json_as_yaml(std::string_view json) {
     fail_at(std::min(last_good_line, count), "a comma or a closing bracket is missing, or a value needs quotes");
   }
   const int number = std::clamp(error.mark.line + 1, 1, count);
+  const auto slip = slip_before(number, lines, [&](const std::string& mended) { return is_read_past(number, mended); });
+  if (slip) fail_at(slip->line, slip->cause);
   const auto line = lines.at(number - 1);
   const bool follows_slashes = number > 1 && trim(lines.at(number - 2)).starts_with("//");
   const auto indentation = line.substr(0, line.find_first_not_of(" \t"));
@@ -243,7 +283,7 @@ void refuse_control_characters(std::string_view text) {
 
 }  // namespace
 
-Node parse(std::string_view bytes) {
+Node parse(std::string_view bytes, Slips slips) {
   if (bytes.size() > max_document_bytes) {
     throw InputError(fmt::format("the file has {} bytes, and the limit is {}", bytes.size(), max_document_bytes));
   }
@@ -252,13 +292,9 @@ Node parse(std::string_view bytes) {
   refuse_control_characters(text);
   if (nlohmann::json::accept(text)) text = json_as_yaml(text);
   if (!text.ends_with('\n')) text += '\n';
-  // yaml-cpp 0.7 takes an unclosed quote for closed if the file ends in a line break, so end it with a comment.
-  std::istringstream stream(text + "#");
-  TreeBuilder builder;
+  TreeBuilder builder(text, slips);
   try {
-    YAML::Parser parser(stream);
-    while (parser.HandleNextDocument(builder)) {
-    }
+    read_events(text, builder);
   } catch (const YAML::Exception& error) {
     explain(error, text, builder.last_line());
   }

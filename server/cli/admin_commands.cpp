@@ -86,6 +86,10 @@ void check_document(const Arguments& arguments) {
   fmt::print("The {} are valid.\n", name_of(arguments.kind));
 }
 
+void show_schema(const Arguments& arguments) {
+  print_json(arguments.kind == DocumentKind::rules ? config::rules_schema() : config::settings_schema());
+}
+
 void show_history(const Arguments& arguments) {
   store::Store store(database_file(arguments, false));
   print_warning(server::warning_if_unknown(store, arguments.repository));

@@ -94,6 +94,7 @@ class CommandLine {
     add_file(set, "YAML or JSON");
     add_edit_options(set);
     add_file(add(group, "check", "Say whether a file is valid; needs no database", check_document), "YAML or JSON");
+    add(group, "schema", "Print the JSON Schema of the file, for editors", show_schema);
     add_on_repository(group, "history", "List the versions, newest first", show_history);
     CLI::App& back = add_on_repository(group, "rollback", "Store an earlier version again as the newest", roll_back);
     back.add_option("version", arguments_.version, "The version to go back to")->required();

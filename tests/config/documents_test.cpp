@@ -6,6 +6,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "config/layers.hpp"
+
 namespace mergebot::config {
 namespace {
 
@@ -48,7 +50,8 @@ TEST_CASE("bad rules are refused") {
       {"", "there are no rules"},
       {"[]", "there are no rules"},
       {"rules.yaml", "there are no rules"},
-      {"- name: a", "line 1: this rule lacks `patterns` and `approved_by`"},
+      {"- name: a", "line 1: this entry lacks `patterns`"},
+      {start, "line 1: this entry lacks `approved_by`"},
       {"- {patterns: b, approved_by: c}", "lacks `name`"},
       {"- {name: a, patterns: [], approved_by: c}", "at least one pattern"},
       {start + "  aproved_by: [c]", "line 3: `aproved_by`: unknown key; did you mean `approved_by`?"},
@@ -148,8 +151,12 @@ TEST_CASE("bad settings are refused") {
       {"merge: {allow_no_checks: ture}", "did you mean `true`?"},
       {"merge: {branches: [refs/heads/dev]}", "without `refs/heads/`"},
       {"merge: {branches: ['a..b']}", "git does not allow"},
+      {"merge:\n  auto:\n  - author: ana\n    label:\n", "line 4: `merge.auto.label`: a value is missing"},
+      {"locked: [force]", "did you mean `permissions.force`?"},
+      {"locked: [rule]", "did you mean `rules`?"},
+      {"merge:\n\n  method push", "line 3: `merge`: expected `key: value` pairs, not text; is a colon"},
       {"merge: {auto: [{}]}", "needs a condition"},
-      {"merge: {message: '{{#a}}'}", "not a valid Mustache template"},
+      {"merge: {message: '{{#a}}'}", "line 1: `merge.message`"},
       {"merge:\n  message: [a]", "put a template in quotes"},
       {"merge: {freezes: [{from: 'Fri 16:00'}]}", "`to`"},
       {"merge: {freezes: [{from: 'Fry 16:00', to: 'Mon 08:00'}]}", "neither a time of the week"},
@@ -158,8 +165,8 @@ TEST_CASE("bad settings are refused") {
       {"merge: {freezes: [{from: 'Fri 16:00', to: '2027-03-05 00:00'}]}", "both be dates"},
       {"merge: {freezes: [{from: 'Fri 16:00', to: 'Mon 08:00', zone: Berlin}]}", "not a time zone"},
       {"labels: {backport: {old: 'release/*'}}", "only then may its branch"},
-      {"queue: {lanes: {web: {checks: a}}}", "a lane needs `paths`"},
-      {"queue: {enabled: true, lanes: {web: {paths: a}}}", "this lane's `checks`"},
+      {"queue: {lanes: {web: {checks: a}}}", "lacks `paths`"},
+      {"queue: {enabled: true, lanes: {web: {paths: a}}}", "the `checks` of the lane `web`"},
       {"notify: {oncall: [bypas]}", "did you mean `bypass`?"},
       {"permissions: {merge: [ana]}", "a person is `\"@login\"`"},
       {"permissions: {merge: ['role:write']}", "did you mean `write`?"},
@@ -184,6 +191,58 @@ TEST_CASE("bad settings are refused") {
       {"queue: {batch_size: 1.5}", "not a whole number"},
   }));
   CHECK_THROWS_WITH(parse_settings(text), Catch::Contains(expected));
+}
+
+TEST_CASE("the published schemas are current") {
+  INFO("Run `mergebot rules schema > config/rules.schema.json`, and the same for settings");
+  CHECK(nlohmann::ordered_json::parse(shipped_example("rules.schema.json")) == rules_schema());
+  CHECK(nlohmann::ordered_json::parse(shipped_example("settings.schema.json")) == settings_schema());
+}
+
+TEST_CASE("the example for a company loads") {
+  const auto owners = parse_settings(shipped_example("company/mergebot.yaml"));
+  CHECK(is_locked(owners, "permissions.force"));
+  CHECK(parse_rules(shipped_example("company/merge_rules.yaml")).size() == 3);
+  const auto monorepo = lay_over(owners, shipped_example("company/monorepo.yaml"), Level::repository);
+  CHECK_NOTHROW(require_sound(monorepo));
+  CHECK(monorepo.settings.queue.lanes.size() == 2);
+}
+
+TEST_CASE("settings are laid over the owner's key by key") {
+  const auto owners = parse_settings(
+      "merge: {method: push, max_check_age: 3d, timeout: 1h, auto: [{label: a}]}\n"
+      "ci: {links: {a: 'https://a.example'}}\nqueue: {checks: [ci]}");
+  const auto layered = lay_over(owners,
+                                "merge: {max_check_age: null, timeout: 2h, auto: [{label: b}]}\n"
+                                "ci: {links: {b: 'https://b.example'}}\nqueue: {enabled: true}",
+                                Level::repository);
+  CHECK(
+      settings_to_json(layered.settings) ==
+      settings_to_json(parse_settings("merge: {method: push, timeout: 2h, auto: [{label: b}]}\n"
+                                      "ci: {links: {b: 'https://b.example'}}\nqueue: {enabled: true, checks: [ci]}")));
+  CHECK(layered.keys == Strings{"merge.timeout", "merge.auto", "merge.max_check_age", "ci.links", "queue.enabled"});
+  CHECK_NOTHROW(require_sound(layered));
+  CHECK_THROWS_WITH(lay_over(owners, "merge:\n  auto:\n", Level::repository), Catch::Contains("write `[]` for none"));
+  CHECK_THAT(lay_over(layered.settings, "\nqueue: {checks: []}", Level::repository).misfits.at(0),
+             Catch::StartsWith("line 2: `queue.checks`"));
+}
+
+TEST_CASE("a locked key keeps the owner's value") {
+  const auto owners = parse_settings(
+      "labels: {blocking: [hold]}\nmerge: {freezes: [{from: Fri 16:00, to: Mon 08:00}]}\n"
+      "locked: [labels.blocking, merge, notify]");
+  const auto [text, told] = GENERATE(table<std::string, std::string>({
+      {"labels: {blocking: []}", "line 1: `labels.blocking`: the owner has locked it at `[\"hold\"]`"},
+      {"merge: {freezes: []}", "`merge.freezes`: the owner has locked it"},
+      {"merge: {title_pattern: a}", "`merge.title_pattern`: the owner has locked it"},
+      {"merge: {timeout: 1h}", "`merge.timeout`: the owner has locked it"},
+      {"notify: {a: bypass}", "`notify`: the owner has locked it"},
+      {"locked: []", "only an owner's settings"},
+  }));
+  const auto layered = lay_over(owners, text, Level::repository);
+  CHECK(settings_to_json(layered.settings) == settings_to_json(owners));
+  CHECK_THROWS_WITH(require_sound(layered), Catch::Contains(told));
+  CHECK_NOTHROW(require_sound(lay_over(owners, settings_to_json(owners).dump(), Level::repository)));
 }
 
 TEST_CASE("one answer names every fault") {

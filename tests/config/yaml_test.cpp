@@ -83,6 +83,39 @@ TEST_CASE("a broken document is refused with its line and cause") {
   CHECK_THROWS_WITH(yaml::parse(text), Catch::Contains(expected));
 }
 
+TEST_CASE("a slip of the hand is reported on its own line") {
+  const auto [text, expected] = GENERATE(table<std::string, std::string>({
+      {"a:\n  - docs\n   - src\n",
+       "line 3: this list item is indented too far, so YAML joins it to the text on line 2"},
+      {"a:\n- é\n\n - -src\nb: 1", "line 4: this list item is indented too far"},
+      {"a:\n  - 'docs'\n   - 'src'\n", "line 3: this list item is not indented like the one on line 2"},
+      {"a:\n  - docs # why\n   - src\n", "line 3: this list item is not indented like the one on line 2"},
+      {"a:\n   - docs\n  - src\n", "line 3: this list item is not indented like the one on line 2"},
+      {"a:\n  - docs\n    src\n", "line 3: a `- ` or a comma is missing"},
+      {"a: [docs\n    src]\n", "line 2: a `- ` or a comma is missing"},
+      {"- name: a\n  patterns\n    - b\n    - c\n    - d\n    - e\n  approved_by: f\n",
+       "line 2: a colon is missing after `patterns`"},
+      {"- name: a\n  patterns\n  - b\n  - c\n  approved_by: f\n", "line 2: a colon is missing after `patterns`"},
+      {"- name: a\n  patterns\n    - b\n    - c\n", "line 2: a colon is missing after `patterns`"},
+      {"- name: a\n  patterns [b]\n- name: c\n", "line 2: a colon is missing after `patterns`"},
+      {"- name Core team\n  patterns: [b]\n", "line 1: a colon is missing after `name`"},
+      {"merge\n\n  # why\n  method: push\n", "line 1: a colon is missing after `merge`"},
+      {"merge\n  method: push\nlabels\n  blocking: a\n", "line 1: a colon is missing after `merge`"},
+      {"labels:\n  blocking\n    - a\n", "line 2: a colon is missing after `blocking`"},
+      {"a:\n  b:c\n  d: e\n", "line 2: a space is missing after `b:`"},
+  }));
+  CAPTURE(text);
+  CHECK_THROWS_WITH(yaml::parse(text, yaml::Slips::refused), Catch::StartsWith(expected));
+}
+
+TEST_CASE("text that was folded on purpose is no slip") {
+  CHECK(outline(yaml::parse("- a\n  - b")) == "[a - b]");
+  const std::string words(70, 'x');
+  CHECK(outline(yaml::parse("- " + words + "\n  y\n", yaml::Slips::refused)) == "[" + words + " y]");
+  CHECK(outline(yaml::parse("a: b\n  c\nd: |\n  - e\n   - f\ng: [h - i]", yaml::Slips::refused)) ==
+        "{a=b c d=- e\n - f\n g=[h - i]}");
+}
+
 TEST_CASE("size, depth and expansion are bounded") {
   CHECK(yaml::parse(std::string(max_document_bytes, '#')).is_null());
   CHECK_THROWS_WITH(yaml::parse(std::string(max_document_bytes + 1, '#')), Catch::Contains("the limit is"));
@@ -111,7 +144,7 @@ TEST_CASE("any text gives a tree or an error that names a line") {
     for (auto count = random() % 12; count > 0; --count) text += pieces[random() % pieces.size()];
     CAPTURE(text);
     try {
-      const auto tree = outline(yaml::parse(text));
+      const auto tree = outline(yaml::parse(text, yaml::Slips::refused));
       CHECK(outline(yaml::parse(replace_all(text, "\n", "\r\n"))) == tree);
     } catch (const InputError& error) {
       CHECK_THAT(error.what(), Catch::StartsWith("line "));
