@@ -22,12 +22,14 @@ struct Document {
   std::string author;
   Instant created_at;
   std::string unreadable;  // why not even the text of the file could be had
+
+  bool operator==(const Document&) const = default;
 };
 
 /// What the default branch holds.
 struct PolicyFile {
-  std::string path;  // empty if there is no such file
-  std::string commit;
+  std::string path;    // empty if there is no such file
+  std::string commit;  // empty if its repository could not be read
   std::string text;
   std::string unreadable;
 
