@@ -1,0 +1,1 @@
+mergebot_tests(policy mergebot::policy)
