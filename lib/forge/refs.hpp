@@ -11,12 +11,15 @@ namespace mergebot::forge {
 
 struct Branch {
   Sha tip;
-  bool is_protected = false;
+  bool is_protected = false;  // against being rewritten; a rule on names alone is no protection
 };
 
 struct GitAccess {
   std::string url;
   std::string authorization;  // the value of the Authorization header
+  // While the credentials are new, these refusals pass by themselves:
+  bool may_be_unknown = false;   // "not found"
+  bool may_lack_grants = false;  // "denied"
 };
 
 /// The repository and its branches.

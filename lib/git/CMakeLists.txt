@@ -1,1 +1,1 @@
-mergebot_library(git PUBLIC mergebot::base PRIVATE mergebot::process OpenSSL::Crypto)
+mergebot_library(git PUBLIC mergebot::forge PRIVATE mergebot::process OpenSSL::Crypto)

@@ -40,7 +40,11 @@ process::Result Access::talk(Call call, Sources sources) const {
       call.origin = sources.origin == sources.target ? *call.target : (*sources.origin)(renew);
     }
     auto result = storage_.run(call);
-    if (result.succeeded() || !shows_refused_credentials(result.errors)) return result;
+    if (result.succeeded()) return result;
+    if (shows_new_credentials(result.errors, call.target ? *call.target : *call.origin)) {
+      throw TransientError("The git remote does not know the new credentials yet: " + summarize(result.errors));
+    }
+    if (!shows_refused_credentials(result.errors)) return result;
     // A new token can take a moment to be known everywhere.
     if (renew) throw TransientError("The git remote refused new credentials: " + summarize(result.errors));
   }

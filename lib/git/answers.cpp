@@ -44,11 +44,12 @@ Strings rejections(std::string_view output) {
   return found;
 }
 
-std::optional<PushStatus> classify_rejection(std::string_view words) {
-  if (mentions(words, {"`workflows` permission", "`workflow` scope"})) return PushStatus::needs_workflows;
-  if (mentions(words,
-               {"error: GH006:", "error: GH013:", "protected branch hook declined", "repository rule violations"})) {
-    return PushStatus::protected_branch;
+std::optional<PushStatus> classify_rejection(std::string_view words, const forge::Causes& causes) {
+  using forge::Cause;
+  for (const Cause cause : causes) {
+    if (cause == Cause::holds_secret || cause == Cause::too_many_refs) return PushStatus::denied;
+    if (cause == Cause::needs_workflows || cause == Cause::workflows_undecided) return PushStatus::needs_workflows;
+    if (is_protection(cause)) return PushStatus::protected_branch;
   }
   // "a/b" cannot be made beside "a". That is reported as a failure to lock, but it is no race.
   if (mentions(words, {"exists; cannot create", "cannot process '"})) return PushStatus::denied;
@@ -98,6 +99,11 @@ bool shows_refused_access(std::string_view errors) {
          mentions(errors, {"returned error: 403", "returned error: 404", "does not appear to be a git repository"});
 }
 
+bool shows_new_credentials(std::string_view errors, const Remote& remote) {
+  if (!shows_refused_access(errors)) return false;
+  return contains(errors, "returned error: 403") ? remote.may_lack_grants : remote.may_be_unknown;
+}
+
 bool shows_remote_lacks_object(std::string_view errors) {
   return mentions(errors, {"not our ref", "couldn't find remote ref", "no such remote ref", "unadvertised object"});
 }
@@ -110,15 +116,17 @@ bool shows_missing_blob(std::string_view errors) {
 std::optional<PushResult> push_refusal(std::string_view output, std::string_view errors) {
   const Strings rejected = rejections(output);
   if (rejected.empty()) {
-    if (shows_refused_access(errors)) return PushResult{PushStatus::denied, summarize(errors)};
+    if (shows_refused_access(errors))
+      return PushResult{PushStatus::denied, summarize(errors), {forge::Cause::not_allowed}};
     return std::nullopt;
   }
   Strings lines = remote_lines(errors);
   lines.insert(lines.end(), rejected.begin(), rejected.end());
   const std::string words = join(lines, "\n");
-  const auto status = classify_rejection(words);
+  auto causes = forge::causes_in(words);
+  const auto status = classify_rejection(words, causes);
   if (!status) return std::nullopt;
-  return PushResult{*status, summarize(words)};
+  return PushResult{*status, summarize(words), std::move(causes)};
 }
 
 }  // namespace mergebot::git

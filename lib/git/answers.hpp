@@ -19,6 +19,8 @@ namespace mergebot::git {
 [[nodiscard]] bool shows_refused_credentials(std::string_view errors);
 /// HTTP 403 or 404.
 [[nodiscard]] bool shows_refused_access(std::string_view errors);
+/// The same, where the credentials are too new for that to count.
+[[nodiscard]] bool shows_new_credentials(std::string_view errors, const Remote& remote);
 [[nodiscard]] bool shows_remote_lacks_object(std::string_view errors);
 /// A command needed a file's content that is not in the mirror, and did not get it.
 [[nodiscard]] bool shows_missing_blob(std::string_view errors);

@@ -11,6 +11,7 @@
 
 #include "base/text.hpp"
 #include "base/time.hpp"
+#include "forge/refusal.hpp"
 
 /// Git on one blobless bare mirror per repository, with no work tree. Commits are named by full id, never by ref.
 /// Calls block, have deadlines and are thread-safe. Trouble with the network throws TransientError.
@@ -28,6 +29,9 @@ class Failure : public std::runtime_error {
 struct Remote {
   std::string url;
   std::string authorization;  // the header's value; it only ever travels in git's environment
+  // While the credentials are new, these refusals pass by themselves:
+  bool may_be_unknown = false;   // "not found"
+  bool may_lack_grants = false;  // "denied"
 };
 
 /// Asked before each command that may talk to the remote, and once more with `renew` if its credentials are refused.
@@ -78,6 +82,7 @@ enum class PushStatus {
 struct PushResult {
   PushStatus status = PushStatus::pushed;
   std::string reason;  // the remote's words
+  forge::Causes causes;
 };
 
 class Mirror {
@@ -116,7 +121,8 @@ class Mirror {
   /// Ignores `commit.id`. The same input gives the same id.
   [[nodiscard]] virtual Id write_commit(const Commit& commit) = 0;
 
-  /// All of the updates or none. After a TransientError the push may have happened: look at the ref.
+  /// All of the updates or none, unless all are deletions.
+  /// After a TransientError the push may have happened: look at the ref.
   [[nodiscard]] virtual PushResult push(const std::vector<RefUpdate>& updates) = 0;
   /// To another repository, such as a fork.
   [[nodiscard]] virtual PushResult push_to(const RemoteSource& remote, const std::vector<RefUpdate>& updates) = 0;

@@ -13,6 +13,9 @@
 namespace mergebot::git {
 namespace {
 
+/// Without the permission for workflows, GitHub can run out of time on every try.
+constexpr int most_undecided_pushes = 5;
+
 /// A commit's ref is named after the first two digits of its id, so there are at most 256 and no list to keep.
 void remember(const Access& access, const std::vector<Id>& commits) {
   std::map<std::string, Id> slots;
@@ -74,6 +77,22 @@ Call push_call(const std::vector<RefUpdate>& updates) {
   return call;
 }
 
+PushResult push_once(const Access& access, const RemoteSource& target, const std::vector<RefUpdate>& updates) {
+  // Not as a partial clone: git would fetch the whole history of a branch that has moved, only to say that it has.
+  Call call = push_call(updates);
+  auto result = access.talk(call, {.target = &target});
+  if (!result.succeeded() && shows_missing_blob(result.errors)) {
+    // The remote's refs did not show git how much it has. Ask it, and let git fetch the rest, which it does in a batch.
+    call.config.emplace_back("push.negotiate", "true");
+    call.lazy_fetch = true;
+    result = access.talk(call, {.origin = &access.origin(), .target = &target});
+  }
+  if (result.succeeded()) return {};
+  if (auto refusal = push_refusal(result.output, result.errors)) return *refusal;
+  result.errors += result.output;
+  throw_remote_failure("push", result);
+}
+
 }  // namespace
 
 bool fetch_commits(const Access& access, const std::vector<Id>& commits) {
@@ -116,19 +135,16 @@ PushResult push_updates(const Access& access, const RemoteSource& target, const 
   if (updates.empty()) return {};
   fetch_outgoing_blobs(access, updates, &target == &access.origin());
 
-  // Not as a partial clone: git would fetch the whole history of a branch that has moved, only to say that it has.
-  Call call = push_call(updates);
-  auto result = access.talk(call, {.target = &target});
-  if (!result.succeeded() && shows_missing_blob(result.errors)) {
-    // The remote's refs did not show git how much it has. Ask it, and let git fetch the rest, which it does in a batch.
-    call.config.emplace_back("push.negotiate", "true");
-    call.lazy_fetch = true;
-    result = access.talk(call, {.origin = &access.origin(), .target = &target});
+  auto result = push_once(access, target, updates);
+  const auto refused_as = [&](forge::Cause cause) { return result.causes == forge::Causes{cause}; };
+  for (int tries = 1; tries < most_undecided_pushes && refused_as(forge::Cause::workflows_undecided); ++tries) {
+    result = push_once(access, target, updates);
   }
-  if (result.succeeded()) return {};
-  if (auto refusal = push_refusal(result.output, result.errors)) return *refusal;
-  result.errors += result.output;
-  throw_remote_failure("push", result);
+  const bool only_deletes = std::ranges::all_of(updates, [](const RefUpdate& update) { return update.target.empty(); });
+  if (!refused_as(forge::Cause::too_many_refs) || !only_deletes || updates.size() == 1) return result;
+  const auto middle = updates.begin() + std::ssize(updates) / 2;
+  result = push_updates(access, target, {updates.begin(), middle});
+  return result.status == PushStatus::pushed ? push_updates(access, target, {middle, updates.end()}) : result;
 }
 
 }  // namespace mergebot::git

@@ -41,14 +41,23 @@ Json check_run_fields(const forge::OwnCheck& check) {
   return fields;
 }
 
-}  // namespace
-
-std::string merge(const forge::MergeRequest& request) {
+Json merge_fields(const forge::MergeRequest& request) {
   Json fields{{"sha", request.head}, {"merge_method", method_name(request.method)}};
   if (!request.title.empty()) {
     fields["commit_title"] = request.title;
     fields["commit_message"] = request.body;
   }
+  return fields;
+}
+
+}  // namespace
+
+std::string merge(const forge::MergeRequest& request) { return serialise(merge_fields(request)); }
+
+std::string stack_merge(const forge::MergeRequest& request) {
+  auto fields = merge_fields(request);
+  // GitHub's own queue would land it later, when the gate's verdict may no longer hold.
+  fields["merge_action"] = "direct_merge";
   return serialise(fields);
 }
 

@@ -8,6 +8,7 @@
 namespace mergebot::github::bodies {
 
 [[nodiscard]] std::string merge(const forge::MergeRequest& request);
+[[nodiscard]] std::string stack_merge(const forge::MergeRequest& request);
 [[nodiscard]] std::string labels(const Strings& names);
 [[nodiscard]] std::string new_check_run(const forge::OwnCheck& check);
 [[nodiscard]] std::string check_run_update(const forge::OwnCheck& check);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <string_view>
+#include <utility>
 
 #include "http/url.hpp"
 
@@ -16,6 +17,11 @@ constexpr Duration installation_trust = std::chrono::minutes(10);
 /// With the installation that the caller believes in, so that newer news from a webhook is tried first.
 std::string installation_key(const forge::Repository& repository) {
   return fmt::format("{} {}", lower(repository_path(repository)), repository.installation);
+}
+
+/// Strangers cannot read these even of a public repository.
+bool is_about_members(std::string_view target) {
+  return target.starts_with("/orgs/") || contains(target, "/collaborators/");
 }
 
 }  // namespace
@@ -55,25 +61,55 @@ std::vector<forge::Allowance> Connection::allowances() {
 Answer Connection::send(const forge::Repository& repository, const Call& call, forge::Urgency urgency) {
   if (!app_) return pipeline_.send(call, own_token_, urgency);
   try {
-    const auto installation = installation_of(repository);
-    auto answer = pipeline_.send(call, app_->installation(installation), urgency);
-    // After a transfer the former installation still gets tokens, but they no longer reach the repository.
-    const bool shut_out = answer.from_api && (answer.status == 403 || answer.status == 404);
-    if (!shut_out || !installation_has_changed(repository, installation)) return answer;
+    return send_as_installation(repository, call, urgency);
   } catch (const InstallationGone&) {
-    return pipeline_.send(call, app_->installation(look_up_installation(repository)), urgency);
+    static_cast<void>(look_up_installation(repository));
+    return send_as_installation(repository, call, urgency);
   }
-  return pipeline_.send(call, app_->installation(installation_of(repository)), urgency);
 }
 
-std::string Connection::git_token(const forge::Repository& repository, bool renew) {
-  if (!app_) return own_token_.token();
-  try {
-    auto& credential = app_->installation(renew ? look_up_installation(repository) : installation_of(repository));
+Answer Connection::send_as_installation(const forge::Repository& repository, const Call& call, forge::Urgency urgency) {
+  const bool hidden = repository.is_private || repository.id == 0;
+  for (bool may_have_moved = true, may_be_renewed = true;;) {
+    const auto installation = installation_of(repository);
+    auto& credential = app_->installation(installation);
+    const auto token = credential.token();
+    const auto before = credential.standing();
+    auto answer = pipeline_.send(call, credential, urgency);
+    const bool needs_grant = call.method != "GET" || repository.is_private || is_about_members(call.target);
+    if (answer.ok() && needs_grant && !call.target.starts_with("/users/")) credential.note_granted(token);
+    if (!answer.from_api || (answer.status != 403 && answer.status != 404)) return answer;
+    // After a transfer the former installation still gets tokens, but they no longer reach the repository.
+    if (std::exchange(may_have_moved, false) && installation_has_changed(repository, installation)) continue;
+
+    // The token may have been renewed on the way, after a 401.
+    if (token != credential.token() && std::exchange(may_be_renewed, false)) continue;
+    const bool blames_token =
+        answer.status == 404 ? needs_grant || hidden : contains(answer.reasons(), "not accessible");
+    if (!blames_token || !before.recent || before.granted) return answer;
+    // Many a 404 is an ordinary answer. The repository itself tells whether this one can be believed.
+    if (repository.is_private && pipeline_.send({.target = repository_path(repository)}, credential, urgency).ok()) {
+      credential.note_granted(token);
+    } else if (before.brand_new) {
+      clock_.sleep_for(pause_for_new_token);
+    } else if (repository.is_private) {
+      throw TransientError("GitHub does not know the App's new token yet: " + answer.describe());
+    } else {
+      return answer;
+    }
+  }
+}
+
+Connection::GitToken Connection::git_token(const forge::Repository& repository, bool renew) {
+  if (!app_) return {own_token_.token()};
+  const auto token_of = [renew](InstallationToken& credential) {
     if (renew) credential.discard(credential.token());
-    return credential.token();
+    return GitToken{credential.token(), credential.standing()};
+  };
+  try {
+    return token_of(app_->installation(renew ? look_up_installation(repository) : installation_of(repository)));
   } catch (const InstallationGone&) {
-    return app_->installation(look_up_installation(repository)).token();
+    return token_of(app_->installation(look_up_installation(repository)));
   }
 }
 

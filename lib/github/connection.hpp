@@ -27,11 +27,16 @@ class Connection final : public forge::Forge {
                                                         forge::Urgency urgency) override;
 
   [[nodiscard]] bool is_app() const { return app_.has_value(); }
+  [[nodiscard]] Clock& clock() { return clock_; }
   [[nodiscard]] const Pipeline& pipeline() const { return pipeline_; }
 
   /// Sends with the credentials that cover `repository`.
   [[nodiscard]] Answer send(const forge::Repository& repository, const Call& call, forge::Urgency urgency);
-  [[nodiscard]] std::string git_token(const forge::Repository& repository, bool renew);
+  struct GitToken {
+    std::string secret;
+    InstallationToken::Standing standing;
+  };
+  [[nodiscard]] GitToken git_token(const forge::Repository& repository, bool renew);
   /// 0 for an account.
   [[nodiscard]] std::int64_t installation_of(const forge::Repository& repository);
   [[nodiscard]] Account account(const forge::Repository& repository, const std::string& login, forge::Urgency urgency);
@@ -51,6 +56,9 @@ class Connection final : public forge::Forge {
     return std::make_shared<const Dated<Value>>(Dated<Value>{value, clock_.now()});
   }
 
+  /// Believes a 403 or 404 only once it cannot come from a token that is too new.
+  [[nodiscard]] Answer send_as_installation(const forge::Repository& repository, const Call& call,
+                                            forge::Urgency urgency);
   [[nodiscard]] std::int64_t look_up_installation(const forge::Repository& repository);
   [[nodiscard]] bool installation_has_changed(const forge::Repository& repository, std::int64_t used);
   [[nodiscard]] forge::Identity app_identity();

@@ -10,6 +10,8 @@ namespace {
 // Long enough for a slow fetch to finish with the token that it started with.
 constexpr Duration renewal_margin = std::chrono::minutes(10);
 constexpr Duration pause_between_early_renewals = std::chrono::seconds(30);
+constexpr Duration time_as_brand_new = std::chrono::seconds(5);
+constexpr Duration time_as_recent = std::chrono::seconds(45);
 constexpr Duration shortest_token_life = std::chrono::seconds(1);
 
 }  // namespace
@@ -44,8 +46,34 @@ std::string InstallationToken::token() {
 bool InstallationToken::discard(const std::string& refused) {
   const std::lock_guard lock(mutex_);
   // Another thread may have replaced it already.
-  if (token_ == refused) token_.clear();
+  if (token_ != refused) return true;
+  if (!accepted_ && clock_.now() - issued_at_ < time_as_recent) return false;
+  token_.clear();
   return true;
+}
+
+bool InstallationToken::wait_for(const std::string& refused) {
+  std::unique_lock lock(mutex_);
+  if (token_ != refused || accepted_ || clock_.now() - issued_at_ >= time_as_brand_new) return false;
+  lock.unlock();
+  clock_.sleep_for(pause_for_new_token);
+  return true;
+}
+
+void InstallationToken::note_accepted(const std::string& token) {
+  const std::lock_guard lock(mutex_);
+  accepted_ = accepted_ || token == token_;
+}
+
+InstallationToken::Standing InstallationToken::standing() {
+  const std::lock_guard lock(mutex_);
+  const auto age = clock_.now() - issued_at_;
+  return {.brand_new = age < time_as_brand_new, .recent = age < time_as_recent, .granted = granted_};
+}
+
+void InstallationToken::note_granted(const std::string& token) {
+  const std::lock_guard lock(mutex_);
+  granted_ = granted_ || token == token_;
 }
 
 void InstallationToken::renew() {
@@ -61,6 +89,8 @@ void InstallationToken::renew() {
   const auto now = clock_.now();
   const auto life = std::max(answer.on_our_clock(issued["expires_at"].time(), now) - now, shortest_token_life);
   token_ = std::move(secret);
+  issued_at_ = now;
+  accepted_ = granted_ = false;
   expires_at_ = now + life;
   renew_at_ = expires_at_ - std::min(renewal_margin, life / 2);
 }
@@ -81,7 +111,7 @@ std::vector<forge::Allowance> App::allowances() {
   return known;
 }
 
-Credential& App::installation(std::int64_t id) {
+InstallationToken& App::installation(std::int64_t id) {
   const std::lock_guard lock(mutex_);
   return installations_.try_emplace(id, id, *this, pipeline_, clock_).first->second;
 }

@@ -14,6 +14,8 @@
 
 namespace mergebot::github {
 
+constexpr Duration pause_for_new_token = std::chrono::seconds(1);
+
 /// GitHub issues no token for the installation, because it no longer exists.
 class InstallationGone : public forge::Refused {
  public:
@@ -27,6 +29,17 @@ class InstallationToken final : public Credential {
   /// Renews it well before it expires. Threads that ask during a renewal share its outcome.
   [[nodiscard]] std::string token() override;
   bool discard(const std::string& refused) override;
+  bool wait_for(const std::string& refused) override;
+  void note_accepted(const std::string& token) override;
+
+  /// A new token takes some seconds to be known in all of GitHub, and another would be as new.
+  struct Standing {
+    bool brand_new = false;  // worth waiting for on the spot
+    bool recent = false;     // worth coming back for
+    bool granted = false;    // it has done something that a stranger could not
+  };
+  [[nodiscard]] Standing standing();
+  void note_granted(const std::string& token);
 
  private:
   void renew();
@@ -38,6 +51,9 @@ class InstallationToken final : public Credential {
 
   std::mutex mutex_;
   std::string token_;
+  Instant issued_at_;
+  bool accepted_ = false;
+  bool granted_ = false;
   Instant renew_at_;
   Instant expires_at_;
   std::atomic<std::uint64_t> renewals_ = 0;  // finished ones, good or bad
@@ -50,7 +66,7 @@ class App final : public Credential {
   App(const std::string& id, const std::string& private_key, Pipeline& pipeline, Clock& clock);
 
   [[nodiscard]] std::string token() override { return signer_.token_at(clock_.now()); }
-  [[nodiscard]] Credential& installation(std::int64_t id);
+  [[nodiscard]] InstallationToken& installation(std::int64_t id);
   [[nodiscard]] std::vector<forge::Allowance> allowances();
 
  private:

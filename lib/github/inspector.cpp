@@ -108,7 +108,8 @@ TokenFacts Inspector::token() {
 }
 
 BranchFacts Inspector::default_branch(const forge::Repository& repository) {
-  Credential& credential = session_->app ? session_->app->installation(repository.installation) : session_->account;
+  Credential& credential = session_->app ? session_->app->installation(repository.installation)
+                                         : static_cast<Credential&>(session_->account);
   const std::string root = repository_path(repository);
   const auto about = session_->get(root, credential).document();
   BranchFacts facts{about["default_branch"].string()};

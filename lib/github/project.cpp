@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "github/readers.hpp"
@@ -27,8 +28,11 @@ forge::Repository Project::repository() {
 forge::GitAccess Project::git_access(const std::string& name, bool renew) {
   auto url = connection_.site().url;
   for (const auto part : split(name.empty() ? known_.name : name, "/")) url += "/" + path_segment(part);
+  const auto token = connection_.git_token(known_, renew);
   return {.url = url + ".git",
-          .authorization = rest::basic_authorization("x-access-token", connection_.git_token(known_, renew))};
+          .authorization = rest::basic_authorization("x-access-token", token.secret),
+          .may_be_unknown = token.standing.recent,
+          .may_lack_grants = token.standing.brand_new && !token.standing.granted};
 }
 
 std::optional<forge::Branch> Project::branch(const std::string& name) {
@@ -38,7 +42,31 @@ std::optional<forge::Branch> Project::branch(const std::string& name) {
   const auto found = answer.document();
   // The former name of a renamed branch redirects to the new one.
   if (found["name"].string() != name) return std::nullopt;
-  return forge::Branch{.tip = read_sha(found["commit"]["sha"]), .is_protected = found["protected"].flag()};
+  const bool covered = found["protected"].flag();
+  const bool by_rulesets_alone = covered && !found["protection"].is_null() && !found["protection"]["enabled"].flag();
+  return forge::Branch{.tip = read_sha(found["commit"]["sha"]),
+                       .is_protected = by_rulesets_alone ? rulesets_guard(name) : covered};
+}
+
+/// A rule that we do not know, or cannot read, is taken to guard the branch.
+bool Project::rulesets_guard(const std::string& branch) {
+  const Strings harmless{"creation",
+                         "deletion",
+                         "required_signatures",
+                         "required_linear_history",
+                         "file_path_restriction",
+                         "file_extension_restriction",
+                         "max_file_path_length",
+                         "max_file_size",
+                         "copilot_code_review"};
+  try {
+    const auto types = list({.path = fmt::format("{}/rules/branches/{}", root_, path_segment(branch))},
+                            [](json::Value rule) { return rule["type"].string(); });
+    return std::ranges::any_of(
+        types, [&](const std::string& type) { return !type.ends_with("_pattern") && !includes(harmless, type); });
+  } catch (const forge::Refused&) {
+    return true;
+  }
 }
 
 std::optional<Sha> Project::branch_tip(const std::string& name) {

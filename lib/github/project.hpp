@@ -11,7 +11,7 @@
 
 namespace mergebot::github {
 
-/// Its areas are in project.cpp, project_pulls.cpp, project_issues.cpp, project_history.cpp and project_ci.cpp.
+/// Each of its areas has a project_*.cpp.
 class Project final : public rest::Project {
  public:
   Project(Connection& connection, forge::Repository known, forge::Urgency urgency);
@@ -61,6 +61,8 @@ class Project final : public rest::Project {
   [[nodiscard]] std::vector<Pull> filtered_pulls(http::Query query, const forge::PullFilter& filter);
   [[nodiscard]] Pushes pushes_in(const std::string& repository, const std::string& branch, Instant since);
   [[nodiscard]] std::vector<WorkflowRun> workflow_runs(Listing listing);
+  [[nodiscard]] bool rulesets_guard(const std::string& branch);
+  [[nodiscard]] Sha merge_lowest_of_stack(const std::string& pull_path, const forge::MergeRequest& request);
   void publish_check_run(const forge::OwnCheck& check);
 
   Connection& connection_;

@@ -58,12 +58,4 @@ std::vector<Review> Project::reviews(int number) {
 
 Pull Project::open_pull(const forge::NewPull& proposal) { return read_pull(propose(proposal).document().root()); }
 
-Sha Project::merge(const forge::MergeRequest& request) {
-  const auto answer = send({.method = "PUT",
-                            .target = fmt::format("{}/pulls/{}/merge", root_, request.pull),
-                            .body = bodies::merge(request),
-                            .repeatable = false});
-  return read_sha(answer.document()["sha"]);
-}
-
 }  // namespace mergebot::github

@@ -47,7 +47,9 @@ std::optional<PullAction> used_action(json::Value payload) {
 
 Happening on_comment(json::Value payload) {
   if (!action_is(payload, {"created"})) return std::nullopt;
-  return forge::CommentCreated{read_comment(payload["comment"], read_number(payload["issue"]["number"]))};
+  auto comment = read_comment(payload["comment"], read_number(payload["issue"]["number"]));
+  comment.updated_at = comment.created_at;  // this is its first text, whatever the times say
+  return forge::CommentCreated{std::move(comment)};
 }
 
 Happening on_review(json::Value payload) {

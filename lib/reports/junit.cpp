@@ -94,6 +94,10 @@ bool add_report(const std::string& file, std::string xml, const ReportLimits& li
 
 NamedResults read_test_reports(std::string_view zip, const ReportLimits& limits) {
   NamedResults results;
+  // An artifact that was uploaded with `archive: false` is the bare file.
+  if (!zip.starts_with("PK") && contains(zip, "<testsuite") && add_report("it", std::string(zip), limits, results)) {
+    return results;
+  }
   bool found = false;
   for_each_file(zip, ".xml", limits.archive, [&](const std::string& file, std::string xml) {
     found = add_report(file, std::move(xml), limits, results) || found;

@@ -1,3 +1,3 @@
 mergebot_library(rest
   PUBLIC mergebot::forge mergebot::http nlohmann_json::nlohmann_json
-  PRIVATE OpenSSL::Crypto simdjson::simdjson)
+  PRIVATE OpenSSL::Crypto simdjson::simdjson spdlog::spdlog)

@@ -27,15 +27,13 @@ std::optional<Instant> parse_http_date(std::string_view text) {
   return Instant(std::chrono::seconds(timegm(&parts)));
 }
 
-forge::Cause cause_of(const Answer& answer) {
+forge::Cause cause_by_status(const Answer& answer) {
   switch (answer.status) {
     case 401:
     case 403: return forge::Cause::not_allowed;
     case 404:
     case 410: return forge::Cause::not_found;
-    case 405:
-      return contains(lower(answer.reasons()), "base branch was modified") ? forge::Cause::base_moved
-                                                                           : forge::Cause::not_mergeable;
+    case 405: return forge::Cause::not_mergeable;
     case 409: return forge::Cause::head_moved;
     default: return forge::Cause::other;
   }
@@ -44,7 +42,10 @@ forge::Cause cause_of(const Answer& answer) {
 }  // namespace
 
 void Answer::require_ok() const {
-  if (!ok()) throw forge::Refused(cause_of(*this), describe());
+  if (ok()) return;
+  auto causes = status == 404 ? forge::Causes() : forge::causes_in(reasons());
+  if (causes.empty()) causes.push_back(cause_by_status(*this));
+  throw forge::Refused(std::move(causes), describe());
 }
 
 json::Document Answer::document() const {

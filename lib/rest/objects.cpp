@@ -58,13 +58,16 @@ Issue read_issue(json::Value issue) {
 }
 
 Comment read_comment(json::Value comment, int issue) {
+  const auto created = comment["created_at"].time();
+  const auto updated = comment["updated_at"].time();
   return {.id = comment["id"].integer(),
           .issue = issue,
           .author = read_login(comment["user"]),
           .body = comment["body"].string_or(""),
           .url = comment["html_url"].string_or(""),
-          .created_at = comment["created_at"].time(),
-          .updated_at = comment["updated_at"].time()};
+          .created_at = created,
+          // The two can be a second apart although nobody has edited it.
+          .updated_at = updated - created <= std::chrono::seconds(1) ? created : updated};
 }
 
 Comment read_comment_of_any_issue(json::Value comment) {

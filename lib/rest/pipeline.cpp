@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <openssl/evp.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <memory>
@@ -134,17 +135,28 @@ Answer Pipeline::send(const Call& call, Credential& credential, forge::Urgency u
 
 Answer Pipeline::send_authorized(const Call& call, Credential& credential, forge::Urgency urgency) {
   credential.limits().admit(urgency, call.creates_content, clock_.now());
-  const auto token = credential.token();
-  auto answer = send_conditional(call, token, credential.limits());
   // Nothing was done in the name of a refused token, so any call can go again.
-  if (answer.status == 401 && credential.discard(token)) {
-    answer = send_conditional(call, credential.token(), credential.limits());
+  for (bool replaced = false;;) {
+    const auto token = credential.token();
+    auto answer = send_conditional(call, token, credential.limits());
+    if (answer.status != 401) {
+      if (answer.ok()) credential.note_accepted(token);
+      return answer;
+    }
+    if (credential.wait_for(token)) continue;
+    if (std::exchange(replaced, true) || !credential.discard(token)) {
+      throw TransientError(
+          fmt::format("{} does not accept {}: {}", answer.forge, credential.description(), answer.describe()));
+    }
   }
-  if (answer.status == 401) {
-    throw TransientError(
-        fmt::format("{} does not accept {}: {}", answer.forge, credential.description(), answer.describe()));
-  }
-  return answer;
+}
+
+void Pipeline::note_sunset(const Answer& answer) {
+  const auto date = one_line(shorten(http::header(answer.headers, "Sunset"), 100));
+  if (date.empty() || !answer.from_api || sunsets_.find(date)) return;
+  sunsets_.keep(date, std::make_shared<bool>(true));
+  spdlog::warn("{} will stop serving the API that mergebot uses ({}) on {}. Upgrade mergebot before then", answer.forge,
+               answer.request, date);
 }
 
 Answer Pipeline::send_conditional(const Call& call, const std::string& token, RateLimits& limits) {
@@ -198,6 +210,7 @@ Answer Pipeline::follow_redirects(http::Request request, const forge::Sink& sink
     }
     // A 401 reports the allowance of anonymous callers, which is not ours.
     if (answer.from_api && answer.status != 401) limits.observe(answer, clock_.now());
+    note_sunset(answer);
     if (!is_redirect(answer.status)) return answer;
     request.target = redirect_target(request, answer);
   }

@@ -24,6 +24,9 @@ class Credential {
   [[nodiscard]] virtual std::string token() = 0;
   /// Called when the forge has refused a token. True if token() can come up with another.
   virtual bool discard(const std::string& /*refused*/) { return false; }
+  /// Called before that. If the token is too new for the refusal to count, waits a moment and returns true.
+  virtual bool wait_for(const std::string& /*refused*/) { return false; }
+  virtual void note_accepted(const std::string& /*token*/) {}
 
   [[nodiscard]] const std::string& description() const { return description_; }
   [[nodiscard]] RateLimits& limits() { return limits_; }
@@ -83,11 +86,14 @@ class Pipeline {
   [[nodiscard]] Answer send_conditional(const Call& call, const std::string& token, RateLimits& limits);
   [[nodiscard]] Answer follow_redirects(http::Request request, const forge::Sink& sink, RateLimits& limits);
 
+  void note_sunset(const Answer& answer);
+
   const Dialect& dialect_;
   std::string api_url_;
   http::Client& client_;
   Clock& clock_;
-  Cache<std::string, Earlier> cache_;  // by URL, weighed in bytes
+  Cache<std::string, bool> sunsets_{100};  // the dates that have been logged
+  Cache<std::string, Earlier> cache_;      // by URL, weighed in bytes
 };
 
 }  // namespace mergebot::rest

@@ -106,6 +106,17 @@ TEST_CASE("a refusal is final, and its reason holds no token") {
   CHECK_THROWS_WITH(repo.mirror->fetch({unknown_id}), Catch::Contains("Not ***, ***"));
 }
 
+TEST_CASE("a refusal of credentials that are too new passes") {
+  Fixture repo;
+  repo.fetch({repo.root});
+  const int status = GENERATE(403, 404);
+  const RefusingServer server(status);
+  repo.remote = server.remote();
+  (status == 403 ? repo.remote.may_lack_grants : repo.remote.may_be_unknown) = true;
+  CHECK_THROWS_AS(repo.mirror->push({{"refs/heads/new", repo.root}}), TransientError);
+  CHECK_THROWS_AS(repo.mirror->fetch({unknown_id}), TransientError);
+}
+
 TEST_CASE("a server in trouble is transient, whichever call meets it") {
   Fixture repo;
   const Id ours = repo.commit("edit a 1");

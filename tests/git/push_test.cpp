@@ -97,6 +97,8 @@ TEST_CASE("a refusal is classified by the remote's words") {
       {"error: GH013: Repository rule violations found for refs/heads/main.", PushStatus::protected_branch},
       {"refusing to allow a GitHub App to create or update workflow `ci.yml` without `workflows` permission",
        PushStatus::needs_workflows},
+      {"error: GH013: Repository rule violations found. - Push cannot contain secrets", PushStatus::denied},
+      {"Unable to determine if workflow can be created or updated due to timeout", PushStatus::needs_workflows},
       {"error: GH001: Large files detected.", PushStatus::denied},
       {"refs/heads/GH006: not today", PushStatus::denied},
   }));
@@ -106,6 +108,20 @@ TEST_CASE("a refusal is classified by the remote's words") {
   CHECK(result.status == status);
   CHECK_THAT(result.reason, Catch::Contains(words));
   CHECK(repo.branch("main") == repo.tip);
+}
+
+TEST_CASE("under a cap on refs, deletions go in parts and other updates not at all") {
+  const Landing repo;
+  std::vector<RefUpdate> updates;
+  for (const std::string name : {"a", "b", "c"}) updates.push_back({"refs/heads/" + name, repo.squashed});
+  REQUIRE(repo.mirror->push(updates).status == PushStatus::pushed);
+  repo.hook("pre-receive", "[ $(wc -l) = 1 ] && exit; echo 'Pushes can not update more than 1 branches' >&2; exit 1");
+  CHECK(repo.mirror->push({{main_ref, repo.squashed}, {"refs/heads/d", repo.squashed}}).causes ==
+        forge::Causes{forge::Cause::too_many_refs});
+  CHECK(repo.branch("main") == repo.tip);
+  for (auto& update : updates) update.target.clear();
+  CHECK(repo.mirror->push(updates).status == PushStatus::pushed);
+  for (const auto& update : updates) CHECK(repo.mirror->remote_refs(update.ref).empty());
 }
 
 TEST_CASE("reasons that only GitHub puts in a status line are classified") {

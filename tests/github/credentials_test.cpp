@@ -101,6 +101,8 @@ TEST_CASE("threads whose token is refused share one renewal") {
   ScriptedGitHub gh(SignIn::app);
   constexpr int threads = 6;
   std::latch all_sent(threads);
+  static_cast<void>(gh.project()->git_access("", false));
+  gh.clock.advance(1min);
   gh.client.on(labels_route, [&](const http::Request& request, auto&&) {
     if (request.headers.at("Authorization") != "Bearer token-1") return http::Response{.body = "[]"};
     all_sent.arrive_and_wait();
@@ -114,7 +116,7 @@ TEST_CASE("threads whose token is refused share one renewal") {
 TEST_CASE("credentials that stay refused are a passing error that names them") {
   const auto [sign_in, route, tries, name] = GENERATE(table<SignIn, std::string, std::size_t, std::string>({
       {SignIn::account, labels_route, 1, "the bot account's token"},
-      {SignIn::app, labels_route, 2, "installation 5"},
+      {SignIn::app, labels_route, 6, "installation 5"},
       {SignIn::app, token_route, 1, "id (42) and private key"},
   }));
   ScriptedGitHub gh(sign_in);
@@ -163,6 +165,10 @@ TEST_CASE("git gets the token as a password, and a new one on request") {
   CHECK(access.url == "https://forge.test/bo/widgets.git");
   CHECK(access.authorization == "Basic eC1hY2Nlc3MtdG9rZW46dG9rZW4tMQ==");
   CHECK(gh.project()->git_access("acme/widgets", false).authorization == access.authorization);
+  CHECK(access.may_be_unknown);
+  CHECK(gh.project()->git_access("acme/widgets", true).authorization == access.authorization);
+  gh.clock.advance(1min);
+  CHECK_FALSE(gh.project()->git_access("acme/widgets", false).may_be_unknown);
   CHECK(gh.project()->git_access("acme/widgets", true).authorization == "Basic eC1hY2Nlc3MtdG9rZW46dG9rZW4tMg==");
 }
 

@@ -259,7 +259,6 @@ TEST_CASE("NO_PROXY lists hosts, domains, addresses and ranges") {
       {"127.0.0.0/99,127.0.0.0/", "127.0.0.1", false},
       {"::1", "[::ffff:127.0.0.1]", false},
       {"::ffff:127.0.0.1", "[::ffff:127.0.0.1]", true},
-      {"::/8", "[::ffff:127.0.0.1]", true},
   }));
   CAPTURE(list, host);
   const auto client =

@@ -111,6 +111,7 @@ TEST_CASE("suites may nest deeply, and entities are not expanded") {
 TEST_CASE("an artifact that is broken or too large is refused whole, with the cause") {
   using Catch::Contains;
   const auto zip = zipped({{"a.xml", two_tests}, {"b.xml", two_tests}});
+  CHECK(read_test_reports("<testsuite><testcase classname='a' name='b'/></testsuite>").size() == 1);
   CHECK_THAT(refusal_of("<html>"), Contains("not a readable zip"));
   CHECK_THAT(refusal_of(zip.substr(0, zip.size() / 2)), Contains("not a readable zip"));
   auto damaged = zip;

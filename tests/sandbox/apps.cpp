@@ -54,15 +54,19 @@ http::Response list_installed_repositories(Call& call) {
 http::Response list_branch_rules(Call& call) {
   const auto found = call.state().protections.find(call.arguments[0]);
   std::vector<Json> rules;
-  if (found != call.state().protections.end() && found->second.ruleset && found->second.refuses_pushes) {
-    rules.push_back({{"type", "pull_request"}, {"ruleset_id", 1}});
+  if (found != call.state().protections.end() && found->second.ruleset) {
+    rules.push_back({{"type", found->second.refuses_pushes ? "pull_request" : "non_fast_forward"}, {"ruleset_id", 1}});
   }
+  for (const auto& type : call.site.oddities.rules_on_every_branch)
+    rules.push_back({{"type", type}, {"ruleset_id", 1}});
   return call.page(rules);
 }
 
 http::Response get_ruleset(Call&) { return answer({{"id", 1}, {"current_user_can_bypass", "never"}}); }
 
 }  // namespace
+
+Oddities& oddities(Repo& repo) { return repo.state().site.oddities; }
 
 AppRecord& app_record(Repo& repo) { return repo.state().site.app; }
 

@@ -14,11 +14,6 @@ struct Push {
   std::string pack;
 };
 
-struct PushRefusal {
-  std::string reason;       // beside the ref
-  std::string explanation;  // printed after "remote:"
-};
-
 std::string packet(const std::string& text) { return fmt::format("{:04x}{}", text.size() + 4, text); }
 
 std::string password_of(const http::Request& request) {
@@ -91,6 +86,19 @@ std::optional<PushRefusal> refusal_of(const Repo& repo, const RefMove& move) {
   return workflow_refusal(repo.state(), move);
 }
 
+std::optional<PushRefusal> odd_refusal(Oddities& odd, const Push& push) {
+  if (odd.most_refs_a_push && push.moves.size() > *odd.most_refs_a_push) {
+    return PushRefusal{"push declined due to repository rule violations",
+                       fmt::format("error: GH013: Repository rule violations found.\n"
+                                   "- Pushes can not update more than {} branches or tags.\n",
+                                   *odd.most_refs_a_push)};
+  }
+  if (odd.push_refusals.empty()) return std::nullopt;
+  auto next = odd.push_refusals.front();
+  odd.push_refusals.pop_front();
+  return next;
+}
+
 /// What receive-pack would say if GitHub's hooks declined the push, or nothing if they would not.
 std::optional<std::string> declined(const Repo& repo, const Push& push) {
   const RepoState& state = repo.state();
@@ -99,8 +107,9 @@ std::optional<std::string> declined(const Repo& repo, const Push& push) {
   std::string report = packet("unpack ok\n");
   std::string explanations;
   bool refused = false;
+  const auto of_all = odd_refusal(state.site.oddities, push);
   for (const auto& move : push.moves) {
-    const auto refusal = refusal_of(repo, move);
+    const auto refusal = of_all ? of_all : refusal_of(repo, move);
     report += packet(fmt::format("ng {} {}\n", move.ref, refusal ? refusal->reason : "atomic transaction failed"));
     if (refusal) explanations += packet("\2" + refusal->explanation);
     refused = refused || refusal;
@@ -126,12 +135,13 @@ std::optional<http::Response> turn_away(const Site& site, const Repo* repo, cons
                                         bool pushing) {
   const std::string password = password_of(request);
   const bool open_to_all = repo != nullptr && !pushing && !repo->state().is_private;
-  if (password.empty() ? !open_to_all : !site.accepts(password)) {
+  if (password.empty() ? !open_to_all : !site.accepts(password) || site.is_too_new(password, &Token::known_at)) {
     return http::Response{401, {{"WWW-Authenticate", "Basic realm=\"GitHub\""}}, "Invalid username or token."};
   }
-  if (!repo || (!open_to_all && !repo->state().installed))
+  const bool ungranted = site.is_too_new(password, &Token::granted_at);
+  if (!repo || (!open_to_all && !repo->state().installed) || (ungranted && repo->state().is_private))
     return http::Response{404, {{"Content-Type", "text/plain"}}, "Repository not found."};
-  if (pushing && repo->state().upstream && !fork_invites_maintainers(*repo, {})) {
+  if (pushing && (ungranted || (repo->state().upstream && !fork_invites_maintainers(*repo, {})))) {
     return http::Response{403,
                           {{"Content-Type", "text/plain"}},
                           fmt::format("Permission to {}.git denied to {}.", repo->name(), site.bot_login())};

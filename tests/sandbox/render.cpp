@@ -101,6 +101,9 @@ Json pull_json(const RepoState& repo, const Topic& topic) {
   Json json = short_pull_json(repo, topic);
   json["merged"] = topic.pull.merged;
   json["mergeable"] = nullptr;
+  const auto& stacks = repo.site.oddities.stack_bases;
+  if (const auto base = stacks.find(topic.pull.number); base != stacks.end())
+    json["stack"]["base"]["ref"] = base->second;
   json["maintainer_can_modify"] = topic.pull.maintainer_can_modify;
   json["commits"] = topic.pull.commit_count;
   return json;
@@ -123,13 +126,14 @@ Json review_json(const Review& review) {
 }
 
 Json comment_json(const RepoState& repo, const Comment& comment) {
-  return {{"id", comment.id},
-          {"user", user_json(comment.author)},
-          {"body", comment.body},
-          {"html_url", comment.url},
-          {"issue_url", fmt::format("{}/repos/{}/issues/{}", repo.site.api_url, repo.name, comment.issue)},
-          {"created_at", format_time(comment.created_at)},
-          {"updated_at", format_time(comment.updated_at)}};
+  return {
+      {"id", comment.id},
+      {"user", user_json(comment.author)},
+      {"body", comment.body},
+      {"html_url", comment.url},
+      {"issue_url", fmt::format("{}/repos/{}/issues/{}", repo.site.api_url, repo.name, comment.issue)},
+      {"created_at", format_time(comment.created_at)},
+      {"updated_at", format_time(std::max(comment.updated_at, comment.created_at + repo.site.oddities.comment_skew))}};
 }
 
 Json run_json(const WorkflowRun& run) {

@@ -70,7 +70,8 @@ http::Response create_token(Call& call) {
   if (std::none_of(repos.begin(), repos.end(), installed)) throw Rejected(404, "Not Found");
   const std::string token = fmt::format("ghs_sandbox{}", call.site.next_id());
   const Instant expires_at = call.site.now() + 1h;
-  call.site.tokens[token] = {call.id(), expires_at};
+  call.site.tokens[token] = {call.id(), expires_at, call.site.now() + call.site.oddities.tokens_unknown_for,
+                             call.site.now() + call.site.oddities.tokens_ungranted_for};
   return answer({{"token", token}, {"expires_at", format_time(expires_at)}}, 201);
 }
 
@@ -111,7 +112,12 @@ http::Response get_branch(Call& call) {
   const std::string& name = call.arguments[0];
   const Sha tip = call.state().tip(name);
   if (tip.empty()) throw Rejected(404, "Branch not found");
-  return answer({{"name", name}, {"commit", {{"sha", tip}}}, {"protected", call.state().protections.contains(name)}});
+  const auto found = call.state().protections.find(name);
+  const bool guarded = found != call.state().protections.end();
+  return answer({{"name", name},
+                 {"commit", {{"sha", tip}}},
+                 {"protected", guarded || !call.site.oddities.rules_on_every_branch.empty()},
+                 {"protection", {{"enabled", guarded && !found->second.ruleset}}}});
 }
 
 http::Response get_ref(Call& call) {
@@ -184,7 +190,12 @@ std::optional<http::Response> enter_repository(Call& call, Strings& segments) {
 
 void require_token(const Call& call) {
   const std::string token = credential(call.request);
-  if (!call.site.accepts(token)) throw Rejected(401, "Bad credentials");
+  if (!call.site.accepts(token) || call.site.is_too_new(token, &Token::known_at))
+    throw Rejected(401, "Bad credentials");
+  if (call.site.is_too_new(token, &Token::granted_at)) {
+    if (call.repo ? call.state().is_private : contains(call.request.target, "/orgs/")) throw Rejected(404, "Not Found");
+    if (call.request.method != "GET") throw Rejected(403, "Resource not accessible by integration");
+  }
   if (call.site.allowance <= 0) throw Rejected(403, "API rate limit exceeded");
   if (!call.repo || !call.site.options.bot_is_app) return;
   const bool reads_public = call.request.method == "GET" && !call.state().is_private;
@@ -287,6 +298,7 @@ http::Response serve_rest(Site& site, const http::Request& request, http::Target
     response = answer({{"message", rejection.what()}}, rejection.status());
   }
   apply_etag(request, response);
+  if (!site.oddities.sunset.empty()) response.headers["Sunset"] = site.oddities.sunset;
   response.headers["Date"] =
       fmt::format("{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(static_cast<std::time_t>(unix_seconds(site.now()))));
   if (site.rate_limiting && !is_for_the_app(target.segments)) charge(site, response);

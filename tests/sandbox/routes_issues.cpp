@@ -88,7 +88,7 @@ http::Response update_issue(Call& call) {
   return get_issue(call);
 }
 
-http::Response merge_pull(Call& call) {
+Sha merge_as_asked(Call& call) {
   const Pull& pull = call.state().pull_topic(call.number()).pull;
   if (pull.open && call.body.contains("sha") && call.field("sha") != pull.head) {
     throw Rejected(409, "Head branch was modified. Review and try the merge again.");
@@ -104,7 +104,30 @@ http::Response merge_pull(Call& call) {
                     : method == "rebase" ? MergeMethod::rebase
                                          : MergeMethod::merge,
                     call.field("commit_title"), call.field("commit_message")};
-  return answer({{"sha", call.repo->merge(call.number(), call.bot(), how)}, {"merged", true}});
+  return call.repo->merge(call.number(), call.bot(), how);
+}
+
+http::Response merge_pull(Call& call) {
+  if (call.site.oddities.stack_bases.contains(call.number())) {
+    throw Rejected(403, "Merging stacked PRs via this endpoint is not supported.");
+  }
+  return answer({{"sha", merge_as_asked(call)}, {"merged", true}});
+}
+
+http::Response merge_later(Call& call) {
+  const auto uuid = std::to_string(call.site.next_id());
+  Json result;
+  try {
+    result = {{"status", "merged"}, {"details", {{"sha", merge_as_asked(call)}}}};
+  } catch (const Rejected& rejection) {
+    result = {{"status", "failed"}, {"details", {{"message", rejection.what()}}}};
+  }
+  call.site.oddities.merge_results[uuid] = result.dump();
+  return answer({{"status", "pending"}, {"details", {{"uuid", uuid}}}}, 202);
+}
+
+http::Response get_merge_result(Call& call) {
+  return answer(Json::parse(found_in(call.site.oddities.merge_results, call.arguments[1])));
 }
 
 http::Response list_reviews(Call& call) {
@@ -188,6 +211,8 @@ std::vector<Route> issue_routes() {
           {"GET", "pulls/*", get_pull},
           {"PATCH", "pulls/*", update_pull},
           {"PUT", "pulls/*/merge", merge_pull},
+          {"PUT", "pulls/*/merge-async", merge_later},
+          {"GET", "pulls/*/merge-async/*", get_merge_result},
           {"GET", "pulls/*/reviews", list_reviews},
           {"GET", "commits/*/pulls", list_pulls_of_commit},
           {"GET", "issues", list_issues},

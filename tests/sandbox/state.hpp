@@ -11,6 +11,7 @@
 #include "core/model/timeline.hpp"
 #include "sandbox/apps.hpp"
 #include "sandbox/github.hpp"
+#include "sandbox/oddities.hpp"
 
 /// What the sandbox remembers. Only its own files include this.
 namespace mergebot::sandbox {
@@ -74,6 +75,8 @@ struct Download {
 struct Token {
   std::int64_t installation = 0;
   Instant expires_at;
+  Instant known_at;
+  Instant granted_at;
 };
 
 struct SignInCode {
@@ -99,6 +102,7 @@ struct Site {
   MapIgnoringCase<Strings> teams;
   MapIgnoringCase<std::string> profile_names;
   AppRecord app;
+  Oddities oddities;
   std::map<std::string, Token> tokens;
   std::map<std::string, SignInCode> sign_in_codes;
   std::map<std::string, std::string> user_tokens;  // Authorization header to login
@@ -116,6 +120,10 @@ struct Site {
   [[nodiscard]] Repo* find(const std::string& name) const;
   /// Whether the bot may use `token` now.
   [[nodiscard]] bool accepts(const std::string& token) const;
+  [[nodiscard]] bool is_too_new(const std::string& token, Instant Token::*until) const {
+    const auto found = tokens.find(token);
+    return found != tokens.end() && clock.now() < found->second.*until;
+  }
 };
 
 struct RepoState {
