@@ -7,6 +7,7 @@ merge:
   timeout: 400m
   never_skip: [EasyCLA, Facebook CLA Check]
   keep_approvals: all  # `writers` is safer: under `all`, an outside author can change a PR after its approval
+  allow_self_approval: true
   max_unrelated_failures: 10
   start_ci: {ciflow/trunk: trunk}
 

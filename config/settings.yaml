@@ -10,7 +10,7 @@ merge:
   timeout: 400m
   start_timeout: 60m            # for a mandatory check to appear
   never_skip: [EasyCLA, DCO]    # mandatory checks that survive -f and -i
-  keep_approvals: writers       # after a push; or same_change, all
+  keep_approvals: same_change   # after a push; or writers, all
   allow_self_approval: false
   coverage: one_rule            # or per_path
   code_owners: false

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <catch2/catch.hpp>
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -68,5 +69,14 @@ struct GateCase {
     return found;
   }
 };
+
+using Kind = BlockerKind;
+using Kinds = std::vector<BlockerKind>;
+
+inline void expect(const GateCase& pr, const Kinds& kinds, const Strings& words = {}) {
+  INFO(pr.reply());
+  CHECK(pr.kinds() == kinds);
+  for (const auto& word : words) CHECK_THAT(pr.reply(), Catch::Contains(word));
+}
 
 }  // namespace mergebot

@@ -7,14 +7,6 @@ namespace mergebot {
 namespace {
 
 using namespace std::chrono_literals;
-using Kind = BlockerKind;
-using Kinds = std::vector<BlockerKind>;
-
-void expect(const GateCase& pr, const Kinds& kinds, const Strings& words = {}) {
-  INFO(pr.reply());
-  CHECK(pr.kinds() == kinds);
-  for (const auto& word : words) CHECK_THAT(pr.reply(), Catch::Contains(word));
-}
 
 TEST_CASE_METHOD(GateCase, "a reviewed and tested PR is ready") {
   facts.opinions.push_back(opinion_of("stranger"));
@@ -102,6 +94,7 @@ TEST_CASE_METHOD(GateCase, "who can approve") {
 TEST_CASE_METHOD(GateCase, "approvals are counted") {
   SECTION("never the author's") {
     rule().approved_by = {"otto", "acme/typo"};
+    facts.people.teams["acme/typo"] = {};
     facts.opinions = {opinion_of("Otto")};
     expect(*this, {Kind::approval}, {"their own PR", "nobody else", "unreadable team: `acme/typo`"});
   }
@@ -120,12 +113,14 @@ TEST_CASE_METHOD(GateCase, "approvals are counted") {
     options.commenter_can_write = false;
     expect(*this, {Kind::approval}, {"write access"});
   }
-  SECTION("a revert voids the earlier approvals of an outsider") {
+  SECTION("a revert voids the earlier approvals, unless writers are trusted") {
     facts.reverted_at = gate_now - 1s;
     expect(*this, {});
     facts.reverted_at = gate_now;
     expect(*this, {Kind::approval}, {"reverted"});
     facts.people.roles["otto"] = Role::write;
+    expect(*this, {Kind::approval}, {"reverted"});
+    merge().keep_approvals = KeepApprovals::writers;
     expect(*this, {});
   }
   SECTION("only approvers and writers can block") {
@@ -368,18 +363,6 @@ TEST_CASE_METHOD(GateCase, "a refusal fits in a comment and keeps its last cause
 TEST_CASE("label groups need one label each") {
   CHECK(missing_label_groups({{"notes:*", "internal"}, {"area:*"}, {}}, {"Notes: gpu"}) ==
         std::vector<Strings>{{"area:*"}});
-}
-
-TEST_CASE("only a writer's open incident freezes merges") {
-  const auto frozen = [](const std::string& body, const Strings& labels, Role role = Role::write, bool open = true) {
-    return freezes_merges({.body = body, .open = open, .labels = labels}, role);
-  };
-  CHECK(frozen("**MERGE BLOCKING**", {"ci: sev"}));
-  CHECK(frozen("", {"CI: SEV", "merge blocking"}));
-  CHECK_FALSE(frozen("MERGE BLOCKING", {"merge blocking"}));
-  CHECK_FALSE(frozen("Not merge blocking <!-- write MERGE BLOCKING to freeze -->", {"ci: sev"}));
-  CHECK_FALSE(frozen("MERGE BLOCKING", {"ci: sev"}, Role::triage));
-  CHECK_FALSE(frozen("MERGE BLOCKING", {"ci: sev"}, Role::admin, false));
 }
 
 }  // namespace

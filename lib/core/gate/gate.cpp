@@ -1,6 +1,7 @@
 #include "core/gate/gate.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <array>
@@ -97,26 +98,45 @@ void gate_on_labels(const Strings& labels, const LabelSettings& settings, bool f
   }
 }
 
-void gate_on_freeze(int issue, bool forced, Verdict& verdict) {
-  if (forced) {
-    verdict.skipped.push_back(fmt::format("merge freeze (#{})", issue));
-  } else {
-    verdict.blockers.push_back({BlockerKind::freeze, fmt::format("Merges are frozen by #{}.", issue),
-                                "Comment `@bot merge` once that issue is closed. A fix for it can land with "
-                                "`@bot merge -f \"the reason\"`."});
+void gate_on_title(const std::string& title, const std::string& pattern, std::vector<Blocker>& blockers) {
+  if (RE2::PartialMatch(title, RE2(pattern, RE2::Quiet))) return;
+  blockers.push_back({BlockerKind::title,
+                      fmt::format("The title does not match {} (`merge.title_pattern`).", markdown::code(pattern)),
+                      "Edit the title."});
+}
+
+void gate_on_freezes(const PullFacts& facts, const MergeSettings& settings, bool forced, Instant now,
+                     Verdict& verdict) {
+  const auto freeze = [&](const std::string& name, std::string cause, std::string_view wait) {
+    if (forced) {
+      verdict.skipped.push_back(fmt::format("merge freeze ({})", name));
+    } else {
+      verdict.blockers.push_back({BlockerKind::freeze, std::move(cause),
+                                  fmt::format("{} An urgent fix can land with `@bot merge -f \"the reason\"`.", wait)});
+    }
+  };
+  if (facts.freeze) {
+    freeze(fmt::format("#{}", *facts.freeze), fmt::format("Merges are frozen by #{}.", *facts.freeze),
+           "The freeze ends when that issue is closed.");
+  }
+  const auto [window, changes_at] = calendar_freeze(settings.freezes, facts.target, now);
+  verdict.changes_at = changes_at;
+  if (window != nullptr && changes_at) {
+    freeze(fmt::format("{} to {}, {}", window->from.text, window->to.text, window->zone),
+           fmt::format("Merges into {} are frozen by the calendar (`merge.freezes`).", markdown::code(facts.target)),
+           fmt::format("The freeze ends on {}.", time_on_the_wall(*changes_at, window->zone)));
   }
 }
 
 /// The part of the verdict that depends on the rules: files, reviews and checks.
 Verdict verdict_of_rules(const PullFacts& facts, const Policy& policy, const MergeOptions& options, Instant now) {
-  Verdict verdict;
-  CheckFindings checks;
-  if (policy.rules_error.empty() && !policy.rules.empty()) {
-    auto ranked = rank_rules(policy.rules, facts, policy.settings, options, now);
-    verdict = {.blockers = review_blockers(ranked, facts),
-               .rule = ranked.front().rule->name,
-               .approvers = ranked.front().approvals.counted};
-    checks = std::move(ranked.front().checks);
+  const Rules none;
+  const auto& rules = policy.rules_error.empty() ? policy.rules : none;
+  auto findings = apply_rules(rules, facts, policy.settings, options, now);
+  auto& checks = findings.checks;
+  Verdict verdict{.rule = findings.demands.name, .approvers = findings.approvers};
+  if (!rules.empty()) {
+    verdict.blockers = review_blockers(findings, facts, policy.settings.merge);
   } else {
     verdict.blockers.push_back({BlockerKind::invalid_rules,
                                 policy.rules_error.empty()
@@ -124,7 +144,12 @@ Verdict verdict_of_rules(const PullFacts& facts, const Policy& policy, const Mer
                                     : fmt::format("The rules file on the default branch cannot be read: {}.",
                                                   markdown::code(policy.rules_error, 1000)),
                                 "Ask an admin to correct the rules, or to store new ones with `mergebot rules set`."});
-    checks = judge_checks(facts.checks, Rule{}, policy.settings, options, now);
+  }
+  if (policy.settings.merge.code_owners && !facts.ownership.error.empty()) {
+    verdict.blockers.push_back({BlockerKind::invalid_rules,
+                                fmt::format("{} on {} cannot be read: {}.", markdown::code(facts.ownership.file),
+                                            markdown::code(facts.target), markdown::code(facts.ownership.error)),
+                                "Ask an admin to correct it, with `merge.code_owners` turned off meanwhile."});
   }
   for (auto& blocker : check_blockers(checks, verdict.rule, policy.settings)) {
     verdict.blockers.push_back(std::move(blocker));
@@ -163,7 +188,9 @@ Verdict evaluate(const PullFacts& facts, const Policy& policy, const MergeOption
   gate_on_state(facts.pull, verdict.blockers);
   gate_on_change(facts, policy.settings.merge, verdict.blockers);
   gate_on_labels(facts.pull.labels, policy.settings.labels, forced, verdict);
-  if (facts.freeze) gate_on_freeze(*facts.freeze, forced, verdict);
+  if (const auto& pattern = policy.settings.merge.title_pattern)
+    gate_on_title(facts.pull.title, *pattern, verdict.blockers);
+  gate_on_freezes(facts, policy.settings.merge, forced, now, verdict);
   if (policy.settings.mode == BotMode::paused) {
     verdict.blockers.push_back({BlockerKind::paused, "Every landing is on hold (`mode: paused`).",
                                 "Landings go on when an admin sets `mode: active`."});
@@ -178,14 +205,6 @@ Strings ignorable_failures(const PullFacts& facts, const Policy& policy) {
     if (failed(check)) ignoring_all.ignored.push_back(check.name);
   }
   return verdict_of_rules(facts, policy, ignoring_all, Instant{}).skipped;
-}
-
-bool freezes_merges(const Issue& issue, Role author_role) {
-  if (!issue.open || issue.is_pull || author_role < Role::write) return false;
-  if (!includes_ignoring_case(issue.labels, freeze_label)) return false;
-  constexpr std::string_view words = "MERGE BLOCKING";
-  return includes_ignoring_case(issue.labels, words) || contains(issue.title, words) ||
-         contains(without_html_comments(issue.body), words);
 }
 
 }  // namespace mergebot

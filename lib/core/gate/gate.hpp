@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/checks/merge_options.hpp"
+#include "core/gate/freezes.hpp"
 #include "core/rules/facts.hpp"
 #include "core/rules/standing.hpp"
 
@@ -67,10 +68,6 @@ struct Verdict {
 
 /// The names that `merge -i` would ignore now.
 [[nodiscard]] Strings ignorable_failures(const PullFacts& facts, const Policy& policy);
-
-/// Whether an open issue freezes merges.
-[[nodiscard]] bool freezes_merges(const Issue& issue, Role author_role);
-constexpr std::string_view freeze_label = "ci: sev";
 
 /// A Markdown list of the blockers with their next steps, small enough for one comment.
 [[nodiscard]] std::string describe_blockers(const std::vector<Blocker>& blockers, std::string_view handle);

@@ -4,13 +4,15 @@
 #include <string_view>
 #include <vector>
 
+#include "core/gate/gate.hpp"
 #include "core/rules/standing.hpp"
 
 /// Puts the gate's findings into words. Other people's text goes into code spans, so that it mentions nobody.
 namespace mergebot {
 
-/// Files, approvals and requests for changes. `ranked` is from rank_rules(), and not empty.
-[[nodiscard]] std::vector<Blocker> review_blockers(const std::vector<RuleStanding>& ranked, const PullFacts& facts);
+/// Files, approvals, code owners and requests for changes.
+[[nodiscard]] std::vector<Blocker> review_blockers(const RuleFindings& findings, const PullFacts& facts,
+                                                   const MergeSettings& settings);
 
 [[nodiscard]] std::vector<Blocker> check_blockers(const CheckFindings& findings, std::string_view rule,
                                                   const Settings& settings);

@@ -26,7 +26,7 @@ struct Account {
 /// What has been read about the people around a PR. Whoever is absent has no role and no team.
 struct People {
   MapIgnoringCase<Role> roles;
-  MapIgnoringCase<Strings> teams;  // "org/team" to logins; a team that cannot be read is empty
+  MapIgnoringCase<Strings> teams;  // "org/team", or an e-mail address, to logins; empty if it cannot be read
 
   [[nodiscard]] Role role_of(std::string_view login) const;
   [[nodiscard]] bool in_team(std::string_view login, std::string_view team) const;

@@ -51,7 +51,7 @@ struct MergeSettings {
   Duration timeout = std::chrono::minutes(400);
   Duration start_timeout = std::chrono::minutes(60);
   Strings never_skip{"EasyCLA", "DCO"};
-  KeepApprovals keep_approvals = KeepApprovals::writers;
+  KeepApprovals keep_approvals = KeepApprovals::same_change;
   bool allow_self_approval = false;
   Coverage coverage = Coverage::one_rule;
   bool code_owners = false;

@@ -25,6 +25,14 @@ struct PullEvent {
 /// Oldest first.
 using Timeline = std::vector<PullEvent>;
 
+/// A retarget on the bot's own record.
+struct BaseChange {
+  Instant time;
+  std::string former_branch;
+  Sha former_tip;
+  bool inferred = false;  // no webhook told of it: the base was found changed, and `time` is only the latest possible
+};
+
 /// One move of a branch, whether by git or by a button.
 struct Push {
   Sha before;  // empty if the branch is new

@@ -10,6 +10,7 @@
 #include "core/model/rule.hpp"
 #include "core/model/settings.hpp"
 #include "core/model/timeline.hpp"
+#include "core/rules/code_owners.hpp"
 
 /// What the rules and the gate judge.
 namespace mergebot {
@@ -22,11 +23,17 @@ struct Policy {
 };
 
 /// How the change that a review judged relates to the one that would land.
-enum class ReviewedChange { current, same, different };
+enum class ReviewedChange { current, same, different, unknown_base };
 
 struct Opinion {
   Review review;
   ReviewedChange change = ReviewedChange::current;
+};
+
+/// Who, besides its author, has pushed a change that a PR still holds.
+struct Changers {
+  Strings logins;
+  bool unknown = false;  // somebody has, and there is no record of who
 };
 
 struct PullFacts {
@@ -38,12 +45,15 @@ struct PullFacts {
   Strings conflicts;              // paths that do not merge into the target
   bool changes_nothing = false;   // merging it would leave the target as it is
   std::string breaks_rules_file;  // why the rules file would be invalid once this has landed
-  std::vector<Opinion> opinions;  // from standing_reviews()
+  std::vector<Opinion> opinions;  // from opinions_on()
   std::optional<Instant> reverted_at;
   People people;  // roles of the author and the reviewers; the teams that the rules name
   std::vector<Check> checks;
   std::optional<int> freeze;  // the issue that freezes merges
   Timeline timeline;
+  Changers changers;
+  std::optional<Instant> landed_at;  // when the target last took this PR, or its head through another, or gave it back
+  Ownership ownership;
 };
 
 }  // namespace mergebot

@@ -8,6 +8,9 @@
 namespace mergebot {
 namespace {
 
+/// With more patterns than this, searching for each one's fixed part is slower than matching them all at once.
+constexpr std::size_t most_fixed_parts = 8;
+
 std::string path_expression(std::string_view pattern) {
   if (pattern.starts_with('/')) pattern.remove_prefix(1);
   const std::string_view ending = pattern.ends_with('/') ? "" : "(?:/|$)";
@@ -38,6 +41,18 @@ void compile_paths(const Strings& expressions, std::optional<RE2>& compiled) {
   compiled.emplace("^(?:" + join(expressions, "|") + ")", options);
 }
 
+/// The longest stretch without a wildcard, which every covered path holds.
+std::string_view fixed_part_of(std::string_view pattern) {
+  if (pattern.starts_with('/')) pattern.remove_prefix(1);
+  std::string_view longest;
+  for (const auto stretch : split(pattern, "*")) {
+    for (const auto part : split(stretch, "?")) {
+      if (part.size() > longest.size()) longest = part;
+    }
+  }
+  return longest;
+}
+
 bool path_matches(const std::optional<RE2>& compiled, std::string_view path) {
   return compiled && RE2::PartialMatch({path.data(), path.size()}, *compiled);
 }
@@ -47,16 +62,19 @@ bool path_matches(const std::optional<RE2>& compiled, std::string_view path) {
 struct PathPatterns::Compiled {
   std::optional<RE2> included;
   std::optional<RE2> excluded;
+  Strings fixed_parts;  // a path that holds none is not covered
 };
 
 PathPatterns::PathPatterns(const Strings& patterns) {
+  auto compiled = std::make_shared<Compiled>();
   Strings included;
   Strings excluded;
   for (const std::string_view pattern : patterns) {
     const bool excludes = pattern.starts_with('-');
     (excludes ? excluded : included).push_back(path_expression(pattern.substr(excludes ? 1 : 0)));
+    if (!excludes) compiled->fixed_parts.emplace_back(fixed_part_of(pattern));
   }
-  auto compiled = std::make_shared<Compiled>();
+  if (included.size() > most_fixed_parts) compiled->fixed_parts = {""};
   compile_paths(excluded, compiled->excluded);
   // Exclusions too large to compile must not leave the rest covering more than was meant.
   if (!compiled->excluded || compiled->excluded->ok()) compile_paths(included, compiled->included);
@@ -64,7 +82,8 @@ PathPatterns::PathPatterns(const Strings& patterns) {
 }
 
 bool PathPatterns::covers(std::string_view path) const {
-  return path_matches(compiled_->included, path) && !path_matches(compiled_->excluded, path);
+  return std::ranges::any_of(compiled_->fixed_parts, [&](const std::string& part) { return contains(path, part); }) &&
+         path_matches(compiled_->included, path) && !path_matches(compiled_->excluded, path);
 }
 
 bool PathPatterns::covers_all(const Strings& paths) const {
@@ -73,6 +92,11 @@ bool PathPatterns::covers_all(const Strings& paths) const {
 
 bool PathPatterns::covers_any(const Strings& paths) const {
   return std::ranges::any_of(paths, [this](const std::string& path) { return covers(path); });
+}
+
+std::size_t PathPatterns::count_uncovered(const Strings& paths) const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(paths, [this](const std::string& path) { return !covers(path); }));
 }
 
 std::vector<std::string_view> PathPatterns::uncovered(const Strings& paths) const {

@@ -16,6 +16,7 @@ class PathPatterns {
   [[nodiscard]] bool covers(std::string_view path) const;
   [[nodiscard]] bool covers_all(const Strings& paths) const;
   [[nodiscard]] bool covers_any(const Strings& paths) const;
+  [[nodiscard]] std::size_t count_uncovered(const Strings& paths) const;
   [[nodiscard]] std::vector<std::string_view> uncovered(const Strings& paths) const;
 
  private:
