@@ -78,10 +78,10 @@ void note_base_change(Db& db, RepoId repo, int pull, const BaseChange& change) {
 
 std::vector<BaseChange> base_changes(Db& db, RepoId repo, int pull) {
   return db.all(
-      "SELECT changed_at, former_branch, former_tip FROM base_changes WHERE repo = ? AND pull = ? "
+      "SELECT changed_at, former_branch, former_tip, inferred FROM base_changes WHERE repo = ? AND pull = ? "
       "ORDER BY changed_at",
       {repo, pull}, [](Row& row) {
-        return BaseChange{row.time(), row.text(), row.text()};
+        return BaseChange{row.time(), row.text(), row.text(), row.flag()};
       });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/pull.hpp"
+#include "core/model/timeline.hpp"
 #include "store/db.hpp"
 
 namespace mergebot::store {
@@ -17,11 +18,7 @@ struct KnownPull {
   std::int64_t revision = 0;
 };
 
-struct BaseChange {
-  Instant time;
-  std::string former_branch;
-  Sha former_tip;
-};
+using mergebot::BaseChange;
 
 [[nodiscard]] std::optional<KnownPull> known_pull(Db& db, RepoId repo, int number);
 [[nodiscard]] std::vector<int> open_pulls_at(Db& db, RepoId repo, const Sha& head);

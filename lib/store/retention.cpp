@@ -14,6 +14,10 @@ void prune_remarks(Db& db, RepoId repo, Instant before) {
       {repo, before});
   db.run("DELETE FROM cancels WHERE repo = ? AND written_at < ?", {repo, before});
   db.run(
+      "DELETE FROM head_pushes WHERE repo = ?1 "
+      "AND pull IN (SELECT number FROM pulls WHERE repo = ?1 AND NOT open AND updated_at < ?2)",
+      {repo, before});
+  db.run(
       "DELETE FROM head_arrivals WHERE repo = ?1 "
       "AND pull IN (SELECT number FROM pulls WHERE repo = ?1 AND NOT open AND updated_at < ?2)",
       {repo, before});

@@ -14,6 +14,8 @@ TEST_CASE("the settings for PyTorch load, and label as it does") {
   text << file.rdbuf();
   const auto settings = parse_settings(text.str());
   CHECK(settings.merge.method == MergeMethod::push);
+  CHECK(settings.merge.keep_approvals == KeepApprovals::all);
+  CHECK(settings.merge.allow_self_approval);
   CHECK(settings.trunk.stable_branch == "viable/strict");
   CHECK_FALSE(settings.ci.failure_patterns.empty());
 

@@ -60,6 +60,29 @@ TEST_CASE_METHOD(Connected, "people, branches and a rename") {
   CHECK(project->open_issue("Moved", "").number == 1);
 }
 
+TEST_CASE_METHOD(Connected, "who did what to a PR and to a branch") {
+  repo.set_branch("release", repo.tip("main"));
+  const int number = repo.open_pull({.author = "oscar", .from_fork = true});
+  const Sha first = repo.pull(number).head;
+  clock.advance(std::chrono::minutes(1));
+  const Sha second = repo.fork("oscar").commit(repo.pull(number).head_branch, {{"a", "a"}}, "More", "bob");
+  const Sha direct = repo.commit("release", {{"b", "b"}}, "Direct", "carol");
+  repo.add_label(number, "hotfix", "dana");
+  repo.set_draft(number, true);
+  repo.retarget(number, "release", "carol");
+  repo.request_review(number, "bob");
+
+  const Instant now = std::chrono::floor<std::chrono::seconds>(clock.now());
+  CHECK(project->timeline(number) == Timeline{{PullEventKind::labeled, now, "dana", "hotfix"},
+                                              {PullEventKind::drafted, now, "oscar"},
+                                              {PullEventKind::base_changed, now, "carol"},
+                                              {PullEventKind::review_requested, now, "oscar", "bob"}});
+  CHECK(project->pull(number).requested_reviewers == Strings{"bob"});
+  CHECK(project->head_pushes(project->pull(number)) ==
+        Pushes{{"", first, "oscar", now - std::chrono::minutes(1)}, {first, second, "bob", now}});
+  CHECK(project->pushes_to("release", now) == Pushes{{repo.tip("main"), direct, "carol", now}});
+}
+
 TEST_CASE_METHOD(Connected, "issues, comments and labels, over several pages") {
   const int issue = project->open_issue("Trunk is red", "Since noon").number;
   for (int count = 0; count < 150; ++count) repo.comment(issue, "sam", "Me too");

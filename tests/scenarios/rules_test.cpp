@@ -45,6 +45,7 @@ TEST_CASE("a file past the first 3,000 is judged too") {
   CHECK_THAT(s.ask(pr, who::author, "@mergebot merge"), mentions("Merge failed", "src/hidden.txt"));
 
   s.push_to(pr, {{"src/hidden.txt", File::removed()}});
+  s.approve(pr);
   s.run_ci(pr);
   s.say(pr, who::author, "@mergebot merge");
 

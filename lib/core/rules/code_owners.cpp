@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <set>
@@ -110,7 +111,9 @@ class OwnersFile {
   OwnersFile(const std::vector<Strings>& lines, OwnersDialect dialect) : dialect_(dialect) {
     for (const auto& words : lines) {
       auto line = dialect == OwnersDialect::github ? github_owners_line(words) : gitea_owners_line(words);
-      if (line && index_.add(line->expression)) lines_.push_back(*std::move(line));
+      if (!line || !index_.add(line->expression)) continue;
+      if (line->negated) negated_.push_back(static_cast<int>(lines_.size()));
+      lines_.push_back(*std::move(line));
     }
     index_.seal();
   }
@@ -122,13 +125,10 @@ class OwnersFile {
 
   [[nodiscard]] Strings owners_under(const std::vector<int>& matching) const {
     if (dialect_ == OwnersDialect::github) return matching.empty() ? Strings{} : lines_[matching.front()].owners;
+    std::vector<int> applying;
+    std::ranges::set_symmetric_difference(matching, negated_, std::back_inserter(applying));
     std::set<std::string, LessIgnoringCase> owners;
-    auto next = matching.begin();
-    for (int i = 0; i < std::ssize(lines_); ++i) {
-      const bool matches = next != matching.end() && *next == i;
-      if (matches) ++next;
-      if (matches != lines_[i].negated) owners.insert(lines_[i].owners.begin(), lines_[i].owners.end());
-    }
+    for (const int line : applying) owners.insert(lines_[line].owners.begin(), lines_[line].owners.end());
     return {owners.begin(), owners.end()};
   }
 
@@ -136,6 +136,7 @@ class OwnersFile {
   OwnersDialect dialect_;
   ExpressionIndex index_;
   std::vector<OwnersLine> lines_;
+  std::vector<int> negated_;
 };
 
 }  // namespace

@@ -1,0 +1,10 @@
+-- Who brought each head of a PR, as webhooks told it. It serves where the forge's own record is missing or late.
+CREATE TABLE head_pushes (
+  id INTEGER PRIMARY KEY,
+  repo INTEGER NOT NULL REFERENCES repos,
+  pull INTEGER NOT NULL,
+  head TEXT NOT NULL,
+  pusher TEXT NOT NULL,
+  pushed_at INTEGER NOT NULL,
+  UNIQUE (repo, pull, head, pusher, pushed_at)
+);
