@@ -166,7 +166,7 @@ TEST_CASE("someone without write access gets at most 20 replies an hour") {
 TEST_CASE("a command written before the present head arrived is refused") {
   const std::string order = GENERATE("in order", "reversed", "push unheard");
   CAPTURE(order);
-  Scenario s;
+  Scenario s({.settings = "merge: {method: push, keep_approvals: writers}"});
   const int pr = s.green_pull();
   s.repo.comment(pr, who::reviewer, "@mergebot merge");
   const auto command = s.github.webhooks().take();
@@ -185,7 +185,7 @@ TEST_CASE("a command written before the present head arrived is refused") {
 }
 
 TEST_CASE("a command in the same second as the push is in time") {
-  Scenario s;
+  Scenario s({.settings = "merge: {method: push, keep_approvals: writers}"});
   const int pr = s.approved_pull();
 
   s.repo.push_to(pr, {{"more.txt", "more\n"}});
@@ -197,7 +197,7 @@ TEST_CASE("a command in the same second as the push is in time") {
 }
 
 TEST_CASE("a force push of an old commit does not make it old") {
-  Scenario s;
+  Scenario s({.settings = "merge: {method: push, keep_approvals: writers}"});
   const int pr = s.green_pull();
   const Sha prepared = s.repo.commit("elsewhere", {{"unseen.txt", "unseen\n"}});
   s.run_ci(prepared);

@@ -39,7 +39,7 @@ int count_ci_comments(const Scenario& s, int pull) {
 }
 
 TEST_CASE("a bug that was landed and reverted twice is not a flake") {
-  Scenario s;
+  Scenario s({.settings = "merge: {method: push, keep_approvals: writers}"});
   for (int round = 0; round < 2; ++round) {
     const int culprit = s.merged_pull();
     s.run_ci(s.repo.tip("main"), {failing_test("test_sum")});

@@ -41,6 +41,7 @@ TEST_CASE("GitHub's own merge methods leave the PR merged") {
   Scenario s({.settings = "merge: {method: " + method + "}"});
   const int pr = s.approved_pull({.files = {{"a.txt", "a\n"}}});
   s.push_to(pr, {{"b.txt", "b\n"}});
+  s.approve(pr);
   const Sha before = s.repo.commit("main", {{"other.txt", "other\n"}});
   s.run_ci(pr);
 

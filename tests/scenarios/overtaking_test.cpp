@@ -19,7 +19,7 @@ TEST_CASE("a merge that is found after its cancel does not run") {
 }
 
 TEST_CASE("a merge that is found after a revert does not bring the change back") {
-  Scenario s;
+  Scenario s({.settings = "merge: {method: push, keep_approvals: writers}"});
   const int pr = s.green_pull();
   s.repo.comment(pr, who::author, "@mergebot merge");
   s.github.webhooks().drop();
@@ -33,7 +33,7 @@ TEST_CASE("a merge that is found after a revert does not bring the change back")
 }
 
 TEST_CASE("a waiting stack does not bring back a lower PR that has been reverted") {
-  Scenario s;
+  Scenario s({.settings = "merge: {method: push, keep_approvals: writers}"});
   const int lower = s.green_pull();
   const auto [upper, run] = s.waiting_pull({.base = "change-1"});
   s.say(lower, who::reviewer, "@mergebot merge");

@@ -88,7 +88,7 @@ TEST_CASE("a merge goes through with no webhooks at all") {
 TEST_CASE("what went unheard is read afresh before landing") {
   const std::string unheard = GENERATE("failure", "push", "blocking label", "freeze", "lost role");
   CAPTURE(unheard);
-  Scenario s;
+  Scenario s({.settings = "merge: {method: push, keep_approvals: writers}"});
   const auto [pr, run] = s.waiting_pull();
 
   if (unheard == "failure") s.repo.set_status(s.repo.pull(pr).head, "ci/docs", Outcome::failure);

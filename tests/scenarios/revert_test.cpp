@@ -57,6 +57,7 @@ TEST_CASE("a revert that is found late leaves a newer landing alone") {
   const auto late = s.github.webhooks().take();
   s.clock.advance(5s);
   s.say(pr, who::reviewer, revert_it);
+  s.approve(pr);
   SECTION("by the bot") { s.say(pr, who::reviewer, "@mergebot merge"); }
   SECTION("with the button") { s.repo.merge(pr, who::maintainer); }
   REQUIRE(s.landings(pr).size() == 2);

@@ -180,6 +180,7 @@ TEST_CASE("reverting a lower PR takes the landed ones above it along, top first,
   for (const int pr : {2, 3, 4}) CHECK(s.labels(pr) == Strings{"Reverted"});
   CHECK_THAT(s.last_reply(4), mentions("along with #2", "open again"));
 
+  for (const int pr : {2, 3, 4}) s.approve(pr);
   s.say(4, who::reviewer, "@mergebot merge");
   CHECK(tree_listing(s, "main") == tree_listing(s, landed));
 }
