@@ -15,6 +15,7 @@
 #include "git/merge.hpp"
 #include "git/mirror.hpp"
 #include "git/names.hpp"
+#include "git/signing.hpp"
 #include "git/transfer.hpp"
 
 namespace mergebot::git {
@@ -35,10 +36,34 @@ std::vector<Commit> read_log(const Access& access, Strings options, const Id& ex
   return parse_log(access.output_of(call));
 }
 
+/// Puts the operator's committer and signature on a commit.
+class Committer {
+ public:
+  explicit Committer(const Options& options) : name_(options.committer_name), email_(options.committer_email) {
+    if (!options.signing_key.empty()) key_.emplace(options.signing_key);
+  }
+
+  [[nodiscard]] std::string object_of(Commit commit) const {
+    if (!email_.empty()) {
+      commit.committer.name = name_;
+      commit.committer.email = email_;
+    }
+    return key_ ? key_->sign(commit_object(commit)) : commit_object(commit);
+  }
+
+ private:
+  std::string name_;
+  std::string email_;
+  std::optional<SigningKey> key_;
+};
+
 class DiskMirror final : public Mirror {
  public:
-  DiskMirror(std::shared_ptr<Storage> storage, RemoteSource origin)
-      : storage_(std::move(storage)), origin_(std::move(origin)), fetched_generation_(storage_->generation()) {}
+  DiskMirror(std::shared_ptr<Storage> storage, RemoteSource origin, Committer committer)
+      : storage_(std::move(storage)),
+        origin_(std::move(origin)),
+        committer_(std::move(committer)),
+        fetched_generation_(storage_->generation()) {}
 
   bool fetch(const std::vector<Id>& commits) override {
     guarded([&] { storage_->tidy(); });
@@ -134,7 +159,7 @@ class DiskMirror final : public Mirror {
         if (object.type != type) throw Failure(fmt::format("{} is not a {} in the git mirror.", object.id, type));
       }
       return Id(trim(access.output_of(
-          {.arguments = {"hash-object", "-t", "commit", "-w", "--stdin"}, .input = commit_object(commit)})));
+          {.arguments = {"hash-object", "-t", "commit", "-w", "--stdin"}, .input = committer_.object_of(commit)})));
     });
   }
 
@@ -185,20 +210,21 @@ class DiskMirror final : public Mirror {
 
   std::shared_ptr<Storage> storage_;
   RemoteSource origin_;
+  Committer committer_;
   std::atomic<int> fetched_generation_;
 };
 
 class DiskMirrors final : public Mirrors {
  public:
-  DiskMirrors(std::shared_ptr<Runner> runner, std::filesystem::path directory)
-      : runner_(std::move(runner)), directory_(std::move(directory)) {}
+  DiskMirrors(std::shared_ptr<Runner> runner, const Options& options)
+      : runner_(std::move(runner)), directory_(std::filesystem::absolute(options.directory)), committer_(options) {}
 
   std::unique_ptr<Mirror> open(const std::string& name, RemoteSource remote) override {
     const auto path = directory_ / directory_name(name);
     const std::scoped_lock lock(mutex_);
     auto& storage = storages_[name];
     if (!storage) storage = std::make_shared<Storage>(runner_, path);
-    return std::make_unique<DiskMirror>(storage, std::move(remote));
+    return std::make_unique<DiskMirror>(storage, std::move(remote), committer_);
   }
 
   void shut_down() override { runner_->shut_down(); }
@@ -206,6 +232,7 @@ class DiskMirrors final : public Mirrors {
  private:
   std::shared_ptr<Runner> runner_;
   std::filesystem::path directory_;
+  Committer committer_;
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Storage>> storages_;
 };
@@ -231,7 +258,7 @@ std::unique_ptr<Mirrors> make_mirrors(const Options& options) {
   if (options.directory.empty()) throw InputError("The git mirrors need a directory.");
   auto runner = std::make_shared<Runner>(options);
   require_recent_git(*runner);
-  return std::make_unique<DiskMirrors>(std::move(runner), std::filesystem::absolute(options.directory));
+  return std::make_unique<DiskMirrors>(std::move(runner), options);
 }
 
 }  // namespace mergebot::git

@@ -142,12 +142,15 @@ struct Options {
   std::string ca_file;
   std::string https_proxy;
   std::string no_proxy;
+  std::string signing_key;     // in OpenSSH's form; if given, it signs every commit that is written
+  std::string committer_name;  // if given, these two stand for the committer of every such commit
+  std::string committer_email;
   Duration local_timeout = std::chrono::minutes(5);
   Duration transfer_timeout = std::chrono::minutes(30);  // a first fetch of a large repository is slow
   std::chrono::seconds stall_timeout{60};                // for a transfer that has gone silent
 };
 
-/// Throws InputError if git is missing or older than 2.38.
+/// Throws InputError if git is missing or older than 2.38, or if the signing key cannot be used.
 [[nodiscard]] std::unique_ptr<Mirrors> make_mirrors(const Options& options);
 
 /// Whether git accepts `name` as a branch or tag, and could not take it for an option.

@@ -124,8 +124,9 @@ TEST_CASE("a command given while the bot was down") {
     check_merged_exactly_once(s, pr);
   }
   SECTION("must be said again if it was edited") {
+    const auto comment = s.say(pr, who::author, "Looks fine");
     s.clock.advance(2s);
-    s.repo.edit_comment(s.say(pr, who::author, "Looks fine"), "@mergebot merge");
+    s.repo.edit_comment(comment, "@mergebot merge");
     comeback(1h);
     CHECK(s.replies(pr, "again").size() == 1);
     CHECK_FALSE(s.landed(pr));
