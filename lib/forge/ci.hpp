@@ -25,7 +25,7 @@ struct OwnCheck {
   std::string title;
   std::string summary;
 };
-constexpr std::string_view own_check_name = "mergebot";
+using mergebot::own_check_name;
 
 /// Receives a download piece by piece, and returns false to stop it.
 using Sink = std::function<bool(std::string_view)>;
@@ -34,12 +34,18 @@ class CiResults {
  public:
   virtual ~CiResults() = default;
 
-  /// Reads runs, check runs and statuses side by side.
+  /// Every run and attempt, even if the forge's index of runs lags.
   [[nodiscard]] virtual CiReport ci(const Sha& commit) = 0;
   [[nodiscard]] virtual std::vector<WorkflowRun> runs_of(const Sha& commit) = 0;
   /// Only the newest hundred.
   [[nodiscard]] virtual std::vector<WorkflowRun> latest_finished_runs() = 0;
   [[nodiscard]] virtual std::optional<Instant> earliest_check_suite(const Sha& commit) = 0;
+  /// What the branch's protection and rulesets require.
+  [[nodiscard]] virtual std::vector<RequiredCheck> required_checks(const std::string& branch) = 0;
+  /// Where workflow files are: in the first of these that has any. Makes no request.
+  [[nodiscard]] virtual Strings workflow_folders() const = 0;
+  /// The paths of the workflows that have been switched off.
+  [[nodiscard]] virtual Strings disabled_workflows() = 0;
   /// A check run for an App, and a commit status for an account.
   virtual void publish_check(const OwnCheck& check) = 0;
 };

@@ -138,6 +138,24 @@ class DiskMirror final : public Mirror {
     });
   }
 
+  std::map<std::string, Id> list_folder(const Id& root, const std::string& folder) override {
+    require_id(root);
+    return with_access([&](const Access& access) {
+      std::map<std::string, Id> listed;
+      if (!is_tree_path(folder)) return listed;
+      for (auto& file : list_files(access, root, {folder + "/"})) listed.emplace(file.path, std::move(file.blob));
+      return listed;
+    });
+  }
+
+  std::optional<Strings> read_contents(const std::vector<Id>& ids, std::size_t max_bytes) override {
+    require_ids(ids);
+    std::vector<TreeFile> files;
+    files.reserve(ids.size());
+    for (const auto& id : ids) files.push_back({.blob = id});
+    return with_access([&](const Access& access) { return read_files(access, files, max_bytes); });
+  }
+
   MergedTree apply(const Id& base, const Id& ours, const Id& theirs) override {
     require_ids({base, ours, theirs});
     return with_access([&](const Access& access) { return apply_change(access, base, ours, theirs); });

@@ -56,19 +56,25 @@ void add_paths(Strings& arguments, const Strings& paths) {
   arguments.insert(arguments.end(), paths.begin(), paths.end());
 }
 
-std::vector<TreeFile> find_files(const Access& access, const Id& root, const Strings& paths) {
+std::vector<TreeFile> list_files(const Access& access, const Id& root, const Strings& paths) {
   Call call{.arguments = {"ls-tree", "-z", "--full-tree", root}};
   add_paths(call.arguments, paths);
   const auto output = access.output_of(call);
-  const std::set<std::string_view> wanted(paths.begin(), paths.end());
   std::vector<TreeFile> files;
   for (const auto entry : nul_fields(output)) {  // "100644 blob ID<tab>PATH"
     const auto tab = entry.find('\t');
     const auto path = entry.substr(tab + 1);
-    if (entry.starts_with("100") && wanted.contains(path)) {
+    if (entry.starts_with("100")) {
       files.push_back({std::string(path), Id(split(entry.substr(0, tab), " ").back())});
     }
   }
+  return files;
+}
+
+std::vector<TreeFile> find_files(const Access& access, const Id& root, const Strings& paths) {
+  const std::set<std::string_view> wanted(paths.begin(), paths.end());
+  auto files = list_files(access, root, paths);
+  std::erase_if(files, [&](const TreeFile& file) { return !wanted.contains(file.path); });
   return files;
 }
 

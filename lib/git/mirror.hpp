@@ -111,6 +111,10 @@ class Mirror {
   /// Nothing if there is no regular file at `path`. Throws InputError for one larger than `max_bytes`.
   [[nodiscard]] virtual std::optional<std::string> read_file(const Id& root, const std::string& path,
                                                              std::size_t max_bytes) = 0;
+  /// The regular files directly in `folder`: each one's path and the id of its content. Fetches nothing.
+  [[nodiscard]] virtual std::map<std::string, Id> list_folder(const Id& root, const std::string& folder) = 0;
+  /// The contents with those ids, fetched together. Nothing if together they are larger than `max_bytes`.
+  [[nodiscard]] virtual std::optional<Strings> read_contents(const std::vector<Id>& ids, std::size_t max_bytes) = 0;
   /// Carries the change from `base` to `theirs` over to `ours`.
   /// A cherry-pick of C is (C's parent, tip, C); a revert is (C, tip, C's parent).
   [[nodiscard]] virtual MergedTree apply(const Id& base, const Id& ours, const Id& theirs) = 0;

@@ -42,6 +42,10 @@ class Connection final : public forge::Forge {
   [[nodiscard]] Account account(const forge::Repository& repository, const std::string& login, forge::Urgency urgency);
   /// The ids of our own check runs that are still in progress.
   [[nodiscard]] Cache<std::string, std::int64_t>& unfinished_checks() { return unfinished_checks_; }
+  /// For runs that `run-name:` has given another name.
+  [[nodiscard]] Cache<std::string, std::string>& workflow_names() { return workflow_names_; }
+  /// For suites whose runs the index did not list; 0 if there is no run.
+  [[nodiscard]] Cache<std::string, std::int64_t>& runs_of_suites() { return runs_of_suites_; }
 
  private:
   template <typename Value>
@@ -77,6 +81,8 @@ class Connection final : public forge::Forge {
   Cache<std::string, Dated<std::int64_t>> installations_{most_remembered};
   Cache<std::string, Dated<Account>> accounts_{most_remembered};
   Cache<std::string, std::int64_t> unfinished_checks_{most_remembered};
+  Cache<std::string, std::string> workflow_names_{most_remembered};
+  Cache<std::string, std::int64_t> runs_of_suites_{most_remembered};
 };
 
 }  // namespace mergebot::github

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -54,15 +56,32 @@ class Project final : public rest::Project {
   [[nodiscard]] bool can_rerun() const override { return true; }
   void rerun_failed_jobs(std::int64_t run) override;
   void cancel_run(std::int64_t run) override;
+  std::vector<RequiredCheck> required_checks(const std::string& branch) override;
+  [[nodiscard]] Strings workflow_folders() const override { return {".github/workflows"}; }
+  Strings disabled_workflows() override;
   void publish_check(const forge::OwnCheck& check) override;
 
  private:
+  struct Suite {
+    std::int64_t id = 0;
+    bool of_actions = false;
+    Outcome outcome = Outcome::pending;
+    Instant created_at;
+  };
+  /// By path; read when first needed.
+  using WorkflowNames = std::optional<std::map<std::string, std::string>>;
+
   [[nodiscard]] Answer send(const Call& call) override { return connection_.send(known_, call, urgency_); }
   [[nodiscard]] std::vector<Pull> filtered_pulls(http::Query query, const forge::PullFilter& filter);
   [[nodiscard]] Pushes pushes_in(const std::string& repository, const std::string& branch, Instant since);
   [[nodiscard]] std::vector<WorkflowRun> workflow_runs(Listing listing);
   [[nodiscard]] bool rulesets_guard(const std::string& branch);
   [[nodiscard]] Sha merge_lowest_of_stack(const std::string& pull_path, const forge::MergeRequest& request);
+  [[nodiscard]] WorkflowRun named_run(json::Value run, WorkflowNames& names);
+  void for_each_workflow(const std::function<void(json::Value)>& visit);
+  [[nodiscard]] std::vector<Suite> suites_of(const Sha& commit);
+  [[nodiscard]] std::optional<WorkflowRun> recent_run_of(const Suite& suite, const Sha& commit);
+  void add_unlisted_run(const Suite& suite, const Sha& commit, CiReport& report);
   void publish_check_run(const forge::OwnCheck& check);
 
   Connection& connection_;

@@ -1,8 +1,7 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <memory>
 
-#include "base/side_by_side.hpp"
 #include "github/bodies.hpp"
 #include "github/project.hpp"
 #include "github/readers.hpp"
@@ -18,49 +17,6 @@ void append_as_lines(std::string& output, json::Value text) {
 }
 
 }  // namespace
-
-std::vector<WorkflowRun> Project::workflow_runs(Listing listing) {
-  listing.path = root_ + "/actions/runs";
-  listing.query.emplace("exclude_pull_requests", "true");
-  listing.key = "workflow_runs";
-  try {
-    return list(listing, read_workflow_run);
-  } catch (const forge::Refused& refusal) {
-    if (refusal.cause() != forge::Cause::not_found) throw;
-    return {};  // an Enterprise Server without Actions
-  }
-}
-
-CiReport Project::ci(const Sha& commit) {
-  const auto path = fmt::format("{}/commits/{}", root_, path_segment(commit));
-  const auto read_own_status = [&](json::Value item) { return read_status(item, commit, item["creator"]); };
-  CiReport report;
-  side_by_side({
-      [&] { report.runs = runs_of(commit); },
-      [&] { report.check_runs = list({.path = path + "/check-runs", .key = "check_runs"}, read_check_run); },
-      // The combined status is shorter, but does not say who reported each one.
-      [&] { report.statuses = list({.path = path + "/statuses"}, read_own_status); },
-  });
-  return report;
-}
-
-std::vector<WorkflowRun> Project::runs_of(const Sha& commit) {
-  return workflow_runs({.query = {{"head_sha", commit}}});
-}
-
-std::vector<WorkflowRun> Project::latest_finished_runs() {
-  return workflow_runs({.query = {{"status", "completed"}}, .must_settle = false, .first_page_only = true});
-}
-
-std::optional<Instant> Project::earliest_check_suite(const Sha& commit) {
-  std::optional<Instant> earliest;
-  for_each({.path = fmt::format("{}/commits/{}/check-suites", root_, path_segment(commit)), .key = "check_suites"},
-           [&](json::Value suite) {
-             if (suite["created_at"].is_null()) return;
-             earliest = std::min(suite["created_at"].time(), earliest.value_or(Instant::max()));
-           });
-  return earliest;
-}
 
 bool Project::job_log(std::int64_t job, const forge::Sink& sink) {
   return download(fmt::format("{}/actions/jobs/{}/logs", root_, job), sink);

@@ -9,17 +9,6 @@
 namespace mergebot::github {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, Outcome>, 8> conclusions{{
-    {"success", Outcome::success},
-    {"neutral", Outcome::neutral},
-    {"skipped", Outcome::skipped},
-    {"cancelled", Outcome::cancelled},
-    {"timed_out", Outcome::timed_out},
-    {"action_required", Outcome::action_required},
-    {"startup_failure", Outcome::startup_failure},
-    {"stale", Outcome::stale},
-}};
-
 constexpr std::array<std::pair<std::string_view, Role>, 5> roles_by_ability{{
     {"admin", Role::admin},
     {"maintain", Role::maintain},
@@ -27,16 +16,6 @@ constexpr std::array<std::pair<std::string_view, Role>, 5> roles_by_ability{{
     {"triage", Role::triage},
     {"pull", Role::read},
 }};
-
-/// A conclusion that we do not know is a failure, so that it lands nothing.
-Outcome read_outcome(json::Value run) {
-  const auto conclusion = run["conclusion"].string_or("");
-  if (run["status"].string_or("") != "completed" || conclusion.empty()) return Outcome::pending;
-  for (const auto& [name, outcome] : conclusions) {
-    if (name == conclusion) return outcome;
-  }
-  return Outcome::failure;
-}
 
 int read_count(json::Value value, int fallback) {
   const auto count = value.integer_or(fallback);
@@ -102,35 +81,6 @@ std::optional<Review> read_review(json::Value review) {
   if (state == "changes_requested") result.state = ReviewState::changes_requested;
   if (state == "dismissed") result.state = ReviewState::dismissed;
   return result;
-}
-
-WorkflowRun read_workflow_run(json::Value run) {
-  const auto path = run["path"].string_or("");
-  return {.id = run["id"].integer(),
-          .suite_id = run["check_suite_id"].integer_or(0),
-          .name = run["name"].string_or(path),
-          .path = path,
-          .event = run["event"].string_or(""),
-          .branch = run["head_branch"].string_or(""),
-          .head = read_sha(run["head_sha"]),
-          .attempt = read_count(run["run_attempt"], 1),
-          .outcome = read_outcome(run),
-          .url = run["html_url"].string_or(""),
-          .created_at = run["created_at"].time(),
-          .updated_at = run["updated_at"].time()};
-}
-
-CheckRun read_check_run(json::Value check) {
-  const auto outcome = read_outcome(check);
-  return {.id = check["id"].integer(),
-          .suite_id = check["check_suite"]["id"].integer_or(0),
-          .name = check["name"].string(),
-          .app = check["app"]["slug"].string_or(""),
-          .head = read_sha(check["head_sha"]),
-          .outcome = outcome,
-          .url = check["html_url"].string_or(check["details_url"].string_or("")),
-          .started_at = check["started_at"].time_or({}),
-          .completed_at = outcome == Outcome::pending ? Instant() : check["completed_at"].time_or({})};
 }
 
 CommitStatus read_status(json::Value status, const Sha& head, json::Value creator) {

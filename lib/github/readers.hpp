@@ -26,8 +26,6 @@ using rest::read_sha;
 /// Nothing if it has not been submitted.
 [[nodiscard]] std::optional<Review> read_review(json::Value review);
 
-[[nodiscard]] WorkflowRun read_workflow_run(json::Value run);
-[[nodiscard]] CheckRun read_check_run(json::Value check);
 [[nodiscard]] CommitStatus read_status(json::Value status, const Sha& head, json::Value creator);
 [[nodiscard]] forge::Artifact read_artifact(json::Value artifact);
 

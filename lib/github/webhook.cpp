@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <utility>
 
+#include "github/ci_readers.hpp"
 #include "github/readers.hpp"
 #include "rest/webhook.hpp"
 
@@ -93,7 +94,7 @@ Happening on_push(json::Value payload) {
 
 Happening on_workflow_run(json::Value payload) {
   if (!action_is(payload, {"requested", "in_progress", "completed"})) return std::nullopt;
-  return read_workflow_run(payload["workflow_run"]);
+  return read_workflow_run(payload["workflow_run"], payload["workflow"]["name"].string_or(""));
 }
 
 Happening on_check_run(json::Value payload) {

@@ -5,27 +5,24 @@
 
 #include <algorithm>
 #include <map>
-#include <span>
 
 #include "base/errors.hpp"
-#include "config/yaml.hpp"
+#include "reports/workflow_nodes.hpp"
 
 namespace mergebot::reports {
 namespace {
 
-using config::yaml::Kind;
-using config::yaml::Node;
 using Finding = std::optional<WorkflowError>;
 
 /// GitHub allows fifty called workflows.
 constexpr std::size_t max_workflow_files = 51;
 
-struct WorkflowFile {
+struct LoadedWorkflow {
   std::optional<Node> root;  // nothing if it is missing or has an error
   Finding error;
 };
 
-WorkflowFile load_workflow(const std::string& path, const FileReader& read) {
+LoadedWorkflow load_workflow(const std::string& path, const FileReader& read) {
   try {
     const auto text = read(path);
     if (!text) return {};
@@ -36,14 +33,6 @@ WorkflowFile load_workflow(const std::string& path, const FileReader& read) {
     RE2::FullMatch(refusal.what(), located, &error.line, &error.cause);
     return {std::nullopt, error};
   }
-}
-
-const Node* entry_of(const Node* map, std::string_view key) { return map == nullptr ? nullptr : map->find(key); }
-
-/// A value that may be written alone or as a list, or the entries of a map.
-std::span<const Node> members_of(const Node* node) {
-  if (node == nullptr) return {};
-  return node->kind == Kind::scalar ? std::span(node, 1) : std::span(node->children);
 }
 
 bool has_key(const Node* map, std::string_view key) {
@@ -122,7 +111,7 @@ class WorkflowChecker {
   }
 
   const FileReader& read_;
-  std::map<std::string, WorkflowFile> files_;
+  std::map<std::string, LoadedWorkflow> files_;
 };
 
 }  // namespace

@@ -12,28 +12,30 @@ Outcome read_outcome(Row& row) { return outcome_named(row.text()).value_or(Outco
 bool note_ci(Db& db, RepoId repo, const WorkflowRun& run) {
   return db.run(
              "INSERT INTO workflow_runs (repo, head, id, suite, name, path, event, branch, attempt, outcome, url, "
-             "created_at, updated_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
-             "SET name = excluded.name, attempt = excluded.attempt, outcome = excluded.outcome, "
-             "updated_at = excluded.updated_at "
-             "WHERE (excluded.attempt, excluded.outcome) != (attempt, outcome) "
+             "created_at, updated_at, started_at, pull, title) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+             "ON CONFLICT DO UPDATE SET name = excluded.name, attempt = excluded.attempt, outcome = excluded.outcome, "
+             "updated_at = excluded.updated_at, started_at = excluded.started_at "
+             "WHERE (excluded.attempt, excluded.outcome, excluded.name) != (attempt, outcome, name) "
              "AND (excluded.attempt, excluded.updated_at, excluded.outcome != 'pending') >= "
              "(attempt, updated_at, outcome != 'pending')",
              {repo, run.head, run.id, run.suite_id, run.name, run.path, run.event, run.branch, run.attempt,
-              name_of(run.outcome), run.url, run.created_at, run.updated_at}) > 0;
+              name_of(run.outcome), run.url, run.created_at, run.updated_at, run.started_at, run.pull, run.title}) > 0;
 }
 
 bool note_ci(Db& db, RepoId repo, const CheckRun& check) {
   // A finished check run is pending again only if its app has started it over.
   return db.run(
-             "INSERT INTO check_runs (repo, head, id, suite, name, app, outcome, url, started_at, completed_at) "
-             "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
-             "SET name = excluded.name, outcome = excluded.outcome, url = excluded.url, "
-             "started_at = excluded.started_at, completed_at = excluded.completed_at "
-             "WHERE (excluded.outcome, excluded.completed_at) != (outcome, completed_at) "
-             "AND iif(excluded.outcome = 'pending', excluded.started_at > completed_at, "
+             "INSERT INTO check_runs (repo, head, id, suite, name, app, outcome, url, started_at, completed_at, "
+             "attempt, queued) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
+             "SET suite = excluded.suite, name = excluded.name, outcome = excluded.outcome, url = excluded.url, "
+             "started_at = excluded.started_at, completed_at = excluded.completed_at, attempt = excluded.attempt, "
+             "queued = excluded.queued "
+             "WHERE ((excluded.outcome, excluded.completed_at, excluded.suite) != (outcome, completed_at, suite) "
+             "OR excluded.queued < queued) "
+             "AND iif(excluded.outcome = 'pending', outcome = 'pending' OR excluded.started_at > completed_at, "
              "excluded.completed_at >= completed_at)",
              {repo, check.head, check.id, check.suite_id, check.name, check.app, name_of(check.outcome), check.url,
-              check.started_at, check.completed_at}) > 0;
+              check.started_at, check.completed_at, check.attempt, check.queued}) > 0;
 }
 
 bool note_ci(Db& db, RepoId repo, const CommitStatus& status) {
@@ -54,21 +56,22 @@ bool note_ci(Db& db, RepoId repo, const CiReport& report) {
 
 CiReport ci_report(Db& db, RepoId repo, const Sha& head) {
   const auto read_run = [](Row& row) {
-    return WorkflowRun{row.integer(), row.integer(), row.text(),        row.text(), row.text(), row.text(),
-                       row.text(),    row.number(),  read_outcome(row), row.text(), row.time(), row.time()};
+    return WorkflowRun{row.integer(), row.integer(), row.text(),   row.text(),        row.text(),
+                       row.text(),    row.text(),    row.number(), read_outcome(row), row.text(),
+                       row.time(),    row.time(),    row.time(),   row.number(),      row.text()};
   };
   const auto read_check = [](Row& row) {
-    return CheckRun{row.integer(),     row.integer(), row.text(), row.text(), row.text(),
-                    read_outcome(row), row.text(),    row.time(), row.time()};
+    return CheckRun{row.integer(), row.integer(), row.text(), row.text(),   row.text(), read_outcome(row),
+                    row.text(),    row.time(),    row.time(), row.number(), row.flag()};
   };
   const auto read_status = [](Row& row) {
     return CommitStatus{row.integer(), row.text(), row.text(), read_outcome(row),
                         row.text(),    row.text(), row.text(), row.time()};
   };
-  return {db.all("SELECT id, suite, name, path, event, branch, head, attempt, outcome, url, created_at, updated_at "
-                 "FROM workflow_runs WHERE repo = ? AND head = ?",
+  return {db.all("SELECT id, suite, name, path, event, branch, head, attempt, outcome, url, created_at, updated_at, "
+                 "started_at, pull, title FROM workflow_runs WHERE repo = ? AND head = ?",
                  {repo, head}, read_run),
-          db.all("SELECT id, suite, name, app, head, outcome, url, started_at, completed_at "
+          db.all("SELECT id, suite, name, app, head, outcome, url, started_at, completed_at, attempt, queued "
                  "FROM check_runs WHERE repo = ? AND head = ?",
                  {repo, head}, read_check),
           db.all("SELECT id, context, head, outcome, url, description, creator, created_at "

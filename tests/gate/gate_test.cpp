@@ -217,8 +217,7 @@ TEST_CASE_METHOD(GateCase, "what the gate waits for") {
   }
   SECTION("the run of a job that came first") {
     merge().wait_for = WaitFor::mandatory;
-    add(fold_checks({.check_runs = {{.name = "lint", .app = "github-actions", .outcome = Outcome::success}}}, "")
-            .at(0));
+    add(fold_checks({.check_runs = {{.suite_id = 1, .name = "lint", .outcome = Outcome::success}}}, "").at(0));
     expect(*this, {Kind::check_pending});
   }
   SECTION("no result that is too old") {

@@ -188,6 +188,7 @@ TEST_CASE("a commit's CI has its runs, check runs and statuses") {
   const auto commit = "/commits/" + sha_a;
   gh.client.reply(in_repo("GET", "/actions/runs"), "{'workflow_runs': " + array_of({workflow_run_json(1)}) + "}");
   gh.client.reply(in_repo("GET", commit + "/check-runs"), "{'check_runs': " + array_of({check_run_json(2)}) + "}");
+  gh.client.reply(in_repo("GET", commit + "/check-suites"), "{'check_suites': []}");
   gh.client.reply(in_repo("GET", commit + "/statuses"), R"([{'id': 3, 'context': 'cla', 'state': 'error',
       'creator': {'login': 'easycla[bot]'}, 'description': null, 'created_at': '2027-01-01T10:00:00Z'}])");
   const auto report = gh.project()->ci(sha_a);
@@ -199,7 +200,7 @@ TEST_CASE("a commit's CI has its runs, check runs and statuses") {
   const auto& status = report.statuses.at(0);
   CHECK(std::tie(status.head, status.creator, status.outcome) == std::tuple(sha_a, "easycla[bot]", Outcome::failure));
   CHECK(query_value(gh.client.sent(in_repo("GET", "/actions/runs")).at(0), "head_sha") == sha_a);
-  CHECK(query_value(gh.client.sent(in_repo("GET", commit + "/check-runs")).at(0), "filter").empty());
+  CHECK(query_value(gh.client.sent(in_repo("GET", commit + "/check-runs")).at(0), "filter") == "all");
 
   gh.client.reply(in_repo("GET", "/actions/runs"), {{.status = 404}, {.status = 403}});
   CHECK(gh.project()->ci(sha_a).runs.empty());

@@ -56,6 +56,10 @@ http::Response list_branch_rules(Call& call) {
   std::vector<Json> rules;
   if (found != call.state().protections.end() && found->second.ruleset) {
     rules.push_back({{"type", found->second.refuses_pushes ? "pull_request" : "non_fast_forward"}, {"ruleset_id", 1}});
+    for (const auto& context : found->second.required_checks) {
+      Json& rule = rules.emplace_back(Json{{"type", "required_status_checks"}, {"ruleset_id", 1}});
+      rule["parameters"]["required_status_checks"][0]["context"] = context;
+    }
   }
   for (const auto& type : call.site.oddities.rules_on_every_branch)
     rules.push_back({{"type", type}, {"ruleset_id", 1}});

@@ -136,10 +136,19 @@ Json comment_json(const RepoState& repo, const Comment& comment) {
       {"updated_at", format_time(std::max(comment.updated_at, comment.created_at + repo.site.oddities.comment_skew))}};
 }
 
-Json run_json(const WorkflowRun& run) {
+Json workflow_json(const RepoState& repo, const std::string& path, const std::string& name) {
+  return {{"name", name},
+          {"path", path},
+          {"state", repo.disabled_workflows.contains(path) ? "disabled_manually" : "active"}};
+}
+
+Json run_json(const StoredRun& stored) {
+  const WorkflowRun& run = stored.run;
   return with_outcome({{"id", run.id},
                        {"check_suite_id", run.suite_id},
-                       {"name", run.name},
+                       {"name", stored.run_name.empty() ? run.name : stored.run_name},
+                       {"display_title", stored.run_name.empty() ? run.title : stored.run_name},
+                       {"run_started_at", format_time(run.started_at)},
                        {"path", run.path},
                        {"event", run.event},
                        {"head_branch", run.branch},
@@ -167,7 +176,10 @@ Json check_json(const StoredCheck& stored) {
                     {"summary", or_null(stored.summary)},
                     {"text", or_null(stored.text)},
                     {"annotations_count", stored.annotations.size()}};
-  return with_outcome(json, check.outcome);
+  json = with_outcome(json, check.outcome);
+  if (check.queued) json["status"] = "queued";
+  if (stored.left_in_progress) json["status"] = "in_progress";
+  return json;
 }
 
 Json job_json(const RepoState& repo, const StoredCheck& stored) {
@@ -233,9 +245,10 @@ void announce_push(const RepoState& repo, const RefMove& move, const std::string
 }
 
 void announce_run(const RepoState& repo, const WorkflowRun& run) {
-  announce(
-      repo, "workflow_run", "github-actions[bot]",
-      {{"action", run.outcome == Outcome::pending ? "in_progress" : "completed"}, {"workflow_run", run_json(run)}});
+  announce(repo, "workflow_run", "github-actions[bot]",
+           {{"action", run.outcome == Outcome::pending ? "in_progress" : "completed"},
+            {"workflow_run", run_json(repo.runs.at(run.id))},
+            {"workflow", workflow_json(repo, run.path, run.name)}});
 }
 
 void announce_check(const RepoState& repo, const StoredCheck& check) {

@@ -31,6 +31,7 @@ struct Protection {
   bool refuses_pushes = false;  // as required reviews or checks do, unless the bot may bypass them
   bool refuses_merges = false;  // through the merge API
   bool ruleset = false;         // GH013 rather than GH006
+  Strings required_checks;      // only listed: the bot may bypass them
 };
 
 struct NewPull {
@@ -62,6 +63,8 @@ struct Job {
   Outcome outcome = Outcome::success;
   std::string log;  // without timestamps, which the sandbox adds; if empty, the log is gone
   Strings annotations;
+  bool queued = false;            // while pending, it waits for a runner
+  bool left_in_progress = false;  // its status stays so although it has ended
 };
 
 struct NewRun {
@@ -75,6 +78,8 @@ struct NewRun {
   bool more_to_come = false;
   /// For a run without jobs: `startup_failure`, or `action_required` while it awaits approval.
   std::optional<Outcome> outcome;
+  std::string run_name;  // the workflow's `run-name:`, which GitHub then gives as the run's name
+  bool indexed = true;   // whether filtered lists of runs have it
 };
 
 struct NewCheck {
@@ -179,7 +184,9 @@ class Repo {
   void rerun_failed_jobs(std::int64_t run);
   std::int64_t add_artifact(std::int64_t run, const std::string& name, const Files& files);
   void expire_artifact(std::int64_t id);
+  void disable_workflow(const std::string& path);
   /// Another app's check run. Finishes the pending one of that name, if there is one.
+  /// One from "github-actions" is made by a step, and filed under the commit's first run.
   std::int64_t report_check(const NewCheck& check);
   void set_status(const Sha& head, const std::string& context, Outcome outcome, const std::string& by = "ci[bot]",
                   const std::string& description = {});

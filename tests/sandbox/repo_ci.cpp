@@ -44,6 +44,8 @@ void record_job(RepoState& repo, const WorkflowRun& run, const Job& job) {
   StoredCheck& stored = record_check(
       repo, {.suite_id = run.suite_id, .name = job.name, .app = actions_app, .head = run.head, .outcome = job.outcome});
   stored.check.url = fmt::format("{}/job/{}", run.url, stored.check.id);
+  stored.check.queued = job.queued && job.outcome == Outcome::pending;
+  stored.left_in_progress = job.left_in_progress;
   stored.run = run.id;
   stored.attempt = run.attempt;
   stored.log = job.log;
@@ -79,6 +81,7 @@ void guess_trigger(const RepoState& repo, WorkflowRun& run) {
     if (!topic.pull.open || topic.pull.head != run.head || run.event == "push") continue;
     branch = topic.pull.head_branch;
     event = "pull_request";
+    run.title = topic.pull.title;
   }
   if (run.event.empty()) run.event = event;
   if (run.branch.empty()) run.branch = branch.empty() ? repo.default_branch : branch;
@@ -100,7 +103,7 @@ std::string zip_of(const Files& files, const std::filesystem::path& scratch) {
 
 std::int64_t RepoState::suite_for(const Sha& head, const std::string& app) {
   for (const auto& suite : suites) {
-    if (suite.head == head && suite.app == app && app != actions_app) return suite.id;  // Each run has its own.
+    if (suite.head == head && suite.app == app) return suite.id;
   }
   suites.push_back({site.next_id(), head, app, site.now()});
   return suites.back().id;
@@ -111,15 +114,19 @@ std::int64_t Repo::start_run(const NewRun& run) {
   const auto id = state_->site.next_id();
   StoredRun& stored = state_->runs[id];
   stored.more_to_come = run.more_to_come;
+  stored.run_name = run.run_name;
+  stored.indexed = run.indexed;
+  state_->suites.push_back({state_->site.next_id(), run.head, actions_app, state_->site.now()});
   stored.run = {.id = id,
-                .suite_id = state_->suite_for(run.head, actions_app),
+                .suite_id = state_->suites.back().id,
                 .name = run.name,
                 .path = run.path.empty() ? ".github/workflows/" + run.name + ".yml" : run.path,
                 .event = run.event,
                 .branch = run.branch,
                 .head = run.head,
                 .url = fmt::format("{}/actions/runs/{}", url(), id),
-                .created_at = state_->site.now()};
+                .created_at = state_->site.now(),
+                .started_at = state_->site.now()};
   guess_trigger(*state_, stored.run);
   set_run_outcome(*state_, stored.run, run.outcome.value_or(Outcome::pending));
   for (const auto& job : run.jobs) record_job(*state_, stored.run, job);
@@ -152,6 +159,7 @@ void Repo::rerun_failed_jobs(std::int64_t run) {
   const auto jobs = latest_jobs(*state_, again);
   if (jobs.empty() || passed(again.outcome)) throw Rejected(403, "This workflow run cannot be retried");
   ++again.attempt;
+  again.started_at = state_->site.now();
   set_run_outcome(*state_, again, Outcome::pending);
   for (const StoredCheck* job : jobs) {
     const CheckRun& check = job->check;
@@ -170,6 +178,11 @@ std::int64_t Repo::add_artifact(std::int64_t run, const std::string& name, const
 void Repo::expire_artifact(std::int64_t id) {
   const auto lock = state_->lock();
   found_in(state_->artifacts, id).expired = true;
+}
+
+void Repo::disable_workflow(const std::string& path) {
+  const auto lock = state_->lock();
+  state_->disabled_workflows.insert(path);
 }
 
 std::int64_t Repo::report_check(const NewCheck& check) {

@@ -114,10 +114,12 @@ http::Response get_branch(Call& call) {
   if (tip.empty()) throw Rejected(404, "Branch not found");
   const auto found = call.state().protections.find(name);
   const bool guarded = found != call.state().protections.end();
+  Json protection{{"enabled", guarded && !found->second.ruleset}};
+  if (protection["enabled"]) protection["required_status_checks"]["contexts"] = found->second.required_checks;
   return answer({{"name", name},
                  {"commit", {{"sha", tip}}},
                  {"protected", guarded || !call.site.oddities.rules_on_every_branch.empty()},
-                 {"protection", {{"enabled", guarded && !found->second.ruleset}}}});
+                 {"protection", protection}});
 }
 
 http::Response get_ref(Call& call) {

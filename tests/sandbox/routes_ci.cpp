@@ -19,14 +19,25 @@ http::Response list_runs(Call& call) {
   std::vector<Json> items;
   for (const auto& [id, stored] : call.state().runs) {
     const WorkflowRun& run = stored.run;
+    if (!stored.indexed && !(call.option("head_sha") + call.option("status")).empty()) continue;
     if (call.option("head_sha", run.head) == run.head && call.option("branch", run.branch) == run.branch &&
         call.option("event", run.event) == run.event &&
         (call.option("status", "") != "completed" || run.outcome != Outcome::pending)) {
-      items.push_back(run_json(run));
+      items.push_back(run_json(stored));
     }
   }
   std::reverse(items.begin(), items.end());
   return call.page(items, "workflow_runs");
+}
+
+http::Response list_workflows(Call& call) {
+  std::map<std::string, std::string> names;
+  for (const auto& path : call.state().disabled_workflows) names[path] = path;
+  for (const auto& [id, stored] : call.state().runs) names[stored.run.path] = stored.run.name;
+  std::vector<Json> items;
+  items.reserve(names.size());
+  for (const auto& [path, name] : names) items.push_back(workflow_json(call.state(), path, name));
+  return call.page(items, "workflows");
 }
 
 http::Response list_jobs(Call& call) {
@@ -165,8 +176,9 @@ http::Response create_status(Call& call) {
 
 std::vector<Route> ci_routes() {
   return {
+      {"GET", "actions/workflows", list_workflows},
       {"GET", "actions/runs", list_runs},
-      {"GET", "actions/runs/*", [](Call& call) { return answer(run_json(call.repo->run(call.id()))); }},
+      {"GET", "actions/runs/*", [](Call& call) { return answer(run_json(found_in(call.state().runs, call.id()))); }},
       {"GET", "actions/runs/*/jobs", list_jobs},
       {"POST", "actions/runs/*/rerun-failed-jobs", rerun_jobs},
       {"POST", "actions/runs/*/cancel", cancel_run},

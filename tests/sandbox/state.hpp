@@ -46,11 +46,14 @@ struct StoredCheck {
   std::string summary;
   std::string text;
   Strings annotations;
+  bool left_in_progress = false;
 };
 
 struct StoredRun {
   WorkflowRun run;
   bool more_to_come = false;
+  std::string run_name;
+  bool indexed = true;
 };
 
 struct Suite {
@@ -146,6 +149,7 @@ struct RepoState {
   std::map<std::int64_t, StoredCheck> checks;
   std::vector<CommitStatus> statuses;
   std::vector<Suite> suites;
+  std::set<std::string> disabled_workflows;
   std::map<std::int64_t, StoredArtifact> artifacts;
   std::map<std::string, Pushes> pushes;  // by full ref
 

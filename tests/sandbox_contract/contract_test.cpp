@@ -157,7 +157,7 @@ TEST_CASE_METHOD(Connected, "runs, logs, artifacts and checks") {
   CHECK(repo.run(run).outcome == Outcome::cancelled);
   CHECK_NOTHROW(project->cancel_run(run));
   CHECK(project->ci(head).runs.at(0).attempt == 2);
-  CHECK(project->ci(head).check_runs.size() == 2);
+  CHECK(project->ci(head).check_runs.size() == 4);
   project->publish_check({head, Outcome::pending, "Waiting", "For CI"});
   project->publish_check({head, Outcome::success, "Ready", "All passed"});
   CHECK(repo.ci(head).check_runs.size() == 5);

@@ -204,6 +204,9 @@ class HubProject final : public forge::Project {
   bool download_artifact(std::int64_t /*artifact*/, const forge::Sink& /*sink*/) override { not_modelled("artifacts"); }
   [[nodiscard]] bool can_rerun() const override { return true; }
   void rerun_failed_jobs(std::int64_t /*run*/) override { not_modelled("the bot's re-runs"); }
+  std::vector<RequiredCheck> required_checks(const std::string& /*branch*/) override { return {}; }
+  [[nodiscard]] Strings workflow_folders() const override { return {".github/workflows"}; }
+  Strings disabled_workflows() override { return {}; }
   void publish_check(const forge::OwnCheck& /*check*/) override { not_modelled("the bot's check"); }
 
  private:

@@ -106,6 +106,21 @@ class HubMirror final : public git::Mirror {
     });
   }
 
+  /// Here a file's text is its id.
+  std::map<std::string, git::Id> list_folder(const git::Id& root, const std::string& folder) override {
+    return run_on("list_folder", {root}, [&] {
+      std::map<std::string, git::Id> listed;
+      for (const auto& [path, text] : history_.files(root)) {
+        if (path.starts_with(folder + "/")) listed.emplace(path, text);
+      }
+      return listed;
+    });
+  }
+
+  std::optional<Strings> read_contents(const std::vector<git::Id>& ids, std::size_t /*max_bytes*/) override {
+    return ids;
+  }
+
   git::MergedTree apply(const git::Id& base, const git::Id& ours, const git::Id& theirs) override {
     return run_on("apply", {base, ours, theirs}, [&] { return history_.apply(base, ours, theirs); });
   }

@@ -25,11 +25,13 @@ void add_history(Db& db, RepoId repo, std::string_view picture) {
   for (const auto shards : split(picture, " ")) {
     ++position;
     add_trunk_commit(db, repo, {.sha = std::to_string(position), .position = position, .seen_at = day(position)});
-    CiReport report{.runs = {{.id = 1, .name = "pull", .path = "pull.yml", .outcome = Outcome::success}}};
+    CiReport report{
+        .runs = {{.id = 1, .suite_id = 1, .name = "pull", .path = "pull.yml", .outcome = Outcome::success}}};
     for (std::size_t i = 0; i < shards.size(); ++i) {
       if (shards[i] == '_') continue;
       const auto not_passed = shards[i] == 'x' ? Outcome::failure : Outcome::skipped;
       report.check_runs.push_back({.id = std::ssize(report.check_runs) + 1,
+                                   .suite_id = 1,
                                    .name = "test (" + std::to_string(i + 1) + ", 2)",
                                    .app = "github-actions",
                                    .outcome = shards[i] == '.' ? Outcome::success : not_passed,

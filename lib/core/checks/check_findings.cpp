@@ -7,8 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "core/checks/check_names.hpp"
-
 namespace mergebot {
 namespace {
 
@@ -22,7 +20,7 @@ std::pair<std::string_view, std::string_view> group_and_job(const Check& check) 
 
 bool is_build_job(const Check& check) { return contains(lower(group_and_job(check).second), "build"); }
 
-/// GitHub does not report what a job needs, so this goes by names.
+/// Where no workflow file tells what a job needs, this goes by names.
 bool seems_to_need(const Check& job, const Check& earlier) {
   if (is_build_job(earlier)) return true;
   if (is_build_job(job)) return false;
@@ -34,8 +32,8 @@ bool seems_to_need(const Check& job, const Check& earlier) {
 class CheckJudge {
  public:
   CheckJudge(const std::vector<Check>& checks, const Rule& rule, const Settings& settings, const MergeOptions& options,
-             Instant now)
-      : checks_(checks), rule_(rule), settings_(settings), options_(options), now_(now) {}
+             Instant now, const BaseChecks& base)
+      : checks_(checks), rule_(rule), settings_(settings), options_(options), now_(now), base_(base) {}
 
   CheckFindings judge() && {
     read_mandatory_names();
@@ -43,7 +41,10 @@ class CheckJudge {
     for (const auto& check : checks_) judge_one(check);
     limit_unrelated_failures();
     leave_out_runs_with_listed_jobs();
-    findings_.nothing_reported = checks_.empty() && !forced() && !settings_.merge.allow_no_checks;
+    const bool all_absent =
+        std::ranges::none_of(checks_, [](const Check& each) { return each.absence == Absence::none; });
+    findings_.nothing_reported =
+        all_absent && findings_.absent.empty() && !forced() && !settings_.merge.allow_no_checks;
     return std::move(findings_);
   }
 
@@ -70,22 +71,29 @@ class CheckJudge {
 
   void require(const std::string& name, MandatedBy by) {
     if (!required_.insert(name).second) return;
-    const auto selection = select_checks(name, checks_, settings_.ci.sources);
+    require(name, by, select_checks(name, checks_, settings_.ci.sources, base_));
+  }
+
+  void require(const std::string& name, MandatedBy by, const CheckSelection& selection) {
     const bool kept = by == MandatedBy::rule && in_never_skip(name);
     for (const auto* check : selection.checks) {
       mandates_.emplace(check, by);
       if (kept || (by == MandatedBy::rule && in_never_skip(check->name))) unskippable_.insert(check);
     }
-    if (!selection.missing) return;
+    if (!selection.missing || std::ranges::count(findings_.missing, name, &MissingCheck::name) > 0) return;
     if (forced() && !kept) {
       findings_.skipped.push_back(name + " (not started)");
     } else {
-      findings_.missing.push_back({name, by});
+      findings_.missing.push_back({name, by, selection.sources});
     }
   }
 
   void read_mandatory_names() {
     for (const auto& name : rule_.mandatory_checks) require(name, MandatedBy::rule);
+    for (const auto& required : base_.required) {
+      if (required.name == own_check_name) continue;
+      require(required.name, MandatedBy::protection, select_checks(required, checks_, settings_.ci.sources, base_));
+    }
     if (!forced()) {
       for (const auto& [label, name] : settings_.merge.start_ci) require(name, MandatedBy::start_ci);
       return;
@@ -104,7 +112,7 @@ class CheckJudge {
       if (check.outcome == Outcome::skipped && mandate_of(check) != MandatedBy::nothing) {
         run.skipped_mandatory_jobs.push_back(&check);
       }
-      if (check.outcome != Outcome::pending) continue;
+      if (check.outcome != Outcome::pending || check.absence != Absence::none) continue;
       if (check.kind == CheckKind::workflow) {
         run.unfinished = true;
       } else {
@@ -125,7 +133,7 @@ class CheckJudge {
       if (run.unfinished_unstable_jobs > 0 && run.unfinished_stable_jobs == 0) return false;
     }
     return green() || settings_.merge.wait_for == WaitFor::all || mandate_of(check) != MandatedBy::nothing ||
-           awaits_its_run(check);
+           awaits_its_run(check) || check.after_failure;
   }
 
   [[nodiscard]] bool outdated(const Check& check) const {
@@ -140,6 +148,8 @@ class CheckJudge {
       judge_failure(check);
     } else if (passed(check)) {
       if (outdated(check)) findings_.too_old.push_back(&check);
+    } else if (check.absence != Absence::none) {
+      if (waited_for(check)) wait_on(check, findings_.absent);
     } else if (waited_for(check)) {
       wait_on(check, awaits_approval(check) ? findings_.unapproved_runs : findings_.pending);
     }
@@ -154,12 +164,20 @@ class CheckJudge {
     const bool cancelled = check.outcome == Outcome::cancelled;
     if (check.kind == CheckKind::workflow && !cancelled) return NoExcuse::broken_workflow;
     if (unskippable_.contains(&check)) return NoExcuse::never_skip;
-    if (cancelled && mandate_of(check) != MandatedBy::nothing) return NoExcuse::mandatory_cancelled;
+    if (cancelled && holds_back_mandatory(check)) return NoExcuse::mandatory_cancelled;
+    if (options_.mode == MergeMode::ignore_current && !options_.may_ignore_mandatory && holds_back_mandatory(check)) {
+      return NoExcuse::mandatory_without_right;
+    }
     return std::nullopt;
   }
 
+  [[nodiscard]] bool holds_back_mandatory(const Check& failure) const {
+    return mandate_of(failure) != MandatedBy::nothing || kept_mandatory_jobs_from_running(failure);
+  }
+
   void stop_on(const Check& check, NoExcuse why) {
-    findings_.failures.push_back({&check, mandate_of(check), why, !bar_to_ignoring(check)});
+    findings_.failures.push_back(
+        {&check, mandate_of(check), why, !bar_to_ignoring(check), holds_back_mandatory(check)});
   }
 
   void judge_failure(const Check& check) {
@@ -190,7 +208,9 @@ class CheckJudge {
   [[nodiscard]] bool kept_mandatory_jobs_from_running(const Check& failure) const {
     if (failure.kind != CheckKind::job) return false;
     const auto& run = runs_.at(failure.run_id);
-    const auto needs_it = [&](const Check* job) { return seems_to_need(*job, failure); };
+    const auto needs_it = [&](const Check* job) {
+      return job->needs_known ? includes(job->kept_back_by, failure.name) : seems_to_need(*job, failure);
+    };
     if (std::ranges::any_of(run.skipped_mandatory_jobs, needs_it)) return true;
 
     const auto workflow = std::string(split(failure.name, " / ").front()) + " / ";
@@ -226,6 +246,7 @@ class CheckJudge {
   const Settings& settings_;
   const MergeOptions& options_;
   Instant now_;
+  const BaseChecks& base_;
 
   std::set<std::string> required_;
   std::map<const Check*, MandatedBy> mandates_;
@@ -239,13 +260,15 @@ class CheckJudge {
 
 Readiness CheckFindings::readiness() const {
   if (!failures.empty() || !too_old.empty()) return Readiness::blocked;
-  const bool done = missing.empty() && pending.empty() && undiagnosed.empty() && unapproved_runs.empty();
+  if (std::ranges::any_of(absent, &Check::needs_a_new_run)) return Readiness::blocked;
+  const bool done =
+      missing.empty() && absent.empty() && pending.empty() && undiagnosed.empty() && unapproved_runs.empty();
   return done && !nothing_reported ? Readiness::ready : Readiness::waiting;
 }
 
 CheckFindings judge_checks(const std::vector<Check>& checks, const Rule& rule, const Settings& settings,
-                           const MergeOptions& options, Instant now) {
-  return CheckJudge(checks, rule, settings, options, now).judge();
+                           const MergeOptions& options, Instant now, const BaseChecks& base) {
+  return CheckJudge(checks, rule, settings, options, now, base).judge();
 }
 
 }  // namespace mergebot

@@ -10,6 +10,7 @@ struct MergeOptions {
   MergeMode mode = MergeMode::plain;
   Strings ignored;  // under ignore_current, from ignorable_failures()
   bool commenter_can_write = true;
+  bool may_ignore_mandatory = true;
 
   bool operator==(const MergeOptions&) const = default;
 };

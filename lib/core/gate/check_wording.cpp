@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "base/markdown.hpp"
 #include "core/gate/wording.hpp"
@@ -15,11 +17,14 @@ std::string check_with_link(const Check& check) { return markdown::link(markdown
 
 std::string some_check_names(const std::vector<const Check*>& checks) {
   Strings names;
-  for (const auto* check : checks) names.push_back(check->name);
+  for (const auto* check : checks) {
+    if (names.empty() || names.back() != check->name) names.push_back(check->name);
+  }
   return markdown::code_list(names);
 }
 
 std::string mandate_in_words(MandatedBy by, std::string_view rule) {
+  if (by == MandatedBy::protection) return "required by the base's protection";
   return "mandatory under " + (by == MandatedBy::rule ? "rule " + markdown::code(rule) : "`merge.start_ci`");
 }
 
@@ -42,6 +47,9 @@ std::string no_excuse_in_words(const StoppingFailure& failure, std::string_view 
                          markdown::code(failure.check->workflow_path));
     case NoExcuse::never_skip: return "It is in `merge.never_skip`, so no flag skips it.";
     case NoExcuse::mandatory_cancelled: return "It has to run again: `-i` does not ignore it.";
+    case NoExcuse::mandatory_without_right:
+      return fmt::format("Ignoring it needs the right `ignore_mandatory`, which is for {}.",
+                         markdown::code_list(settings.permissions.ignore_mandatory));
     case NoExcuse::green_asked: return fmt::format("{} `-g` tolerates no failure.", unrelated);
     case NoExcuse::strict_rule:
       return fmt::format("{} rule {} has `ignore_flaky_failures: false`.", unrelated, markdown::code(rule));
@@ -84,6 +92,9 @@ Blocker failures_blocker(const std::vector<StoppingFailure>& failures, std::stri
                                    : "Mend the cause and have the check run again.";
   if (std::ranges::all_of(failures, &StoppingFailure::ignorable)) {
     next_step += " If this PR is not to blame, `@bot merge -i` ignores what is failing now.";
+    if (std::ranges::any_of(failures, &StoppingFailure::needs_right)) {
+      next_step += " For a mandatory check that needs the right `ignore_mandatory`.";
+    }
   }
   return {BlockerKind::check_failed, cause_with_list(counted_noun(failures.size(), "check") + " failed:", lines),
           next_step};
@@ -92,12 +103,15 @@ Blocker failures_blocker(const std::vector<StoppingFailure>& failures, std::stri
 Blocker missing_checks_blocker(const std::vector<MissingCheck>& missing, std::string_view rule,
                                const Settings& settings) {
   Strings lines;
-  for (const auto& [name, by] : missing) {
-    const auto source = settings.ci.sources.find(name);
-    lines.push_back(fmt::format("{} ({}{})", markdown::code(name), mandate_in_words(by, rule),
-                                source == settings.ci.sources.end()
-                                    ? ""
-                                    : "; `ci.sources` takes it only from " + markdown::code(source->second)));
+  for (const auto& [name, by, sources] : missing) {
+    auto line = fmt::format("{} ({}", markdown::code(name), mandate_in_words(by, rule));
+    if (settings.ci.sources.contains(name)) {
+      line += "; `ci.sources` takes it only from " + markdown::code_list(sources);
+    } else if (!sources.empty()) {
+      line += fmt::format("; it counts only from {}, as on the base, unless `ci.sources` names another",
+                          markdown::code_list(sources));
+    }
+    lines.push_back(line + ")");
   }
   return {
       BlockerKind::check_missing,
@@ -105,6 +119,30 @@ Blocker missing_checks_blocker(const std::vector<MissingCheck>& missing, std::st
                                                          (missing.size() == 1 ? " has" : " have")),
                       lines),
       "If a check never starts, see that its workflow runs for this PR, or ask an admin whether its name has changed."};
+}
+
+/// Running a run again would repeat its event, with the base and the draft state of that time.
+void add_absence_blockers(const std::vector<const Check*>& absent, std::vector<Blocker>& blockers) {
+  constexpr std::string_view new_run =
+      "To start a new run, push a commit, comment `@bot merge -r` if the base has moved, or close and reopen the PR. "
+      "Running the old run again would test the same as before.";
+  constexpr std::array<std::pair<Absence, std::string_view>, 4> causes{{
+      {Absence::former_base, "CI ran only against this PR's former base"},
+      {Absence::other_pull, "CI ran only for another PR with this head"},
+      {Absence::draft, "CI was skipped while this PR was a draft"},
+      {Absence::not_started, "CI that runs for this PR has yet to start"},
+  }};
+  for (const auto& [absence, cause] : causes) {
+    auto checks = absent;
+    std::erase_if(checks, [why = absence](const Check* check) { return check->absence != why; });
+    if (checks.empty()) continue;
+    const bool stuck = std::ranges::any_of(checks, &Check::needs_a_new_run);
+    blockers.push_back({stuck ? BlockerKind::check_too_old : BlockerKind::check_missing,
+                        fmt::format("{}: {}.", cause, some_check_names(checks)),
+                        std::string(absence == Absence::not_started
+                                        ? "If it does not start, push a commit whose message does not skip CI."
+                                        : new_run)});
+  }
 }
 
 }  // namespace
@@ -125,6 +163,7 @@ std::vector<Blocker> check_blockers(const CheckFindings& findings, std::string_v
     blockers.push_back({BlockerKind::check_missing, "No check has started on this commit.",
                         "If this repository has no CI, an admin can set `merge.allow_no_checks`."});
   }
+  add_absence_blockers(findings.absent, blockers);
   if (!findings.pending.empty()) {
     blockers.push_back(
         {BlockerKind::check_pending, fmt::format("Waiting for {}: {}.", counted_noun(findings.pending.size(), "check"),

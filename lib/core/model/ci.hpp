@@ -24,7 +24,12 @@ enum class Outcome {
   stale,
 };
 
-/// One run of a workflow file. What the forge runs for its own ends, such as an agent's review, is not reported.
+constexpr std::string_view own_check_name = "mergebot";
+
+/// The event of a run in which the forge's own agent reviews or writes code. That is not CI.
+constexpr std::string_view agent_event = "agent";
+
+/// One run of a workflow file.
 struct WorkflowRun {
   std::int64_t id = 0;        // a later run has a higher one
   std::int64_t suite_id = 0;  // any number but 0 that the run shares with its jobs alone
@@ -57,6 +62,7 @@ struct CheckRun {
   Instant started_at;
   Instant completed_at;  // the epoch while pending
   int attempt = 0;       // 0 if the forge does not say
+  bool queued = false;   // it still waits for a runner, whatever `started_at` says
 
   [[nodiscard]] bool in_workflow() const { return suite_id != 0; }
   [[nodiscard]] bool belongs_to(const WorkflowRun& run) const { return in_workflow() && suite_id == run.suite_id; }

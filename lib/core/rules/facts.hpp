@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/checks/checks.hpp"
+#include "core/checks/check_names.hpp"
 #include "core/model/people.hpp"
 #include "core/model/pull.hpp"
 #include "core/model/rule.hpp"
@@ -49,6 +49,7 @@ struct PullFacts {
   std::optional<Instant> reverted_at;
   People people;  // roles of the author and the reviewers; the teams that the rules name
   std::vector<Check> checks;
+  BaseChecks base_checks;
   std::optional<int> freeze;  // the issue that freezes merges
   Timeline timeline;
   Changers changers;

@@ -110,7 +110,7 @@ std::vector<RuleStanding> stand_against(const Rules& rules, const PullFacts& fac
 
 CheckFindings checks_under(const Rule& rule, const PullFacts& facts, const Settings& settings,
                            const MergeOptions& options, Instant now) {
-  return judge_checks(facts.checks, rule, settings, options, now);
+  return judge_checks(facts.checks, rule, settings, options, now, facts.base_checks);
 }
 
 RuleFindings apply_rules(const Rules& rules, const PullFacts& facts, const Settings& settings,

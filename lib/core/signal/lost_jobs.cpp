@@ -38,13 +38,12 @@ std::map<std::string, RunWithJobs> runs_by_file(const CiReport& report) {
   }
   for (const auto& check : fold_checks(report, "")) {
     const auto found = latest.find(check.workflow_path);
-    if (found == latest.end() || check.run_id != found->second.run.id) continue;
+    if (found == latest.end()) continue;
     auto& workflow = found->second;
     workflow.pending = workflow.pending || check.outcome == Outcome::pending;
-    const auto prefix = workflow.title() + " / ";
-    if (check.kind == CheckKind::job && check.name.starts_with(prefix)) {
-      workflow.jobs[check.name.substr(prefix.size())] = check.outcome;
-    }
+    if (check.kind != CheckKind::job) continue;
+    const auto [job, is_new] = workflow.jobs.emplace(check.job, check.outcome);
+    if (!is_new && job->second == Outcome::skipped) job->second = check.outcome;
   }
   return latest;
 }

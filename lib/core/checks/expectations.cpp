@@ -1,0 +1,125 @@
+#include "core/checks/expectations.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace mergebot {
+namespace {
+
+/// Nothing says when CI outside the forge runs, so what it did for the last head is waited for only this long.
+constexpr Duration patience_with_outside_ci = std::chrono::minutes(5);
+
+bool fires_for_this_head(const WorkflowTrigger& trigger, const HeadArrival& arrival) {
+  return (arrival.followed_another || trigger.fires_on("opened")) &&
+         (arrival.opened_the_pull || trigger.fires_on("synchronize"));
+}
+
+/// A `paths` filter is held against the last push alone, which says nothing for certain of this commit.
+bool fires_for_the_push(const WorkflowTrigger& trigger, const Pull& pull) {
+  if (pull.from_fork || trigger.paths.given()) return false;
+  return trigger.branches.given() ? trigger.branches.admits_any({pull.head_branch}) : !trigger.tags.given();
+}
+
+class Expectations {
+ public:
+  Expectations(const PullHistory& history, const std::vector<WorkflowRun>& runs, const std::vector<Check>& checks)
+      : history_(history), runs_(runs), checks_(checks) {}
+
+  std::vector<Check> list(Instant now) && {
+    std::set<std::string> paths;
+    for (const auto* files : {history_.base_workflows.get(), history_.head_workflows.get()}) {
+      if (files == nullptr) continue;
+      for (const auto& each : *files) paths.insert(each.first);
+    }
+    for (const auto& path : paths) expect_by_file(path);
+    for (const auto& check : history_.last_head) {
+      if (check.workflow_path.empty()) {
+        expect_outside_check(check, now);
+      } else if (paths.insert(check.workflow_path).second) {
+        expect_by_last_head(check);
+      }
+    }
+    return std::move(expected_);
+  }
+
+ private:
+  void expect_by_file(const std::string& path) {
+    if (includes(history_.disabled_workflows, path)) return;
+    bool for_the_pull = false;
+    for (const auto* event : {"pull_request", "pull_request_target"}) {
+      const auto* file = workflow_for(history_, path, event);
+      const auto* trigger = file == nullptr ? nullptr : file->trigger(event);
+      if (trigger == nullptr || !fires_for_this_head(*trigger, history_.arrival)) continue;
+      if (!admits(*trigger, history_)) continue;
+      for_the_pull = true;
+      if (!is_accounted_for(path, event)) expect(file->name, path, event);
+    }
+    const auto* file = workflow_for(history_, path, "push");
+    const auto* trigger = file == nullptr ? nullptr : file->trigger("push");
+    if (!for_the_pull && trigger != nullptr && fires_for_the_push(*trigger, history_.pull) && !has_run(path)) {
+      expect(file->name, path, "push");
+    }
+  }
+
+  void expect_by_last_head(const Check& former) {
+    const auto& path = former.workflow_path;
+    if (includes(history_.files, path) || includes(history_.disabled_workflows, path) || has_run(path)) return;
+    const bool ran_by_itself = std::ranges::any_of(history_.last_head, [&](const Check& check) {
+      return check.workflow_path == path && is_expected_event(check.event) && check.outcome != Outcome::skipped;
+    });
+    const auto name_length = former.name.size() - (former.job.empty() ? 0 : former.job.size() + 3);
+    if (ran_by_itself) expect(former.name.substr(0, name_length), path, former.event);
+  }
+
+  /// After a push of the author's, a workflow's run shows that CI has seen the head. After a rebase all is as before.
+  void expect_outside_check(const Check& former, Instant now) {
+    const auto& arrival = history_.arrival;
+    if (former.kind == CheckKind::job || former.outcome == Outcome::skipped) return;
+    if (!arrival.time || now >= *arrival.time + patience_with_outside_ci) return;
+    if (!arrival.rebased_by_bot && !runs_.empty()) return;
+    if (std::ranges::count(checks_, former.name, &Check::name) > 0) return;
+    expected_.push_back({.name = former.name,
+                         .kind = former.kind,
+                         .app = former.app,
+                         .reporter = former.reporter,
+                         .absence = Absence::not_started});
+  }
+
+  [[nodiscard]] bool has_run(const std::string& path) const {
+    return std::ranges::count(runs_, path, &WorkflowRun::path) > 0;
+  }
+
+  /// A file with an error gets a failed run for the push, and none for the PR.
+  [[nodiscard]] bool is_accounted_for(const std::string& path, std::string_view event) const {
+    const bool has_check = std::ranges::any_of(checks_, [&](const Check& check) {
+      return check.workflow_path == path &&
+             (check.event == event || (check.kind == CheckKind::workflow && failed(check)));
+    });
+    return has_check || std::ranges::any_of(runs_, [&](const WorkflowRun& run) {
+             return run.path == path && run.event == event && subject_of(run, history_) == RunSubject::this_pull;
+           });
+  }
+
+  void expect(const std::string& name, const std::string& path, const std::string& event) {
+    expected_.push_back({.name = name.empty() ? path : name,
+                         .kind = CheckKind::workflow,
+                         .workflow_path = path,
+                         .event = event,
+                         .absence = Absence::not_started});
+  }
+
+  const PullHistory& history_;
+  const std::vector<WorkflowRun>& runs_;
+  const std::vector<Check>& checks_;
+  std::vector<Check> expected_;
+};
+
+}  // namespace
+
+std::vector<Check> still_to_start(const PullHistory& history, const std::vector<WorkflowRun>& runs,
+                                  const std::vector<Check>& checks, Instant now) {
+  return Expectations(history, runs, checks).list(now);
+}
+
+}  // namespace mergebot

@@ -1,0 +1,1 @@
+mergebot_tests(checks mergebot::core mergebot::reports)
