@@ -96,11 +96,4 @@ CommitStatus read_status(json::Value status, const Sha& head, json::Value creato
           .created_at = status["created_at"].time()};
 }
 
-forge::Artifact read_artifact(json::Value artifact) {
-  return {.id = artifact["id"].integer(),
-          .name = artifact["name"].string(),
-          .size = artifact["size_in_bytes"].integer_or(0),
-          .expired = artifact["expired"].flag()};
-}
-
 }  // namespace mergebot::github

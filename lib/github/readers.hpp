@@ -10,6 +10,7 @@
 /// GitHub's objects as our own, whether REST or a webhook brought them. All throw json::Malformed.
 namespace mergebot::github {
 
+using rest::read_artifact;
 using rest::read_comment;
 using rest::read_issue;
 using rest::read_label;
@@ -27,6 +28,5 @@ using rest::read_sha;
 [[nodiscard]] std::optional<Review> read_review(json::Value review);
 
 [[nodiscard]] CommitStatus read_status(json::Value status, const Sha& head, json::Value creator);
-[[nodiscard]] forge::Artifact read_artifact(json::Value artifact);
 
 }  // namespace mergebot::github

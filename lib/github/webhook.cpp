@@ -1,7 +1,5 @@
 #include "github/webhook.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <initializer_list>
@@ -83,14 +81,7 @@ Happening on_issue(json::Value payload) {
   return change;
 }
 
-Happening on_push(json::Value payload) {
-  constexpr std::string_view branches = "refs/heads/";
-  const auto ref = payload["ref"].string();
-  if (!ref.starts_with(branches)) return std::nullopt;
-  const auto after = read_sha(payload["after"]);
-  const bool deleted = after.find_first_not_of('0') == Sha::npos;
-  return forge::Pushed{ref.substr(branches.size()), deleted ? Sha() : after};
-}
+Happening on_push(json::Value payload) { return rest::read_pushed(payload); }
 
 Happening on_workflow_run(json::Value payload) {
   if (!action_is(payload, {"requested", "in_progress", "completed"})) return std::nullopt;
@@ -139,11 +130,8 @@ std::optional<forge::Event> read_event(std::string_view event_name, json::Value 
 
 std::optional<forge::Event> parse_webhook(std::string_view event_name, std::string_view content_type,
                                           std::string_view body) {
-  try {
-    return read_event(event_name, rest::read_payload(content_type, body).root());
-  } catch (const json::Malformed& error) {
-    throw InputError(fmt::format("malformed {} event: {}", one_line(shorten(event_name, 60)), error.cause()));
-  }
+  return rest::read_webhook(event_name, content_type, body,
+                            [&](json::Value payload) { return read_event(event_name, payload); });
 }
 
 }  // namespace mergebot::github

@@ -7,13 +7,15 @@
 namespace mergebot::rest {
 
 struct OAuthClient {
+  std::string forge;  // its name
   std::string web_url;
   std::string api_url;
   std::string id;
   std::string secret;
+  std::string scope;  // the least that tells a login, where asking for none would grant all
 };
 
-/// Where a browser goes to sign in. GitHub sends it on to `callback`, with `state` and a code.
+/// Where a browser goes to sign in. The forge sends it on to `callback`, with `state` and a code.
 [[nodiscard]] std::string authorization_url(const OAuthClient& oauth, const std::string& callback,
                                             const std::string& state);
 

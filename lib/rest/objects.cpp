@@ -79,4 +79,20 @@ Comment read_comment_of_any_issue(json::Value comment) {
   return read_comment(comment, issue);
 }
 
+forge::Artifact read_artifact(json::Value artifact) {
+  return {.id = artifact["id"].integer(),
+          .name = artifact["name"].string(),
+          .size = artifact["size_in_bytes"].integer_or(0),
+          .expired = artifact["expired"].flag()};
+}
+
+std::optional<forge::Pushed> read_pushed(json::Value payload) {
+  constexpr std::string_view branches = "refs/heads/";
+  const auto ref = payload["ref"].string();
+  if (!ref.starts_with(branches)) return std::nullopt;
+  const auto after = read_sha(payload["after"]);
+  const bool deleted = after.find_first_not_of('0') == Sha::npos;
+  return forge::Pushed{ref.substr(branches.size()), deleted ? Sha() : after};
+}
+
 }  // namespace mergebot::rest

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "core/model/pull.hpp"
-#include "forge/repository.hpp"
+#include "forge/ci.hpp"
+#include "forge/event.hpp"
 #include "rest/json.hpp"
 
 /// The objects that every forge describes alike. All throw json::Malformed.
@@ -22,5 +23,8 @@ namespace mergebot::rest {
 [[nodiscard]] Comment read_comment(json::Value comment, int issue);
 /// For lists that span issues, where only a URL tells which one a comment is on.
 [[nodiscard]] Comment read_comment_of_any_issue(json::Value comment);
+[[nodiscard]] forge::Artifact read_artifact(json::Value artifact);
+/// From the webhook `push`. Nothing for a tag.
+[[nodiscard]] std::optional<forge::Pushed> read_pushed(json::Value payload);
 
 }  // namespace mergebot::rest

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "forge/event.hpp"
 #include "rest/json.hpp"
 
 /// The envelope of a webhook.
@@ -14,7 +17,9 @@ namespace mergebot::rest {
 /// Compares in constant time.
 [[nodiscard]] bool signature_matches(std::string_view secret, std::string_view body, std::string_view signature);
 
-/// The JSON of the body, or of its field `payload` if it is a form. Throws json::Malformed.
-[[nodiscard]] json::Document read_payload(std::string_view content_type, std::string_view body);
+using EventReader = std::function<std::optional<forge::Event>(json::Value payload)>;
+/// The payload is the body, or its field `payload` if it is a form. Throws InputError if that is malformed.
+[[nodiscard]] std::optional<forge::Event> read_webhook(std::string_view event_name, std::string_view content_type,
+                                                       std::string_view body, const EventReader& read);
 
 }  // namespace mergebot::rest

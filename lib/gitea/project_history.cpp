@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "gitea/project.hpp"
+#include "rest/objects.hpp"
+
+namespace mergebot::gitea {
+namespace {
+
+/// The feed of a repository cannot be filtered, so it is not read back for ever.
+constexpr Duration branch_age_when_proposed = std::chrono::days(30);
+/// Gitea shows a new head at once, and records who pushed it from a queue.
+constexpr Duration patience_for_record = std::chrono::seconds(20);
+
+bool is_about(json::Value activity, const std::string& branch) {
+  const auto type = activity["op_type"].string_or("");
+  const auto ref = activity["ref_name"].string_or("");
+  return (type == "commit_repo" || type == "delete_branch") && (ref == "refs/heads/" + branch || ref == branch);
+}
+
+/// A new branch gets this entry, and then that of its push.
+bool is_creation(json::Value activity) {
+  return activity["op_type"].string() == "commit_repo" && activity["content"].string_or("").empty();
+}
+
+}  // namespace
+
+/// This list is whole unless a page is asked for.
+Timeline Project::timeline(int number) {
+  const auto entries = get(fmt::format("{}/issues/{}/timeline", root_, number)).document();
+  Timeline events;
+  if (entries.root().is_null()) return events;
+  for (const auto& entry : entries.root().items()) {
+    if (auto event = read_pull_event(entry)) events.push_back(*std::move(event));
+  }
+  return events;
+}
+
+Pushes Project::pushes_in(const std::string& repository, const std::string& branch, Instant since,
+                          bool only_this_life) {
+  Instant floor = std::chrono::floor<std::chrono::seconds>(since);
+  const auto is_past_end = [&](json::Value activity) {
+    const auto time = activity["created"].time();
+    if (only_this_life && is_about(activity, branch) && is_creation(activity)) floor = std::max(floor, time);
+    return time < floor;
+  };
+  std::map<std::int64_t, std::optional<Push>> by_id;  // nothing for a creation
+  for_each({.path = repository + "/activities/feeds", .must_settle = false, .is_past_end = is_past_end},
+           [&](json::Value activity) {
+             if (!is_about(activity, branch)) return;
+             by_id[activity["id"].integer()] =
+                 is_creation(activity) ? std::nullopt : std::optional(read_push(activity));
+           });
+  Pushes pushes;
+  bool is_new = false;
+  for (auto& [id, push] : by_id) {
+    if (push && is_new) push->before.clear();
+    if (push) pushes.push_back(*push);
+    is_new = !push;
+  }
+  return pushes;
+}
+
+Pushes Project::pushes_to(const std::string& branch, Instant since) { return pushes_in(root_, branch, since, false); }
+
+/// Second best: a forced push or a new base wipes these entries, and the first one names whoever opened the PR.
+Pushes Project::pushes_in_timeline(int number) {
+  const auto entries = get(fmt::format("{}/issues/{}/timeline", root_, number)).document();
+  Pushes pushes;
+  if (entries.root().is_null()) return pushes;
+  for (const auto& entry : entries.root().items()) {
+    if (entry["type"].string_or("") != "pull_push") continue;
+    const json::Document detail(entry["body"].string());
+    if (detail["commit_ids"].is_null() || detail["commit_ids"].items().empty()) continue;
+    const auto after = rest::read_sha(detail["commit_ids"].items().back());
+    if (!pushes.empty() && pushes.back().after == after) continue;
+    pushes.push_back({.after = after, .pusher = rest::read_login(entry["user"]), .time = entry["created_at"].time()});
+  }
+  return pushes;
+}
+
+Pushes Project::head_pushes(const Pull& of) {
+  auto& memory = connection_.memory();
+  const auto key = fmt::format("{} {} {} {}", current().id, of.number, of.head, format_time(of.updated_at));
+  if (const auto known = memory.head_pushes.find(key)) return *known;
+
+  const auto reaches_head = [&](const Pushes& pushes) {
+    return std::ranges::find(pushes, of.head, &Push::after) != pushes.end();
+  };
+  Pushes pushes;
+  try {
+    if (!of.head_repo.empty()) {
+      pushes = pushes_in(path_of(of.head_repo), of.head_branch, of.created_at - branch_age_when_proposed, true);
+    }
+  } catch (const forge::Refused& refusal) {
+    if (refusal.cause() != forge::Cause::not_found) throw;  // a private fork
+  }
+  if (pushes.empty()) pushes = pushes_in_timeline(of.number);
+  if (reaches_head(pushes)) {
+    memory.head_pushes.keep(key, std::make_shared<const Pushes>(pushes));
+    return pushes;
+  }
+  const auto now = connection_.now();
+  const auto since = memory.push_awaited_since.find(key);
+  if (!since) memory.push_awaited_since.keep(key, std::make_shared<const Instant>(now));
+  if (!of.open || (since && now - *since > patience_for_record)) return pushes;
+  throw TransientError(fmt::format("{} has not yet recorded who pushed {}", forge_name(), short_sha(of.head)),
+                       now + std::chrono::seconds(1));
+}
+
+}  // namespace mergebot::gitea
