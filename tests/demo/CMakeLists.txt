@@ -1,6 +1,10 @@
+add_library(mergebot_daemons STATIC bot_process.cpp daemon.cpp)
+target_link_libraries(mergebot_daemons PUBLIC mergebot::sandbox mergebot::process PRIVATE fmt::fmt)
+
 mergebot_sources(sources)
+list(FILTER sources EXCLUDE REGEX "/(bot_process|daemon)\\.cpp$")
 add_executable(mergebot_demo ${sources})
-target_link_libraries(mergebot_demo PRIVATE mergebot::sandbox mergebot::server mergebot::process fmt::fmt spdlog::spdlog)
+target_link_libraries(mergebot_demo PRIVATE mergebot::gitea_kit mergebot::server fmt::fmt spdlog::spdlog)
 set_target_properties(mergebot_demo PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(mergebot_demo mergebot)
 

@@ -3,41 +3,57 @@
 #include <fmt/core.h>
 
 #include <fstream>
-#include <random>
 #include <stdexcept>
 #include <utility>
 
 namespace mergebot::demo {
 namespace {
 
-std::string random_secret() {
-  std::random_device random;
-  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
+process::Environment as_app_of(const sandbox::GitHub& github, const std::filesystem::path& directory,
+                               process::Environment settings) {
+  std::ofstream(directory / "app.pem") << sandbox::GitHub::private_key();
+  settings.insert({{"MERGEBOT_GITHUB_URL", github.web_url()},
+                   {"MERGEBOT_GITHUB_API_URL", github.api_url()},
+                   {"MERGEBOT_APP_ID", sandbox::app_id},
+                   {"MERGEBOT_PRIVATE_KEY_FILE", directory / "app.pem"},
+                   {"MERGEBOT_CLIENT_ID", sandbox::client_id},
+                   {"MERGEBOT_CLIENT_SECRET", sandbox::client_secret}});
+  return settings;
 }
 
 }  // namespace
 
 BotProcess::BotProcess(const std::filesystem::path& program, const std::filesystem::path& directory,
-                       sandbox::GitHub& github, process::Environment settings)
-    : admin_token_(random_secret()), webhook_secret_(random_secret()) {
-  const std::string address = fmt::format("127.0.0.1:{}", free_port());
-  url_ = "http://" + address;
-  github.webhooks().aim_at({url_ + "/webhook", webhook_secret_});
-  std::ofstream(directory / "app.pem") << sandbox::GitHub::private_key();
+                       process::Environment settings)
+    : program_(absolute(program)),
+      directory_(directory),
+      settings_(std::move(settings)),
+      admin_token_(random_secret()),
+      webhook_secret_(random_secret()) {
+  if (!settings_.contains("MERGEBOT_LISTEN")) settings_["MERGEBOT_LISTEN"] = fmt::format("127.0.0.1:{}", free_port());
+  url_ = "http://" + settings_.at("MERGEBOT_LISTEN");
+  settings_.insert({{"MERGEBOT_PUBLIC_URL", url_},
+                    {"MERGEBOT_DATA_DIR", directory / "data"},
+                    {"MERGEBOT_WEBHOOK_SECRET", webhook_secret_},
+                    {"MERGEBOT_ADMIN_TOKEN", admin_token_}});
+  start();
+}
 
-  settings.insert({{"MERGEBOT_LISTEN", address},
-                   {"MERGEBOT_PUBLIC_URL", url_},
-                   {"MERGEBOT_DATA_DIR", directory / "data"},
-                   {"MERGEBOT_GITHUB_URL", github.web_url()},
-                   {"MERGEBOT_GITHUB_API_URL", github.api_url()},
-                   {"MERGEBOT_APP_ID", sandbox::app_id},
-                   {"MERGEBOT_PRIVATE_KEY_FILE", directory / "app.pem"},
-                   {"MERGEBOT_CLIENT_ID", sandbox::client_id},
-                   {"MERGEBOT_CLIENT_SECRET", sandbox::client_secret},
-                   {"MERGEBOT_WEBHOOK_SECRET", webhook_secret_},
-                   {"MERGEBOT_ADMIN_TOKEN", admin_token_}});
-  daemon_ = std::make_unique<Daemon>(Strings{std::filesystem::absolute(program), "serve"}, std::move(settings),
-                                     directory / "bot.pid");
+BotProcess::BotProcess(const std::filesystem::path& program, const std::filesystem::path& directory,
+                       sandbox::GitHub& github, process::Environment settings)
+    : BotProcess(program, directory, as_app_of(github, directory, std::move(settings))) {
+  github.webhooks().aim_at({url_ + "/webhook", webhook_secret_});
+}
+
+void BotProcess::start() {
+  daemon_ = std::make_unique<Daemon>(Strings{program_, "serve"}, settings_, directory_ / "bot.pid");
+}
+
+process::Result BotProcess::run(const Strings& arguments, process::Environment changes) const {
+  changes.insert(settings_.begin(), settings_.end());
+  process::Command command{.arguments = {program_}, .environment = with_path(std::move(changes))};
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  return process::run(command);
 }
 
 void BotProcess::put(const std::string& path, const std::string& body) const {

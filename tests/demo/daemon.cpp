@@ -1,7 +1,10 @@
 #include "demo/daemon.hpp"
 
+#include <fmt/core.h>
+
 #include <cstdlib>
 #include <fstream>
+#include <random>
 #include <utility>
 
 #include "http/client.hpp"
@@ -11,10 +14,8 @@ namespace mergebot::demo {
 
 Daemon::Daemon(const Strings& arguments, process::Environment environment, std::filesystem::path pid_file)
     : pid_file_(std::move(pid_file)) {
-  const char* path = std::getenv("PATH");
-  environment["PATH"] = path ? path : "/usr/bin";
   process::Command command{.arguments = {"sh", "-c", R"(echo $$ >"$0" && exec "$@")", pid_file_},
-                           .environment = std::move(environment),
+                           .environment = with_path(std::move(environment)),
                            .timeout = std::chrono::days(7),
                            .stop = stop_.get_token()};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
@@ -35,6 +36,17 @@ std::string Daemon::stop() {
   stop_.request_stop();
   const auto result = result_.get();
   return result.output + result.errors;
+}
+
+process::Environment with_path(process::Environment environment) {
+  const char* path = std::getenv("PATH");
+  environment["PATH"] = path ? path : "/usr/bin";
+  return environment;
+}
+
+std::string random_secret() {
+  std::random_device random;
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
 }
 
 int free_port() {

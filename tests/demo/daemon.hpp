@@ -30,6 +30,9 @@ class Daemon {
   std::future<process::Result> result_;
 };
 
+/// Adds this process's PATH.
+[[nodiscard]] process::Environment with_path(process::Environment environment);
+[[nodiscard]] std::string random_secret();
 /// On the loopback interface.
 [[nodiscard]] int free_port();
 /// With a 200.

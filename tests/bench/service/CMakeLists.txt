@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(bench_service ${sources} ../../demo/bot_process.cpp ../../demo/daemon.cpp)
+add_executable(bench_service ${sources})
 target_link_libraries(bench_service
-  PRIVATE mergebot::sandbox mergebot::process mergebot::store fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE mergebot_daemons mergebot::sandbox mergebot::process mergebot::store fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(bench_service PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(bench_service mergebot)
