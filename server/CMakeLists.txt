@@ -8,7 +8,7 @@ add_library(mergebot::server ALIAS mergebot_server)
 target_include_directories(mergebot_server PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(mergebot_server
   PUBLIC Boost::headers mergebot::config mergebot::engine mergebot::http mergebot::policy mergebot::rest mergebot::store
-  PRIVATE mergebot::git mergebot::github OpenSSL::Crypto spdlog::spdlog)
+  PRIVATE mergebot::git mergebot::gitea mergebot::github OpenSSL::Crypto PkgConfig::re2 spdlog::spdlog)
 include(web/Files.cmake)
 
 add_executable(mergebot ${program_sources})

@@ -8,10 +8,10 @@
 
 #include "config/files.hpp"
 #include "git/mirror.hpp"
-#include "github/github.hpp"
 #include "http/client.hpp"
 #include "server/data_directory.hpp"
-#include "server/routes/routes.hpp"
+#include "server/forges.hpp"
+#include "server/routes/webhook.hpp"
 #include "server/web/pages.hpp"
 
 namespace mergebot::server {
@@ -43,7 +43,7 @@ struct Service::Parts {
   void open_routes(const config::Service& configuration, const DataDirectory& data, Clock& clock) {
     const Backend backend{*store, *engine, clock, pools};
     Routes routes;
-    add_webhook_route(routes, backend,
+    add_webhook_route(routes, backend, adapter.parse_webhook,
                       given_or_generated(configuration.webhook_secret, data.webhook_secret(), "webhook secret"));
     add_health_routes(routes, backend);
     add_repository_routes(routes, backend);
@@ -52,11 +52,9 @@ struct Service::Parts {
     add_command_routes(routes, backend);
     admin_token.emplace(given_or_generated(configuration.admin_token, data.admin_token(), "admin token"), clock);
     site.emplace(*store, clock, *admin_token,
-                 web::SiteOptions{configuration.public_url, !configuration.client_id.empty()});
+                 web::SiteOptions{configuration.public_url, !configuration.client_id.empty(), adapter.forge->site()});
     web::add_frame_routes(routes, *site, pools.pages);
-    pages.emplace(*site, backend, *client,
-                  rest::OAuthClient{configuration.github_url, configuration.github_api_url, configuration.client_id,
-                                    configuration.client_secret});
+    pages.emplace(*site, backend, *client, adapter.sign_in);
     web::add_page_routes(routes, *pages);
     router.emplace(std::move(routes), *admin_token, web::missing_page(*site, pools.pages),
                    NamedTokens{*store, pools.database});
@@ -79,7 +77,7 @@ struct Service::Parts {
 
   std::optional<DirectoryLock> lock;
   std::unique_ptr<http::Client> client;
-  std::unique_ptr<forge::Forge> forge;
+  Adapter adapter;
   std::unique_ptr<git::Mirrors> mirrors;
   std::optional<store::Store> store;
   std::optional<engine::Engine> engine;
@@ -100,9 +98,8 @@ Service::Service(const config::Service& configuration, Clock& clock) : parts_(st
   // Whatever can be refused comes before whatever writes.
   if (std::error_code ignored; exists(data.root, ignored)) parts.lock.emplace(data.root);
   parts.client = http::make_client({configuration.ca_file, configuration.https_proxy, configuration.no_proxy});
-  parts.forge = github::connect({configuration.github_url, configuration.github_api_url, configuration.app_id,
-                                 configuration.private_key, configuration.github_token},
-                                *parts.client, clock);
+  parts.adapter = adapter_for(configuration, *parts.client, clock);
+  require_own_data(configuration);
   parts.mirrors =
       git::make_mirrors({data.mirrors(), configuration.ca_file, configuration.https_proxy, configuration.no_proxy});
   parts.server.emplace(
@@ -112,7 +109,8 @@ Service::Service(const config::Service& configuration, Clock& clock) : parts_(st
   data.create();
   if (!parts.lock) parts.lock.emplace(data.root);
   parts.store.emplace(data.database());
-  parts.engine.emplace(*parts.store, *parts.forge, *parts.mirrors, clock,
+  parts.store->write([&](store::Db& db) { claim_data(db, configuration); });
+  parts.engine.emplace(*parts.store, *parts.adapter.forge, *parts.mirrors, clock,
                        engine::Options{configuration.handles, configuration.allowed_owners,
                                        configuration.reconcile_interval, configuration.public_url});
   parts.open_routes(configuration, data, clock);

@@ -15,7 +15,7 @@ class Store;
 
 namespace mergebot::server {
 
-/// The whole bot: database, GitHub, git mirrors, engine and HTTP routes.
+/// The whole bot: database, forge, git mirrors, engine and HTTP routes.
 class Service {
  public:
   /// Answers HTTP from here on, but runs no task until start(). Throws InputError, having changed no data, if the

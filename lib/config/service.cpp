@@ -95,6 +95,20 @@ std::string checked_log_level(const std::string& text) {
   return lower(text);
 }
 
+ForgeKind checked_forge(const std::string& text) {
+  for (const auto kind : {ForgeKind::github, ForgeKind::gitea, ForgeKind::forgejo}) {
+    if (equals_ignoring_case(text, name_of(kind))) return kind;
+  }
+  throw InputError(yaml::shown(text) + " is not a forge; " + yaml::advice(text, {"github", "gitea", "forgejo"}));
+}
+
+/// People also give the address of the API.
+std::string checked_forge_url(const std::string& text) {
+  constexpr std::string_view api = "/api/v1";
+  const auto url = checked_base_url(text);
+  return url.ends_with(api) ? url.substr(0, url.size() - api.size()) : url;
+}
+
 template <typename Value, typename Check = std::identity>
 auto into(Value Service::*field, Check check = {}) {
   return [field, check](Service& service, const std::string& text) { service.*field = check(text); };
@@ -105,6 +119,10 @@ const std::vector<ServiceSetting>& service_settings() {
       {"listen", Form::text, apply_listen},
       {"data_dir", Form::path, into(&Service::data_dir)},
       {"public_url", Form::text, into(&Service::public_url, checked_base_url)},
+      {"forge", Form::text, into(&Service::forge, checked_forge)},
+      {"forge_url", Form::text, into(&Service::forge_url, checked_forge_url)},
+      {"forge_token", Form::secret, into(&Service::forge_token, checked_token)},
+      {"forge_moved_from", Form::text, into(&Service::forge_moved_from, checked_forge_url)},
       {"github_url", Form::text, into(&Service::github_url, checked_base_url)},
       {"github_api_url", Form::text, into(&Service::github_api_url, checked_base_url)},
       {"app_id", Form::text, into(&Service::app_id, checked_app_id)},
@@ -244,11 +262,40 @@ void add_stored_app(Layer& given) {
   given.merge(stored);
 }
 
-void check_credentials(const Layer& given, Credentials credentials, Strings& faults) {
-  const auto has = [&](const std::string& key) { return given.contains(key) || given.contains(key + "_file"); };
-  if (has("client_id") != has("client_secret")) {
-    faults.emplace_back("signing in with GitHub needs both MERGEBOT_CLIENT_ID and MERGEBOT_CLIENT_SECRET");
+bool is_given(const Layer& given, const std::string& key) {
+  return given.contains(key) || given.contains(key + "_file");
+}
+
+/// Leaves only the settings of the forge in use. For GitHub, the general names stand for its own.
+void keep_to_one_forge(Layer& given, bool is_github, Strings& faults) {
+  if (!is_github) {
+    std::erase_if(given, [](const auto& entry) {
+      return entry.first.starts_with("github_") || entry.first.starts_with("private_key") || entry.first == "app_id";
+    });
+    return;
   }
+  for (const std::string what : {"url", "token", "token_file"}) {
+    auto general = given.extract("forge_" + what);
+    if (!general) continue;
+    const auto [own, added] = given.emplace("github_" + what, general.mapped());
+    if (!added && own->second.text != general.mapped().text) {
+      faults.push_back(fmt::format("{}: {} is set too; keep one", general.mapped().origin, own->second.origin));
+    }
+  }
+}
+
+void check_other_forge(const Layer& given, ForgeKind kind, Strings& faults) {
+  if (!given.contains("forge_url")) {
+    faults.push_back(fmt::format("MERGEBOT_FORGE_URL is missing: give the address of your {}", name_of(kind)));
+  }
+  if (!is_given(given, "forge_token")) {
+    faults.push_back(
+        fmt::format("MERGEBOT_FORGE_TOKEN is missing: give the token of a bot account on {}", name_of(kind)));
+  }
+}
+
+void check_github(const Layer& given, Credentials credentials, Strings& faults) {
+  const auto has = [&](const std::string& key) { return is_given(given, key); };
   const bool app = has("app_id") || has("private_key");
   if (app && has("github_token")) {
     faults.emplace_back("both a GitHub App and MERGEBOT_GITHUB_TOKEN are set; keep one");
@@ -264,6 +311,11 @@ void check_credentials(const Layer& given, Credentials credentials, Strings& fau
 }
 
 }  // namespace
+
+std::string name_of(ForgeKind kind) {
+  if (kind == ForgeKind::github) return "GitHub";
+  return kind == ForgeKind::gitea ? "Gitea" : "Forgejo";
+}
 
 std::string checked_base_url(const std::string& text) {
   const auto url = http::parse_url(text);
@@ -296,11 +348,18 @@ void store_app(const Service& service) {
 Service load_service(const std::optional<std::filesystem::path>& file, const Environment& environment,
                      Credentials credentials) {
   Layer given = given_values(file, environment);
-  add_stored_app(given);
-  Service service;
+  const bool is_github = !given.contains("forge") || equals_ignoring_case(given.at("forge").text, "github");
   Strings faults;
+  keep_to_one_forge(given, is_github, faults);
+  if (is_github) add_stored_app(given);
+  Service service;
   for (const auto& setting : service_settings()) apply_given(setting, given, service, faults);
-  check_credentials(given, credentials, faults);
+  if (is_given(given, "client_id") != is_given(given, "client_secret")) {
+    faults.push_back(fmt::format("signing in with {} needs both MERGEBOT_CLIENT_ID and MERGEBOT_CLIENT_SECRET",
+                                 name_of(service.forge)));
+  }
+  if (is_github) check_github(given, credentials, faults);
+  if (service.forge != ForgeKind::github) check_other_forge(given, service.forge, faults);
   if (!given.contains("github_api_url")) {
     service.github_api_url = api_url_beside(service.github_url);
   } else if (!given.contains("github_url") && service.github_api_url != Service().github_api_url) {

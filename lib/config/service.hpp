@@ -15,6 +15,11 @@ using Environment = std::map<std::string, std::string>;
 
 constexpr std::string_view default_data_dir = "./data";
 
+enum class ForgeKind { github, gitea, forgejo };
+
+/// As people write it: "GitHub".
+[[nodiscard]] std::string name_of(ForgeKind kind);
+
 /// How one running service is set up. docs/service.md describes each setting.
 struct Service {
   std::string host = "127.0.0.1";
@@ -22,12 +27,16 @@ struct Service {
   std::filesystem::path data_dir{default_data_dir};
   // URLs have no final slash.
   std::string public_url;
+  ForgeKind forge = ForgeKind::github;
+  std::string forge_url;  // these two are empty for GitHub, which has settings of its own
+  std::string forge_token;
+  std::string forge_moved_from;  // the same server's former URL
   std::string github_url = "https://github.com";
   std::string github_api_url = "https://api.github.com";
   std::string app_id;       // with `private_key`, or else `github_token`
   std::string private_key;  // PEM
   std::string github_token;
-  std::string client_id;  // with `client_secret`, lets people sign in with GitHub
+  std::string client_id;  // with `client_secret`, lets people sign in with the forge
   std::string client_secret;
   std::string webhook_secret;  // these two, if empty, are generated when the service starts
   std::string admin_token;
@@ -39,7 +48,11 @@ struct Service {
   std::string ca_file;
   std::string log_level = "info";
 
-  [[nodiscard]] bool has_credentials() const { return !app_id.empty() || !github_token.empty(); }
+  [[nodiscard]] bool has_credentials() const {
+    return !app_id.empty() || !github_token.empty() || !forge_token.empty();
+  }
+  /// Where people reach the forge.
+  [[nodiscard]] const std::string& web_url() const { return forge == ForgeKind::github ? github_url : forge_url; }
 };
 
 enum class Credentials { required, optional };

@@ -1,12 +1,12 @@
+#include "server/routes/webhook.hpp"
+
 #include <spdlog/spdlog.h>
 
 #include <atomic>
 #include <bit>
 #include <memory>
 
-#include "github/webhook.hpp"
 #include "rest/webhook.hpp"
-#include "server/routes/routes.hpp"
 
 namespace mergebot::server {
 namespace {
@@ -25,7 +25,8 @@ std::string_view delivery_header(const http::Request& request, std::string_view 
 
 class Intake {
  public:
-  Intake(engine::Engine& engine, std::string secret) : engine_(engine), secret_(std::move(secret)) {}
+  Intake(engine::Engine& engine, WebhookParser parse, std::string secret)
+      : engine_(engine), parse_(parse), secret_(std::move(secret)) {}
 
   void take(const http::Request& request, const http::Respond& send) {
     const http::Respond respond = [&engine = engine_, send](http::Response response) {
@@ -48,7 +49,8 @@ class Intake {
     if (rest::signature_matches(secret_, request.body, http::header(request.headers, "X-Hub-Signature-256"))) return;
     // Anybody can cause these, so they are logged ever more rarely.
     if (const auto count = ++unsigned_deliveries_; std::has_single_bit(count)) {
-      spdlog::warn("Refused a delivery with a bad signature ({} so far). Does GitHub have our webhook secret?", count);
+      spdlog::warn("Refused a delivery with a bad signature ({} so far). Does the forge have our webhook secret?",
+                   count);
     }
     throw HttpError(401, "X-Hub-Signature-256 is missing or was not made with this service's webhook secret");
   }
@@ -56,7 +58,7 @@ class Intake {
   void pass_on(const http::Request& request, const http::Respond& respond) {
     const std::string_view name = delivery_header(request, "X-GitHub-Event");
     const std::string_view delivery = delivery_header(request, "X-GitHub-Delivery");
-    auto event = github::parse_webhook(name, http::header(request.headers, "Content-Type"), request.body);
+    auto event = parse_(name, http::header(request.headers, "Content-Type"), request.body);
     if (!event) return respond({.status = 204});
     engine_.receive(std::string(delivery), std::move(*event), [respond](bool stored) {
       respond(stored ? http::Response{.status = 202} : error_response(503, "the delivery could not be stored"));
@@ -64,14 +66,15 @@ class Intake {
   }
 
   engine::Engine& engine_;
+  WebhookParser parse_;
   std::string secret_;
   std::atomic<std::uint64_t> unsigned_deliveries_ = 0;
 };
 
 }  // namespace
 
-void add_webhook_route(Routes& routes, const Backend& backend, const std::string& secret) {
-  const auto intake = std::make_shared<Intake>(backend.engine, secret);
+void add_webhook_route(Routes& routes, const Backend& backend, WebhookParser parse, const std::string& secret) {
+  const auto intake = std::make_shared<Intake>(backend.engine, parse, secret);
   const auto action = [intake, &pool = backend.pools.intake](Call call, const http::Respond& respond) {
     if (call.request.body.size() <= largest_delivery_on_io_thread) return intake->take(call.request, respond);
     post(pool, [intake, respond, request = std::move(call.request)] { intake->take(request, respond); });

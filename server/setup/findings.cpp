@@ -27,16 +27,6 @@ std::string remedy_for_delivery(int status) {
   return "Set the App's webhook URL to the public URL and /webhook, with no redirect or sign-in in front of it";
 }
 
-std::string word_for_method(MergeMethod method) {
-  switch (method) {
-    case MergeMethod::squash: return "squash";
-    case MergeMethod::merge: return "merge";
-    case MergeMethod::rebase: return "rebase";
-    case MergeMethod::push: break;
-  }
-  return "push";
-}
-
 bool rule_stops(const std::string& rule, MergeMethod method) {
   if (rule == "update" || rule == "merge_queue") return true;
   if (method == MergeMethod::merge) return rule == "required_linear_history";
@@ -46,6 +36,16 @@ bool rule_stops(const std::string& rule, MergeMethod method) {
 }
 
 }  // namespace
+
+std::string word_for_method(MergeMethod method) {
+  switch (method) {
+    case MergeMethod::squash: return "squash";
+    case MergeMethod::merge: return "merge";
+    case MergeMethod::rebase: return "rebase";
+    case MergeMethod::push: break;
+  }
+  return "push";
+}
 
 std::string line_of(const Finding& finding) {
   const char* mark = finding.health == Health::ok ? "ok" : finding.health == Health::warning ? "warn" : "FAIL";

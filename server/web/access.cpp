@@ -25,7 +25,7 @@ void Access::require_editor(const Viewer& viewer, const store::Repo& repo) {
   const auto role = role_of(viewer, repo);
   if (role == Role::admin) return;
   if (!role)
-    throw HttpError(503, "GitHub cannot be asked for your rights just now. Try again, or use the admin token.");
+    throw HttpError(503, "The forge cannot be asked for your rights just now. Try again, or use the admin token.");
   throw HttpError(
       403, fmt::format("Editing needs admin rights on {}. Sign in as one of its admins, or with the admin token.",
                        repo.remote.name));

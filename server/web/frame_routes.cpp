@@ -23,13 +23,14 @@ void serve_asset(const Call& call, const http::Respond& respond) {
 }
 
 http::Response sign_in_form(const Site& site, const Visit& visit, const std::string& next, const Failure& failure) {
-  return site.render_with_cookie(visit, {"sign_in",
-                                         "Sign in",
-                                         {{"next", next},
-                                          {"next_in_query", http::percent_encode(next)},
-                                          {"github", site.options().github_sign_in},
-                                          {"problem", failure.message}},
-                                         failure.status});
+  return site.render_with_cookie(visit,
+                                 {"sign_in",
+                                  "Sign in",
+                                  {{"next", next},
+                                   {"next_in_query", http::percent_encode(next)},
+                                   {"forge_sign_in", site.options().forge_sign_in ? site.options().sign_in_path() : ""},
+                                   {"problem", failure.message}},
+                                  failure.status});
 }
 
 http::Response sign_in_with_token(const Site& site, const Visit& visit) {

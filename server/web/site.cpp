@@ -115,6 +115,7 @@ void Site::read_form(Visit& visit) const {
 
 http::Response Site::render(const Visit& visit, Page page) const {
   page.values.insert(page.values.end(), {{"root", root_},
+                                         {"forge", options_.forge.name},
                                          {"csrf", csrf_token(visit.secret)},
                                          {"page_title", page.title},
                                          {"viewer", visit.viewer.name()},

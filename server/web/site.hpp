@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "forge/forge.hpp"
 #include "server/router.hpp"
 #include "server/web/render.hpp"
 #include "store/store.hpp"
@@ -12,7 +13,7 @@
 namespace mergebot::server::web {
 
 struct Viewer {
-  std::string login;       // on GitHub
+  std::string login;       // on the forge
   bool has_token = false;  // signed in with the admin token instead
 
   [[nodiscard]] bool signed_in() const { return has_token || !login.empty(); }
@@ -35,7 +36,8 @@ struct Visit {
 struct Page {
   std::string name;  // of its template
   std::string title;
-  /// Templates also get `root`, which starts each of our own links, and `csrf`, for {{> partials/csrf}} in each form.
+  /// Templates also get `forge`, its name; `root`, which starts each of our own links; and `csrf`, for {{>
+  /// partials/csrf}} in each form.
   Object values;
   int status = 200;
   bool live = false;        // the script keeps its [data-live] parts up to date
@@ -44,7 +46,11 @@ struct Page {
 
 struct SiteOptions {
   std::string public_url;
-  bool github_sign_in = false;
+  bool forge_sign_in = false;
+  forge::Site forge;
+
+  /// "/login/github".
+  [[nodiscard]] std::string sign_in_path() const { return "/login/" + lower(forge.name); }
 };
 
 using PageAnswer = std::function<http::Response(const Visit&)>;
