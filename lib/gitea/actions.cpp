@@ -138,7 +138,7 @@ Status read_status(rest::json::Value status, const Sha& head, const std::string&
   }
   static const RE2 event_in_context(R"( \((\w+)\)$)");
   RE2::PartialMatch(read.status.context, event_in_context, &read.event);
-  // Some servers call a skipped job a success.
+  // Forgejo calls a skipped job a success.
   if (read.status.description == "Has been skipped") read.status.outcome = Outcome::skipped;
   if (read.status.description == "Has been cancelled") read.status.outcome = Outcome::cancelled;
   return read;

@@ -48,9 +48,9 @@ class Project final : public rest::Project {
   std::vector<WorkflowRun> runs_of(const Sha& commit) override;
   std::vector<WorkflowRun> latest_finished_runs() override;
   std::optional<Instant> earliest_check_suite(const Sha& commit) override;
-  std::vector<RequiredCheck> required_checks(const std::string& branch);
-  [[nodiscard]] Strings workflow_folders() const { return connection_.workflow_folders(); }
-  Strings disabled_workflows();
+  std::vector<RequiredCheck> required_checks(const std::string& branch) override;
+  [[nodiscard]] Strings workflow_folders() const override { return connection_.workflow_folders(); }
+  Strings disabled_workflows() override;
   void publish_check(const forge::OwnCheck& check) override { publish_status(check); }
   bool job_log(std::int64_t job, const forge::Sink& sink) override;
   std::vector<forge::Artifact> artifacts(std::int64_t run) override;
@@ -75,8 +75,8 @@ class Project final : public rest::Project {
   [[nodiscard]] LabelIds label_ids(const Strings& wanted);
 
   [[nodiscard]] std::vector<Status> statuses_of(const Sha& commit);
-  /// Nothing if this server or this account cannot list runs.
-  [[nodiscard]] std::optional<std::vector<Run>> listed_runs(rest::Listing listing);
+  /// Empty if this server or this account cannot list runs.
+  [[nodiscard]] std::vector<Run> listed_runs(rest::Listing listing);
   [[nodiscard]] std::vector<CheckRun> fill_in(WorkflowRun& run);
   [[nodiscard]] std::vector<WorkflowFile> workflows_at(const Sha& commit);
   [[nodiscard]] std::string workflow_name(json::Value entry, const Sha& commit);

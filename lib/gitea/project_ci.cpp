@@ -30,22 +30,16 @@ std::vector<Status> Project::statuses_of(const Sha& commit) {
   }
 }
 
-std::optional<std::vector<Run>> Project::listed_runs(rest::Listing listing) {
+std::vector<Run> Project::listed_runs(rest::Listing listing) {
   listing.path = root_ + "/actions/runs";
   listing.key = "workflow_runs";
-  std::vector<Run> runs;
-  bool understood = true;
   // Forgejo has a list of that name whose runs have other fields.
-  listing.is_past_end = [&](json::Value item) {
-    understood = understood && !item["path"].is_null();
-    return !understood;
-  };
+  listing.is_past_end = [](json::Value item) { return item["path"].is_null(); };
   try {
-    runs = list(listing, read_run);
+    return list(listing, read_run);
   } catch (const forge::Refused&) {
-    return std::nullopt;  // only an owner may, and only since Gitea 1.25
+    return {};  // only an owner may, and only since Gitea 1.25
   }
-  return understood ? std::optional(std::move(runs)) : std::nullopt;
 }
 
 std::string Project::workflow_name(json::Value entry, const Sha& commit) {
@@ -103,20 +97,22 @@ std::vector<CheckRun> Project::fill_in(WorkflowRun& run) {
 }
 
 CiReport Project::ci(const Sha& commit) {
-  const auto statuses = statuses_of(commit);
+  auto statuses = statuses_of(commit);
+  auto runs = listed_runs({.query = {{"head_sha", commit}}});
+  for (auto& each : runs) {
+    const auto is_its = [&](const Status& mirror) { return mirror.run_number == each.number; };
+    // Only its statuses tell this event from `pull_request`.
+    const auto mirror = std::ranges::find_if(statuses, is_its);
+    if (mirror != statuses.end() && mirror->event == "pull_request_target") each.run.event = mirror->event;
+    std::erase_if(statuses, is_its);
+  }
+  // The mirrors that are left are of runs that cannot be listed, or have been deleted.
   CiReport report;
-  if (auto runs = listed_runs({.query = {{"head_sha", commit}}})) {
-    for (auto& each : *runs) {
-      // Only its statuses tell this event from `pull_request`.
-      for (const auto& mirror : statuses) {
-        if (mirror.run_number == each.number && mirror.event == "pull_request_target") each.run.event = mirror.event;
-      }
-      const auto jobs = fill_in(each.run);
-      report.check_runs.insert(report.check_runs.end(), jobs.begin(), jobs.end());
-      report.runs.push_back(std::move(each.run));
-    }
-  } else if (std::ranges::any_of(statuses, &Status::is_mirror)) {
-    report = report_from_mirrors(statuses, workflows_at(commit));
+  if (std::ranges::any_of(statuses, &Status::is_mirror)) report = report_from_mirrors(statuses, workflows_at(commit));
+  for (auto& each : runs) {
+    const auto jobs = fill_in(each.run);
+    report.check_runs.insert(report.check_runs.end(), jobs.begin(), jobs.end());
+    report.runs.push_back(std::move(each.run));
   }
   for (const auto& each : statuses) {
     if (!each.is_mirror()) report.statuses.push_back(each.status);
@@ -131,7 +127,7 @@ std::vector<WorkflowRun> Project::latest_finished_runs() {
   const auto key_of = [](const WorkflowRun& run) { return fmt::format("{} {}", run.id, format_time(run.updated_at)); };
   const auto listed = listed_runs({.query = {{"status", "completed"}}, .must_settle = false, .first_page_only = true});
   std::vector<WorkflowRun> runs;
-  for (const auto& each : listed.value_or(std::vector<Run>())) {
+  for (const auto& each : listed) {
     auto known = remembered.find(key_of(each.run));
     if (!known) {
       const auto whole = runs_of(each.run.head);

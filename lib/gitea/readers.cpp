@@ -7,7 +7,7 @@
 namespace mergebot::gitea {
 namespace {
 
-/// By the server's default prefixes. Whether a PR is a draft now, Gitea says itself.
+/// By the server's default prefixes. Whether a PR is a draft now, all but old servers say themselves.
 bool is_draft_title(json::Value title) {
   const auto text = lower(title.string_or(""));
   return text.starts_with("wip:") || text.starts_with("[wip]");
@@ -34,7 +34,7 @@ Pull read_pull(json::Value pull) {
           .body = pull["body"].string_or(""),
           .author = rest::read_login(pull["user"]),
           .open = open,
-          .draft = pull["draft"].flag(),
+          .draft = pull["draft"].is_null() ? is_draft_title(pull["title"]) : pull["draft"].flag(),
           .merged = merged,
           .merge_commit = merged ? rest::read_optional_sha(pull["merge_commit_sha"]) : Sha(),
           .head = rest::read_optional_sha(head["sha"]),
