@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/documents.hpp"
+#include "engine/app/documents.hpp"
 #include "server/json.hpp"
 
 /// What the admin API and the command line both do. None of it asks GitHub. Bad input throws InputError.

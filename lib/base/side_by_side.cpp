@@ -4,18 +4,13 @@
 #include <atomic>
 #include <exception>
 #include <thread>
-#include <utility>
 
 namespace mergebot {
 namespace {
 
-thread_local std::size_t most_threads = 16;
+constexpr std::size_t most_threads = 16;
 
 }  // namespace
-
-JobsInOrder::JobsInOrder() : former_limit_(std::exchange(most_threads, 1)) {}
-
-JobsInOrder::~JobsInOrder() { most_threads = former_limit_; }
 
 void side_by_side(const std::vector<std::function<void()>>& jobs) {
   std::vector<std::exception_ptr> errors(jobs.size());

@@ -11,6 +11,7 @@
 #include "forge/pulls.hpp"
 #include "forge/refs.hpp"
 #include "forge/refusal.hpp"
+#include "forge/urgency.hpp"
 
 /// Everything that the engine asks of a forge, in our own types. Calls block, have deadlines and are thread-safe.
 /// They throw Refused, or TransientError once their own quick retries are spent. Lists are always complete.
@@ -21,9 +22,6 @@ struct Identity {
   std::string handle;  // what people would type after "@"
   std::string owner;   // who owns the App; empty for an account
 };
-
-/// A fifth of the allowance is kept for `landing`; `cosmetic` calls give way well before that.
-enum class Urgency { cosmetic, normal, landing };
 
 /// Of requests in this hour, as the forge last reported it.
 struct Allowance {

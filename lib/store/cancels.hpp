@@ -4,10 +4,13 @@
 
 namespace mergebot::store {
 
-void note_cancel(Db& db, RepoId repo, int pull, Instant written_at);
-[[nodiscard]] bool has_cancel_after(Db& db, RepoId repo, int pull, Instant time);
+/// When a command was written. Within one second, the ids of their tasks give the order.
+struct Spoken {
+  Instant time;
+  std::int64_t task = 0;
+};
 
-/// Whether something that may be a `cancel` of this PR has been received and has not run yet.
-[[nodiscard]] bool cancel_may_be_waiting(Db& db, RepoId repo, int pull);
+void note_cancel(Db& db, RepoId repo, int pull, Spoken spoken);
+[[nodiscard]] bool has_cancel_after(Db& db, RepoId repo, int pull, Spoken spoken);
 
 }  // namespace mergebot::store

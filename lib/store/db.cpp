@@ -77,6 +77,15 @@ void Db::run_script(const std::string& sql) {
   }
 }
 
+void Db::define(const char* name, std::string (*function)(const std::string&)) {
+  const auto call = [](sqlite3_context* context, int /*count*/, sqlite3_value** values) {
+    const auto* text = reinterpret_cast<const char*>(sqlite3_value_text(values[0]));
+    const auto result = reinterpret_cast<decltype(function)>(sqlite3_user_data(context))(text == nullptr ? "" : text);
+    sqlite3_result_text64(context, result.data(), result.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
+  };
+  connection_->database.createFunction(name, 1, true, reinterpret_cast<void*>(function), call);
+}
+
 void Db::each(std::string_view sql, Params params, const std::function<bool(Row&)>& visit) {
   try {
     auto& statement = connection_->prepared(sql);

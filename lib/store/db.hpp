@@ -70,6 +70,8 @@ class Db {
   Db& operator=(const Db&) = delete;
 
   void run_script(const std::string& sql);
+  /// Lets SQL call `function` under that name.
+  void define(const char* name, std::string (*function)(const std::string&));
   /// Returns the number of rows changed.
   int run(std::string_view sql, Params params = {});
   /// Returns the new row's id.

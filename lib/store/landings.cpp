@@ -69,7 +69,10 @@ std::vector<Landing> landings_in_doubt(Db& db, RepoId repo, std::string_view bra
 }
 
 Strings branches_in_doubt(Db& db, RepoId repo) {
-  return db.all("SELECT DISTINCT branch FROM landings WHERE NOT confirmed AND repo = ?", {repo}, &Row::text);
+  return db.all(
+      "SELECT branch FROM landings WHERE NOT confirmed AND repo = ?1 "
+      "UNION SELECT branch FROM reverts WHERE NOT confirmed AND repo = ?1 AND proposal = 0",
+      {repo}, &Row::text);
 }
 
 std::vector<Landing> landings_in_doubt_of(Db& db, RepoId repo, int pull) {

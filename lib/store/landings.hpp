@@ -30,6 +30,7 @@ std::int64_t add_landing(Db& db, RepoId repo, const Landing& landing);
 void forget_landing(Db& db, std::int64_t id);
 
 [[nodiscard]] std::vector<Landing> landings_in_doubt(Db& db, RepoId repo, std::string_view branch);
+/// Those with a landing or a revert in doubt.
 [[nodiscard]] Strings branches_in_doubt(Db& db, RepoId repo);
 /// On any branch, newest first.
 [[nodiscard]] std::vector<Landing> landings_in_doubt_of(Db& db, RepoId repo, int pull);

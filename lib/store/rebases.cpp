@@ -45,4 +45,10 @@ bool was_rebased_from(Db& db, RepoId repo, int pull, const Sha& head, const Sha&
       {repo, pull, head, earlier});
 }
 
+std::vector<Sha> heads_rebased_since(Db& db, RepoId repo, int pull, Instant since) {
+  return db.all(
+      "SELECT former_tip FROM rebases JOIN rebase_moves USING (task) WHERE repo = ? AND pull = ? AND pushed_at > ?",
+      {repo, pull, since}, &Row::text);
+}
+
 }  // namespace mergebot::store

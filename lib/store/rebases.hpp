@@ -20,4 +20,7 @@ void mark_rebase_pushed(Db& db, std::int64_t task, Instant now);
 /// Whether the bot's own rebases, and nothing else, led from `earlier` to `head` without adding to the PR.
 [[nodiscard]] bool was_rebased_from(Db& db, RepoId repo, int pull, const Sha& head, const Sha& earlier);
 
+/// The heads from which the bot has rebased the PR since that time.
+[[nodiscard]] std::vector<Sha> heads_rebased_since(Db& db, RepoId repo, int pull, Instant since);
+
 }  // namespace mergebot::store

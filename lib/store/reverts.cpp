@@ -53,8 +53,4 @@ bool has_reverted_for(Db& db, RepoId repo, int pull, std::int64_t request) {
       {request, repo, pull});
 }
 
-void release_held_tasks(Db& db, RepoId repo, std::string_view kind, Instant now) {
-  db.run("UPDATE tasks SET due_at = min(due_at, ?) WHERE repo = ? AND kind = ? AND failures = 0", {now, repo, kind});
-}
-
 }  // namespace mergebot::store

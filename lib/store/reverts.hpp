@@ -31,7 +31,4 @@ void forget_revert(Db& db, std::int64_t id);
 [[nodiscard]] std::optional<Revert> confirmed_revert(Db& db, std::int64_t landing);
 [[nodiscard]] bool has_reverted_for(Db& db, RepoId repo, int pull, std::int64_t request);
 
-/// Makes the tasks of this kind due, whatever they were waiting for.
-void release_held_tasks(Db& db, RepoId repo, std::string_view kind, Instant now);
-
 }  // namespace mergebot::store

@@ -25,7 +25,9 @@ void transact(Db& db, std::string_view begin, const std::function<void(Db&)>& bo
 
 const Strings& migration_scripts() {
   static const Strings scripts{
+#include "core/commands/parser.hpp"
 #include "migrations.inc"
+#include "store/commands.hpp"
   };
   return scripts;
 }
@@ -45,6 +47,7 @@ std::size_t checked_format(Db& db) {
 }
 
 void migrate(Db& db) {
+  db.define("parsed_command", [](const std::string& line) { return encode_command(parse_command(line)); });
   for (auto done = checked_format(db); done < migration_scripts().size(); ++done) {
     db.run_script(migration_scripts()[done]);
     db.run_script(fmt::format("PRAGMA user_version = {}; PRAGMA application_id = {}", done + 1, application_id));

@@ -3,50 +3,57 @@
 namespace mergebot::store {
 namespace {
 
-#define TASK_COLUMNS                                                                                          \
-  "SELECT id, repo, lane, kind, number, fields, ordered, created_at, due_at, generation, started, failures, " \
-  "last_error, delivery FROM tasks "
-
 Task read_task(Row& row) {
-  return {row.integer(), row.integer(), row.text(),    row.text(), row.number(), row.fields(), row.flag(),
-          row.time(),    row.time(),    row.integer(), row.flag(), row.number(), row.text(),   row.text()};
+  return {row.integer(), row.integer(), row.text(),   row.text(), row.number(),  row.fields(),
+          row.flag(),    row.text(),    row.time(),   row.time(), row.integer(), row.flag(),
+          row.number(),  row.time(),    row.number(), row.flag(), row.text()};
 }
 
 }  // namespace
 
 void add_task(Db& db, const Task& task) {
+  if (task.ordered) {
+    // What it could overtake gets another try first, so that the order holds if the fault has passed.
+    db.run(
+        "UPDATE tasks SET due_at = min(due_at, ?) WHERE id IN ("
+        "SELECT id FROM tasks WHERE ordered AND repo = ? AND lane = ? AND stuck ORDER BY id LIMIT 10)",
+        {task.due_at, task.repo, task.lane});
+  }
   // Asking again does not cut short the back-off of a task that is failing.
   db.run(
-      "INSERT INTO tasks (repo, lane, kind, number, fields, ordered, created_at, due_at, delivery) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) "
+      "INSERT INTO tasks (repo, lane, kind, number, fields, ordered, thread, created_at, due_at, delivery) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
       "ON CONFLICT (repo, lane, kind, number, fields) WHERE NOT ordered DO UPDATE "
       "SET generation = generation + 1, due_at = iif(failures > 0, due_at, min(due_at, excluded.due_at)), "
       "delivery = iif(excluded.delivery = '', delivery, excluded.delivery)",
-      {task.repo, task.lane, task.kind, task.number, encode(task.fields), task.ordered, task.created_at, task.due_at,
-       task.delivery});
+      {task.repo, task.lane, task.kind, task.number, encode(task.fields), task.ordered, task.thread, task.created_at,
+       task.due_at, task.delivery});
 }
 
 std::optional<Task> next_task(Db& db, Instant now,
-                              const std::function<bool(RepoId, const std::string& lane)>& acceptable) {
+                              const std::function<bool(std::int64_t id, RepoId, const std::string& lane)>& acceptable) {
   std::optional<std::int64_t> chosen;
   db.each(
       "SELECT id, repo, lane FROM tasks AS task WHERE due_at <= ? AND NOT EXISTS ("
-      "SELECT 1 FROM tasks WHERE ordered AND repo = task.repo AND lane = task.lane AND id < task.id) "
+      "SELECT 1 FROM tasks WHERE ordered AND repo = task.repo AND lane = task.lane AND id < task.id "
+      "AND (NOT stuck OR (thread != '' AND thread = task.thread))) "
       "ORDER BY due_at, id",
       {now}, [&](Row& row) {
         const auto id = row.integer();
         const auto repo = row.integer();
-        if (acceptable(repo, row.text())) chosen = id;
+        if (acceptable(id, repo, row.text())) chosen = id;
         return !chosen;
       });
-  return chosen ? db.first(TASK_COLUMNS "WHERE id = ?", {*chosen}, read_task) : std::nullopt;
+  if (!chosen) return std::nullopt;
+  return db.first(
+      "SELECT id, repo, lane, kind, number, fields, ordered, thread, created_at, due_at, generation, started, "
+      "failures, failing_since, waits, stuck, delivery FROM tasks WHERE id = ?",
+      {*chosen}, read_task);
 }
 
 std::optional<Instant> next_due_after(Db& db, Instant now) {
   return db.first("SELECT due_at FROM tasks WHERE due_at > ? ORDER BY due_at", {now}, &Row::time);
 }
-
-std::vector<Task> failing_tasks(Db& db) { return db.all(TASK_COLUMNS "WHERE failures > 0 ORDER BY id", {}, read_task); }
 
 Backlog backlog(Db& db, Instant now) {
   auto found =
@@ -62,31 +69,47 @@ Backlog backlog(Db& db, Instant now) {
   return found;
 }
 
-bool has_task(Db& db, RepoId repo, std::string_view lane, std::string_view kind, const Fields& fields) {
+bool has_task(Db& db, const Task& task) {
   return db.any(
-      "SELECT 1 FROM tasks WHERE NOT ordered AND repo = ? AND lane = ? AND kind = ? AND number = 0 AND fields = ?",
-      {repo, lane, kind, encode(fields)});
+      "SELECT 1 FROM tasks WHERE NOT ordered AND repo = ? AND lane = ? AND kind = ? AND number = ? AND fields = ?",
+      {task.repo, task.lane, task.kind, task.number, encode(task.fields)});
 }
 
-bool has_ordered_task(Db& db, RepoId repo, std::string_view lane, std::string_view kind) {
-  return db.any("SELECT 1 FROM tasks WHERE ordered AND repo = ? AND lane = ? AND kind = ?", {repo, lane, kind});
+std::optional<std::int64_t> first_ordered_task(Db& db, const Task& like) {
+  return db.first("SELECT id FROM tasks WHERE ordered AND repo = ? AND lane = ? AND kind = ? ORDER BY id",
+                  {like.repo, like.lane, like.kind}, &Row::integer);
 }
 
 void finish_task(Db& db, const Task& task, Instant now) {
   if (db.run("DELETE FROM tasks WHERE id = ? AND generation = ?", {task.id, task.generation}) == 0) {
-    db.run("UPDATE tasks SET due_at = ?, started = 0, failures = 0, last_error = '' WHERE id = ?", {now, task.id});
+    db.run("UPDATE tasks SET due_at = ?, started = 0, failures = 0, waits = 0, stuck = 0, last_error = '' WHERE id = ?",
+           {now, task.id});
   }
 }
 
 void drop_tasks(Db& db) { db.run("DELETE FROM tasks"); }
 
+void release_waiting_tasks(Db& db, RepoId repo, std::string_view kind, Instant now) {
+  db.run("UPDATE tasks SET due_at = min(due_at, ?) WHERE repo = ? AND kind = ? AND failures = 0", {now, repo, kind});
+}
+
 void postpone_task(Db& db, const Task& task, Instant until) {
-  db.run("UPDATE tasks SET due_at = ? WHERE id = ?", {until, task.id});
+  db.run(
+      "UPDATE tasks SET due_at = iif(generation = ?, ?, due_at), waits = waits + 1, stuck = 1, failures = 0, "
+      "last_error = '' WHERE id = ?",
+      {task.generation, until, task.id});
 }
 
 void fail_task(Db& db, const Task& task, Instant retry_at, std::string_view error) {
-  db.run("UPDATE tasks SET due_at = ?, failures = failures + 1, last_error = ? WHERE id = ?",
-         {retry_at, error, task.id});
+  if (task.ordered && task.stuck) {
+    // Tasks that fail together, as in an outage, are tried together, and so keep their order.
+    retry_at = *db.first(
+        "SELECT max(?1, coalesce(max(due_at), 0)) FROM tasks "
+        "WHERE ordered AND repo = ?2 AND lane = ?3 AND id < ?4 AND due_at <= ?5",
+        {retry_at, task.repo, task.lane, task.id, retry_at + std::chrono::minutes(1)}, &Row::time);
+  }
+  db.run("UPDATE tasks SET due_at = ?, failures = ?, failing_since = ?, stuck = ?, last_error = ? WHERE id = ?",
+         {retry_at, task.failures, task.failing_since, task.stuck, error, task.id});
 }
 
 void mark_started(Db& db, const Task& task) { db.run("UPDATE tasks SET started = 1 WHERE id = ?", {task.id}); }

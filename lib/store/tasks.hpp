@@ -12,15 +12,19 @@ struct Task {
   std::string kind;
   int number = 0;  // the PR or issue, if it concerns one
   Fields fields;
-  /// An ordered task holds up the later ones of its lane until it is done. Any other only says "look at this again":
-  /// equal ones are kept as one, due at the earliest of their times.
+  /// An ordered task holds up the later ones of its lane until it is done or stuck. Any other only says "look at this
+  /// again": equal ones are kept as one, due at the earliest of their times.
   bool ordered = false;
+  /// A stuck task still holds up the later ones that have the same thread, if it has one.
+  std::string thread;
   Instant created_at;
   Instant due_at;
   std::int64_t generation = 0;  // rises when it is asked for again
   bool started = false;         // see mark_started()
   int failures = 0;
-  std::string last_error;
+  Instant failing_since;
+  int waits = 0;
+  bool stuck = false;    // it waits, or keeps failing
   std::string delivery;  // the webhook that led to it, if one did
 };
 
@@ -33,19 +37,24 @@ struct Backlog {
 void add_task(Db& db, const Task& task);
 
 /// The task that has been due longest among those that nothing holds up and that `acceptable` takes.
-[[nodiscard]] std::optional<Task> next_task(Db& db, Instant now,
-                                            const std::function<bool(RepoId, const std::string& lane)>& acceptable);
+[[nodiscard]] std::optional<Task> next_task(
+    Db& db, Instant now, const std::function<bool(std::int64_t id, RepoId, const std::string& lane)>& acceptable);
 [[nodiscard]] std::optional<Instant> next_due_after(Db& db, Instant now);
-[[nodiscard]] std::vector<Task> failing_tasks(Db& db);
+
 [[nodiscard]] Backlog backlog(Db& db, Instant now);
-/// One that is not ordered, and is about no PR or issue.
-[[nodiscard]] bool has_task(Db& db, RepoId repo, std::string_view lane, std::string_view kind, const Fields& fields);
-[[nodiscard]] bool has_ordered_task(Db& db, RepoId repo, std::string_view lane, std::string_view kind);
+/// An equal one, which is not ordered.
+[[nodiscard]] bool has_task(Db& db, const Task& task);
+/// The id of the first of its kind in its lane.
+[[nodiscard]] std::optional<std::int64_t> first_ordered_task(Db& db, const Task& like);
 
 /// Removes the task, unless it was asked for again after `task` was read.
 void finish_task(Db& db, const Task& task, Instant now);
 void drop_tasks(Db& db);
+/// Makes the waiting tasks of this kind due.
+void release_waiting_tasks(Db& db, RepoId repo, std::string_view kind, Instant now);
+/// It stays due if it was asked for again after `task` was read.
 void postpone_task(Db& db, const Task& task, Instant until);
+/// Saves `task.failures`, `failing_since` and `stuck`.
 void fail_task(Db& db, const Task& task, Instant retry_at, std::string_view error);
 /// For a task to note, before an effect, that a later try must find out whether it happened.
 void mark_started(Db& db, const Task& task);

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "engine/documents.hpp"
-#include "engine/queue/view.hpp"
+#include "engine/app/documents.hpp"
+#include "engine/features/queue/view.hpp"
 #include "server/routes/routes.hpp"
 #include "store/repos.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "base/clock.hpp"
-#include "engine/engine.hpp"
+#include "engine/app/engine.hpp"
 #include "server/router.hpp"
 #include "store/store.hpp"
 

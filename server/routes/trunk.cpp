@@ -3,8 +3,8 @@
 
 #include <charconv>
 
-#include "engine/documents.hpp"
-#include "engine/trunk/view.hpp"
+#include "engine/app/documents.hpp"
+#include "engine/features/trunk/view.hpp"
 #include "server/admin.hpp"
 #include "server/routes/routes.hpp"
 

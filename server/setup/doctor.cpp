@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "engine/documents.hpp"
+#include "engine/app/documents.hpp"
 #include "git/mirror.hpp"
 #include "server/data_directory.hpp"
 #include "server/setup/manifest.hpp"

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/cache.hpp"
-#include "engine/engine.hpp"
+#include "engine/app/engine.hpp"
 #include "server/allowance.hpp"
 #include "server/web/site.hpp"
 #include "store/repos.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "config/documents.hpp"
-#include "engine/documents.hpp"
+#include "engine/app/documents.hpp"
 #include "server/secrets.hpp"
 #include "server/web/diff.hpp"
 #include "server/web/files.hpp"

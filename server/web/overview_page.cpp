@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <functional>
 
-#include "engine/documents.hpp"
-#include "engine/queue/view.hpp"
-#include "engine/trunk/view.hpp"
+#include "engine/app/documents.hpp"
+#include "engine/features/queue/view.hpp"
+#include "engine/features/trunk/view.hpp"
 #include "server/web/pages.hpp"
 #include "server/web/wording.hpp"
 #include "store/activity.hpp"

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "engine/documents.hpp"
+#include "engine/app/documents.hpp"
 
 namespace mergebot::server::web {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/queue/view.hpp"
+#include "engine/features/queue/view.hpp"
 #include "server/web/pages.hpp"
 #include "server/web/wording.hpp"
 #include "store/activity.hpp"

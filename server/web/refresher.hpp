@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "engine/engine.hpp"
+#include "engine/app/engine.hpp"
 #include "server/allowance.hpp"
 #include "server/web/site.hpp"
 

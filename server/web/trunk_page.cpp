@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/trunk/view.hpp"
+#include "engine/features/trunk/view.hpp"
 #include "server/web/pages.hpp"
 #include "server/web/wording.hpp"
 

@@ -84,17 +84,5 @@ TEST_CASE("jobs side by side all run, even if one throws") {
   CHECK(done == 39);
 }
 
-TEST_CASE("jobs in order run on the calling thread") {
-  const JobsInOrder in_order;
-  const auto caller = std::this_thread::get_id();
-  std::string order;
-  std::vector<std::function<void()>> jobs;
-  for (const char name : std::string("abcdefgh")) {
-    jobs.emplace_back([&, name] { order += std::this_thread::get_id() == caller ? name : '?'; });
-  }
-  side_by_side(jobs);
-  CHECK(order == "abcdefgh");
-}
-
 }  // namespace
 }  // namespace mergebot

@@ -9,8 +9,8 @@
 
 #include "demo/interrupt.hpp"
 #include "demo/stage.hpp"
-#include "engine/documents.hpp"
-#include "engine/engine.hpp"
+#include "engine/app/documents.hpp"
+#include "engine/app/engine.hpp"
 #include "server/secrets.hpp"
 #include "server/service.hpp"
 

@@ -7,8 +7,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include "engine/engine.hpp"
+#include "engine/app/engine.hpp"
 #include "store/tasks.hpp"
+#include "support/failing_tasks.hpp"
 
 namespace mergebot::scenario {
 
@@ -55,14 +56,7 @@ std::optional<Instant> Bot::next_due() const {
   return service_->store().read([&](store::Db& db) { return store::next_due_after(db, clock_.now()); });
 }
 
-Strings Bot::failing_tasks() const {
-  Strings found;
-  if (!running()) return found;
-  for (const auto& task : service_->store().read([](store::Db& db) { return store::failing_tasks(db); })) {
-    found.push_back(fmt::format("{} of #{}: {}", task.kind, task.number, task.last_error));
-  }
-  return found;
-}
+Strings Bot::failing_tasks() const { return running() ? service_->store().read(testing::failing_tasks) : Strings(); }
 
 std::string Bot::log() const { return log_->text(); }
 

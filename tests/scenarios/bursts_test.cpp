@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "engine/engine.hpp"
+#include "engine/app/engine.hpp"
 #include "github/webhook.hpp"
 #include "scenario_kit/scenario.hpp"
 #include "store/store.hpp"

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/engine.hpp"
+#include "engine/app/engine.hpp"
 #include "http/client.hpp"
 #include "sandbox/github.hpp"
 #include "server/service.hpp"

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "config/files.hpp"
-#include "engine/documents.hpp"
+#include "engine/app/documents.hpp"
 #include "http/url.hpp"
 #include "sandbox/apps.hpp"
 #include "sandbox/github.hpp"

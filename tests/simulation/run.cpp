@@ -8,14 +8,14 @@
 #include <optional>
 #include <utility>
 
-#include "base/side_by_side.hpp"
-#include "engine/documents.hpp"
-#include "engine/engine.hpp"
+#include "engine/app/documents.hpp"
+#include "engine/app/engine.hpp"
 #include "simulation/ending.hpp"
 #include "simulation/people.hpp"
 #include "simulation/stand_ins.hpp"
 #include "store/merges.hpp"
 #include "store/tasks.hpp"
+#include "support/failing_tasks.hpp"
 #include "support/manual_clock.hpp"
 
 namespace mergebot::simulation {
@@ -49,6 +49,10 @@ void empty_tables(store::Db& db) {
   for (const auto& table : db.all("SELECT name FROM sqlite_schema WHERE type = 'table'", {}, &store::Row::text)) {
     db.run("DELETE FROM " + table);
   }
+}
+
+void run_in_order(const std::vector<std::function<void()>>& jobs) {
+  for (const auto& job : jobs) job();
 }
 
 FaultMix random_mix(Random& random) {
@@ -121,7 +125,7 @@ class Run {
   void start_engine() {
     engine_.reset();
     wire_.crashed = false;
-    engine_.emplace(store_, *forge_, *mirrors_, clock_, engine::Options{});
+    engine_.emplace(store_, *forge_, *mirrors_, clock_, engine::Options{.run_jobs = run_in_order});
   }
 
   void recover_from_crash() {
@@ -188,7 +192,9 @@ class Run {
       const auto entry = in_flight_.extract(in_flight_.begin());
       const auto& webhook = entry.mapped();
       journal_.note("webhook {} arrives", describe(webhook));
-      if (!engine_->receive_now(std::to_string(webhook.tick), webhook.event)) journal_.fail("a webhook was refused");
+      engine_->receive(std::to_string(webhook.tick), webhook.event, [&](bool stored) {
+        if (!stored) journal_.fail("a webhook was refused");
+      });
       oracle_.stored(webhook);
     }
   }
@@ -243,9 +249,8 @@ class Run {
       if (branch.starts_with(queue_prefix)) return fmt::format("the branch {} is left", branch);
     }
     return store_.read([](store::Db& db) -> std::string {
-      if (const auto failing = store::failing_tasks(db); !failing.empty()) {
-        return fmt::format("the task {} keeps failing: {}", failing.front().kind, failing.front().last_error);
-      }
+      if (const auto failing = testing::failing_tasks(db); !failing.empty())
+        return "a task keeps failing: " + failing.front();
       return store::count_active_merges(db) > 0 ? "a merge never ends" : "";
     });
   }
@@ -271,7 +276,6 @@ class Run {
     }
   }
 
-  JobsInOrder in_order_;
   store::Store& store_;
   testing::ManualClock clock_;
   Random random_;

@@ -35,7 +35,7 @@ std::string bytes_of(const std::filesystem::path& file) {
 }
 
 std::optional<Task> any_next(Db& db, Instant now) {
-  return next_task(db, now, [](RepoId, const std::string&) { return true; });
+  return next_task(db, now, [](std::int64_t, RepoId, const std::string&) { return true; });
 }
 
 TEST_CASE("a write waits for the disk unless it asks not to, whatever came before it") {

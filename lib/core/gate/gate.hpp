@@ -34,6 +34,7 @@ enum class BlockerKind {
   check_missing,  // a mandatory check, or any check at all, has not started
   check_pending,
   workflow_approval,
+  in_doubt,  // the bot does not know yet whether one of its writes happened
   paused,
 };
 

@@ -1,0 +1,115 @@
+#include "engine/app/intake.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <span>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "engine/features/catch_up/catch_up.hpp"
+#include "engine/repo/picture.hpp"
+#include "store/deliveries.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+/// A job of Actions never starts over under its id, so hearing of it twice changes nothing. These are most deliveries,
+/// and their ids would double what is written to disk.
+bool may_be_repeated(const forge::Event& event) {
+  const auto* check = std::get_if<CheckRun>(&event.what);
+  return check != nullptr && check->app == slug_of_actions;
+}
+
+store::RepoId record_repository(const Parts& parts, store::Db& db, const Delivery& delivery) {
+  auto remote = delivery.event.repository;
+  // A late webhook must not open a private repository's pages, so only the catch-up makes one public again.
+  if (const auto was = store::repo_with_forge_id(db, remote.id)) remote.is_private |= was->remote.is_private;
+  const auto sighting = store::note_repo(db, remote, parts.records.clock.now());
+  if (sighting.first) {
+    const auto tx = parts.records.about(db, sighting.repo, delivery.id);
+    tx.schedule(CatchUp{}, tx.now + parts.options.reconcile_interval);
+    // The first fetch is the slow one, so it is best done before anybody waits for it.
+    if (!remote.default_branch.empty()) tx.schedule(SyncBranch{remote.default_branch});
+  }
+  return sighting.repo;
+}
+
+void store_all(Parts& parts, std::span<const Delivery> group) {
+  parts.records.store.write([&](store::Db& db) {
+    // A burst is mostly about one repository, which need not be looked up each time.
+    const forge::Repository* previous = nullptr;
+    store::RepoId repo = 0;
+    for (const auto& delivery : group) {
+      if (may_be_repeated(delivery.event) || store::add_delivery(db, delivery.id, parts.records.clock.now())) {
+        if (previous == nullptr || *previous != delivery.event.repository)
+          repo = record_repository(parts, db, delivery);
+        previous = &delivery.event.repository;
+        record_webhook(parts.records.about(db, repo, delivery.id), delivery.event);
+      }
+    }
+  });
+}
+
+void store_group(Parts& parts, std::span<const Delivery> group) {
+  const auto began = parts.records.clock.now();
+  bool stored = false;
+  try {
+    store_all(parts, group);
+    stored = true;
+  } catch (const TransientError& error) {
+    spdlog::error("deliveries not stored: count={} error={:?}", group.size(), one_line(error.what()));
+  } catch (const std::exception& error) {
+    if (group.size() > 1) {
+      // An event that cannot be stored must not take the rest of its group with it.
+      store_group(parts, group.first(group.size() / 2));
+      store_group(parts, group.subspan(group.size() / 2));
+      return;
+    }
+    spdlog::error("event refused: repo={} delivery={} error={:?}", one_line(group.front().event.repository.name),
+                  one_line(group.front().id), one_line(error.what()));
+  }
+  parts.metrics.group_stored(parts.records.clock.now() - began);
+  for (const auto& delivery : group) delivery.done(stored);
+}
+
+}  // namespace
+
+Intake::~Intake() { stop(); }
+
+void Intake::add(Delivery delivery) {
+  if (!parts_.bot.may_serve(delivery.event.repository)) return delivery.done(true);
+  std::unique_lock lock(mutex_);
+  if (const bool refused = stopping_; refused || !started_) {
+    lock.unlock();
+    return refused ? delivery.done(false) : store_group(parts_, {&delivery, 1});
+  }
+  waiting_.push_back(std::move(delivery));
+  arrived_.notify_one();
+}
+
+void Intake::start() {
+  const std::scoped_lock lock(mutex_);
+  if (!std::exchange(started_, true)) thread_ = std::jthread([this] { work(); });
+}
+
+void Intake::work() {
+  for (;;) {
+    std::unique_lock lock(mutex_);
+    arrived_.wait(lock, [&] { return stopping_ || !waiting_.empty(); });
+    if (waiting_.empty()) return;
+    const auto group = std::exchange(waiting_, {});
+    lock.unlock();
+    store_group(parts_, group);
+  }
+}
+
+void Intake::stop() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+  }
+  arrived_.notify_one();
+  if (thread_.joinable()) thread_.join();
+}
+
+}  // namespace mergebot::engine

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "engine/app/wiring.hpp"
+
+namespace mergebot::engine {
+
+struct Delivery {
+  std::string id;
+  forge::Event event;
+  std::function<void(bool stored)> done;
+};
+
+/// Stores deliveries. All that arrive during one commit share the next, so a slow disk costs latency, not throughput.
+class Intake {
+ public:
+  explicit Intake(Parts& parts) : parts_(parts) {}
+  ~Intake();
+  Intake(const Intake&) = delete;
+  Intake& operator=(const Intake&) = delete;
+
+  /// Until start(), it is stored on this thread.
+  void add(Delivery delivery);
+  void start();
+
+  /// Stores what is waiting, and refuses what comes later.
+  void stop();
+
+ private:
+  void work();
+
+  Parts& parts_;
+  std::mutex mutex_;
+  std::condition_variable arrived_;
+  std::vector<Delivery> waiting_;
+  bool started_ = false;
+  bool stopping_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace mergebot::engine

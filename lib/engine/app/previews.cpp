@@ -1,0 +1,130 @@
+#include "engine/app/previews.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "engine/facts/reading.hpp"
+#include "engine/facts/situation.hpp"
+#include "engine/repo/merges.hpp"
+#include "store/activity.hpp"
+#include "store/ci.hpp"
+#include "store/ci_summaries.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+constexpr std::size_t most_pulls_previewed = 1000;
+constexpr int most_reads_for_a_preview = 30;
+constexpr Duration longest_reading_for_a_preview = std::chrono::seconds(8);
+
+std::vector<Check> classified_checks(const FactPorts& ports, const Comparison& comparison, const Sha& head) {
+  const auto report = ports.repo.query(store::ci_report, head);
+  auto checks = fold_checks(report, ports.repo.bot().login);
+  classify_from_store(ports.repo, comparison, checks);
+  return checks;
+}
+
+/// Unlike recall_situation(), this gives one that news has overtaken, and schedules nothing.
+std::optional<Situation> last_situation(const FactPorts& ports, const store::KnownPull& pull) {
+  const auto kept = ports.situations.find({ports.repo.id, pull.number});
+  if (!kept || !pull.open || !kept->pull().open || kept->pull().head != pull.head) return std::nullopt;
+  auto situation = *kept;
+  for (auto& layer : situation.layers) {
+    layer.facts.checks = classified_checks(ports, layer.comparison, layer.facts.pull.head);
+  }
+  return situation;
+}
+
+bool is_up_to_date(const FactPorts& ports, const std::optional<Situation>& situation) {
+  return situation && ports.repo.read([&](store::Db& db) { return is_current(db, ports.repo.id, *situation); });
+}
+
+MergeOptions options_in_force(const FactPorts& ports, const Situation& situation) {
+  const auto merge = merge_of(ports.repo, situation.pull().number);
+  return merge && merge->active() && merge->pulls == situation.pinned() ? merge->options : MergeOptions{};
+}
+
+class Previewer {
+ public:
+  Previewer(const FactPorts& ports, const Draft& draft)
+      : ports_(ports), stored_(std::make_shared<Policy>(ports.repo.policy())) {
+    drafted_ =
+        std::make_shared<Policy>(Policy{draft.rules.value_or(stored_->rules), draft.rules ? "" : stored_->rules_error,
+                                        draft.settings.value_or(stored_->settings)});
+  }
+
+  /// Nothing if the PR cannot be read now.
+  std::optional<VerdictChange> judge_twice(const store::KnownPull& pull) {
+    try {
+      auto situation = last_situation(ports_, pull);
+      if (!is_up_to_date(ports_, situation) && reads_left_-- > 0 && ports_.repo.now() < deadline_) {
+        situation = read_situation(ports_, pull.number);
+      }
+      if (!situation) return std::nullopt;
+      return VerdictChange{pull.number, verdict_under(stored_, *situation), verdict_under(drafted_, *situation)};
+    } catch (const TransientError&) {
+      reads_left_ = 0;
+    } catch (const forge::Refused&) {
+      // Such as for a PR that has been deleted.
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Verdict verdict_under(const std::shared_ptr<const Policy>& policy, Situation& situation) {
+    situation.policy = policy;
+    for (auto& layer : situation.layers) {
+      for (const auto& team : teams_to_read(policy->rules, layer.facts.files)) {
+        if (!teams_.contains(team)) teams_.emplace(team, ports_.members.team_members(team));
+        layer.facts.people.teams[team] = teams_.at(team);
+      }
+    }
+    return judge(situation, options_in_force(ports_, situation), ports_.repo.now()).verdict;
+  }
+
+  const FactPorts& ports_;
+  std::shared_ptr<const Policy> stored_;
+  std::shared_ptr<const Policy> drafted_;
+  MapIgnoringCase<Strings> teams_;
+  int reads_left_ = most_reads_for_a_preview;
+  Instant deadline_ = ports_.repo.now() + longest_reading_for_a_preview;
+};
+
+}  // namespace
+
+RememberedPull remembered_pull(Parts& parts, store::RepoId repo, const store::KnownPull& pull) {
+  if (!parts.bot.known_identity()) {
+    const auto report = parts.records.store.read([&](store::Db& db) { return store::ci_report(db, repo, pull.head); });
+    return {.checks = fold_checks(report, "")};
+  }
+  const Wiring wiring(parts, parts.open(repo), forge::Urgency::cosmetic);
+  const auto& ports = wiring.facts;
+  const auto situation = last_situation(ports, pull);
+  if (!situation) {
+    const auto summary = ports.repo.read([&](store::Db& db) { return store::ci_summary(db, repo, pull.number); });
+    return {.checks = classified_checks(ports, {{pull.number}, pull.head, pull.base, summary.merge_base}, pull.head)};
+  }
+  return {judge(*situation, options_in_force(ports, *situation), ports.repo.now()).verdict,
+          is_up_to_date(ports, situation), situation->own().facts.checks};
+}
+
+Preview preview_draft(Parts& parts, store::RepoId repo, const Draft& draft) {
+  auto numbers = parts.records.store.read([&](store::Db& db) { return store::open_pull_numbers(db, repo); });
+  Preview preview{.unjudged = static_cast<int>(numbers.size())};
+  if (numbers.empty() || !parts.bot.known_identity()) return preview;
+  numbers.resize(std::min(numbers.size(), most_pulls_previewed));
+  const Wiring wiring(parts, parts.open(repo), forge::Urgency::cosmetic);
+  const auto& ports = wiring.facts;
+  Previewer previewer(ports, draft);
+  for (const int number : numbers) {
+    const auto pull = ports.repo.read([&](store::Db& db) { return store::known_pull(db, repo, number); });
+    auto change = pull ? previewer.judge_twice(*pull) : std::nullopt;
+    if (!change) continue;
+    ++preview.judged;
+    --preview.unjudged;
+    if (change->before.readiness() != change->after.readiness()) preview.changes.push_back(std::move(*change));
+  }
+  return preview;
+}
+
+}  // namespace mergebot::engine

@@ -1,0 +1,94 @@
+#include "engine/app/routing.hpp"
+
+#include <variant>
+
+#include "engine/features/catch_up/catch_up.hpp"
+#include "engine/features/diagnosis/diagnosis.hpp"
+#include "engine/features/diagnosis/log_reading.hpp"
+#include "engine/features/diagnosis/reporting.hpp"
+#include "engine/features/diagnosis/reruns.hpp"
+#include "engine/features/labels/labels.hpp"
+#include "engine/features/merge/merge.hpp"
+#include "engine/features/queue/queue.hpp"
+#include "engine/features/revert/outcome.hpp"
+#include "engine/features/revert/revert.hpp"
+#include "engine/features/trunk/trunk.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+struct Router {
+  const Transaction& tx;
+
+  void operator()(const Heard& news) const {
+    tell_queue(tx, news);
+    if (const auto* change = std::get_if<forge::PullChanged>(&news.event.what); change && !change->pull.open) {
+      look_at_revert_pull(tx, change->pull.number);
+    }
+    tell_labels(tx, news);
+    tell_diagnosis(tx, news);
+    tell_trunk(tx, news);
+  }
+
+  void operator()(const PullFound& news) const {
+    if (!news.pull.open) look_at_revert_pull(tx, news.pull.number);
+    tell_labels(tx, news);
+    schedule_ci_report(tx, news.pull.number);
+  }
+
+  void operator()(const CiChanged& news) const {
+    tell_merges(tx, news);
+    tell_queue(tx, news);
+    tell_diagnosis(tx, news);
+    tell_trunk(tx, news);
+  }
+
+  void operator()(const DiagnosisChanged& news) const {
+    tell_merges(tx, CiChanged{news.head});
+    schedule_ci_report(tx, news.pull);
+  }
+
+  void operator()(const BranchSynced& news) const {
+    tell_queue(tx, news);
+    tell_diagnosis(tx, news);
+    tell_trunk(tx, news);
+  }
+
+  void operator()(const CaughtUp& news) const {
+    tell_queue(tx, news);
+    tell_diagnosis(tx, news);
+    tell_trunk(tx, news);
+  }
+
+  void operator()(const PolicyChanged& news) const {
+    tell_queue(tx, news);
+    tell_reverts(tx, news);
+    tell_labels(tx, news);
+    schedule_ci_reports(tx);
+    tell_trunk(tx, news);
+  }
+
+  void operator()(const LandingConfirmed& news) const {
+    look_at_revert_pull(tx, news.landing.pull.number);
+    tell_labels(tx, news);
+    tell_trunk(tx, news);
+  }
+
+  void operator()(const Revised& news) const { tell_merges(tx, news); }
+  void operator()(const ExcusesChanged& /*news*/) const { schedule_ci_reports(tx); }
+  void operator()(const MergeChanged& news) const { tell_queue(tx, news); }
+  void operator()(const RevertConfirmed& news) const { tell_reverts(tx, news); }
+  void operator()(const LabelsVouched& news) const { tell_labels(tx, news); }
+  void operator()(const SyncWanted& wanted) const { tx.schedule(SyncBranch{wanted.branch}); }
+  void operator()(const JudgementWanted& wanted) const { tell_merges(tx, wanted); }
+  void operator()(const LandingWanted& wanted) const { tell_merges(tx, wanted); }
+  void operator()(const DiagnosisWanted& wanted) const { tell_diagnosis(tx, wanted); }
+  void operator()(const RerunsWanted& wanted) const { tx.schedule(StartReruns{wanted.pull, wanted.head}); }
+  void operator()(const RevertWanted& wanted) const { tell_reverts(tx, wanted); }
+};
+
+}  // namespace
+
+void route(const Transaction& tx, const Event& event) { std::visit(Router{tx}, event); }
+
+}  // namespace mergebot::engine

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "engine/app/metrics.hpp"
+#include "engine/app/options.hpp"
+#include "engine/features/catch_up/ports.hpp"
+#include "engine/features/cherry_pick/ports.hpp"
+#include "engine/features/diagnosis/ports.hpp"
+#include "engine/features/labels/ports.hpp"
+#include "engine/features/merge/ports.hpp"
+#include "engine/features/queue/ports.hpp"
+#include "engine/features/rebase/ports.hpp"
+#include "engine/features/revert/ports.hpp"
+#include "engine/features/trunk/ports.hpp"
+#include "engine/repo/outbox.hpp"
+#include "engine/repo/remote.hpp"
+
+namespace mergebot::engine {
+
+/// What lasts as long as the engine.
+struct Parts {
+  Parts(store::Store& store, forge::Forge& remote, git::Mirrors& git, Clock& clock, Options chosen);
+
+  /// May ask the forge who the bot is.
+  [[nodiscard]] Repo open(store::RepoId repo, std::string delivery = {});
+
+  const Options options;
+  forge::Forge& forge;
+  git::Mirrors& mirrors;
+  Metrics metrics;
+  Records records;
+  Bot bot{forge, options.handles, options.allowed_owners, options.public_url};
+  Policies policies{records.store};
+  Situations situations{12000};
+  Instant rechecks_due_at;
+};
+
+/// The ports of each part of the engine, plugged in for one task or query about one repository.
+struct Wiring {
+  Wiring(Parts& shared, Repo opened, forge::Urgency urgency)
+      : parts(shared), repo(std::move(opened)), project(parts.forge.project(repo.remote, urgency)) {}
+
+  Parts& parts;
+  const Repo repo;
+  const std::unique_ptr<forge::Project> project;
+  forge::Project& forge = *project;
+  const std::unique_ptr<git::Mirror> opened_mirror =
+      parts.mirrors.open(std::to_string(repo.remote.id), remote_of(forge, repo.remote.name));
+  git::Mirror& mirror = *opened_mirror;
+
+  const OutboxPorts outbox{.repo = repo, .pulls = forge, .issues = forge};
+  const FactPorts facts{.repo = repo,
+                        .refs = forge,
+                        .members = forge,
+                        .pulls = forge,
+                        .issues = forge,
+                        .ci = forge,
+                        .logs = forge,
+                        .mirror = mirror,
+                        .policies = parts.policies,
+                        .situations = parts.situations,
+                        .run_jobs = parts.options.run_jobs};
+  const LandingPorts landing{
+      .repo = repo, .refs = forge, .members = forge, .pulls = forge, .ci = forge, .mirror = mirror};
+  const CatchUpPorts catch_up{.repo = repo,
+                              .refs = forge,
+                              .pulls = forge,
+                              .issues = forge,
+                              .ci = forge,
+                              .mirror = mirror,
+                              .landing = landing,
+                              .policies = parts.policies,
+                              .interval = parts.options.reconcile_interval,
+                              .rechecks_due_at = parts.rechecks_due_at};
+  const CherryPickPorts cherry_pick{.repo = repo,
+                                    .refs = forge,
+                                    .members = forge,
+                                    .pulls = forge,
+                                    .mirror = mirror,
+                                    .facts = facts,
+                                    .landing = landing};
+  const DiagnosisPorts diagnosis{.repo = repo,
+                                 .pulls = forge,
+                                 .issues = forge,
+                                 .ci = forge,
+                                 .logs = forge,
+                                 .control = forge,
+                                 .mirror = mirror,
+                                 .facts = facts};
+  const LabelPorts labels{
+      .repo = repo, .refs = forge, .members = forge, .pulls = forge, .issues = forge, .mirror = mirror, .facts = facts};
+  const MergePorts merge{.repo = repo, .ci = forge, .facts = facts, .landing = landing};
+  const QueuePorts queue{.repo = repo,
+                         .refs = forge,
+                         .issues = forge,
+                         .ci = forge,
+                         .logs = forge,
+                         .control = forge,
+                         .mirror = mirror,
+                         .facts = facts,
+                         .landing = landing,
+                         .reconcile_interval = parts.options.reconcile_interval};
+  const RebasePorts rebase{
+      .repo = repo, .refs = forge, .members = forge, .pulls = forge, .mirror = mirror, .facts = facts};
+  const RevertPorts revert{.repo = repo,
+                           .refs = forge,
+                           .members = forge,
+                           .pulls = forge,
+                           .mirror = mirror,
+                           .facts = facts,
+                           .landing = landing};
+  const TrunkPorts trunk{.repo = repo,
+                         .refs = forge,
+                         .pulls = forge,
+                         .issues = forge,
+                         .ci = forge,
+                         .logs = forge,
+                         .control = forge,
+                         .mirror = mirror};
+};
+
+}  // namespace mergebot::engine

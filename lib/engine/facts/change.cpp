@@ -1,0 +1,61 @@
+#include "engine/facts/change.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/repo/policy.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+git::MergedTree place_change(git::Mirror& mirror, const Placement& placement, const Sha& merge_base) {
+  // Straight onto its base, git's own merge copes with several merge bases.
+  if (placement.onto == placement.base_tip) return mirror.merge(placement.onto, placement.head);
+  return mirror.apply(merge_base, placement.onto, placement.head);
+}
+
+bool leaves_same_tree(git::Mirror& mirror, const Change& change, const Sha& head, const Sha& base_tip) {
+  if (change.tree.empty() || head.empty() || base_tip.empty() || !mirror.fetch({head, base_tip})) return false;
+  const auto merge_base = mirror.merge_base(base_tip, head);
+  return merge_base && place_change(mirror, {head, base_tip, change.placement.onto}, *merge_base).tree == change.tree;
+}
+
+}  // namespace
+
+Change work_out_change(git::Mirror& mirror, const Placement& placement) {
+  Change change{.placement = placement,
+                .merge_base = mirror.merge_base(placement.base_tip, placement.head).value_or("")};
+  if (change.merge_base.empty()) return change;
+  auto paths = mirror.changed_paths(change.merge_base, placement.head);
+  if (!placement.onto.empty()) {
+    auto merged = place_change(mirror, placement, change.merge_base);
+    change.tree = std::move(merged.tree);
+    change.conflicts = std::move(merged.conflicts);
+  }
+  if (!change.tree.empty()) {
+    // If the base has renamed a file, the edit lands on a path that the PR's own diff does not show.
+    const auto landing = mirror.changed_paths(placement.onto, change.tree);
+    change.empty = landing.empty();
+    paths.insert(paths.end(), landing.begin(), landing.end());
+  }
+  std::set<std::string> files;
+  std::set<std::string> submodules;
+  for (const auto& changed : paths) {
+    files.insert(changed.path);
+    if (changed.submodule) submodules.insert(changed.path);
+  }
+  change.files.assign(files.begin(), files.end());
+  change.submodules.assign(submodules.begin(), submodules.end());
+  if (!change.tree.empty() && std::ranges::any_of(change.files, is_rules_file)) {
+    change.rules_file_error = rules_file_error(mirror, change.tree);
+  }
+  return change;
+}
+
+bool is_same_change(git::Mirror& mirror, Change& change, const Sha& head, const Sha& base_tip) {
+  const std::pair key{head, base_tip};
+  if (!change.same_as.contains(key)) change.same_as[key] = leaves_same_tree(mirror, change, head, base_tip);
+  return change.same_as[key];
+}
+
+}  // namespace mergebot::engine

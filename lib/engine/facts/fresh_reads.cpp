@@ -1,0 +1,26 @@
+#include "engine/facts/fresh_reads.hpp"
+
+#include <utility>
+
+namespace mergebot::engine {
+
+template <typename Map, typename Key, typename Port, typename Ask>
+void FreshReads::want_in(Map& answers, const Key& key, Port& port, Ask ask) {
+  // Each job fills an entry that exists already, so the threads share nothing.
+  const auto added = answers.try_emplace(key);
+  if (added.second) want([&port, entry = added.first, ask] { entry->second = (port.*ask)(entry->first); });
+}
+
+void FreshReads::want_reviews(int pull) { want_in(reviews_, pull, ports_.pulls, &forge::Pulls::reviews); }
+void FreshReads::want_ci(const Sha& commit) { want_in(ci_, commit, ports_.ci, &forge::CiResults::ci); }
+void FreshReads::want_tip(const std::string& branch) { want_in(tips_, branch, ports_.refs, &forge::Refs::branch_tip); }
+void FreshReads::want_role(const std::string& login) {
+  want_in(people_.roles, login, ports_.members, &forge::Members::role_of);
+}
+void FreshReads::want_team(const std::string& team) {
+  want_in(people_.teams, team, ports_.members, &forge::Members::team_members);
+}
+
+void FreshReads::read() { ports_.run_jobs(std::exchange(jobs_, {})); }
+
+}  // namespace mergebot::engine

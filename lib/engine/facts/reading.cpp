@@ -1,0 +1,252 @@
+#include "engine/facts/reading.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "base/markdown.hpp"
+#include "engine/facts/fresh_reads.hpp"
+#include "engine/facts/investigation.hpp"
+#include "engine/facts/stack.hpp"
+#include "engine/facts/unstable_issues.hpp"
+#include "engine/repo/picture.hpp"
+#include "engine/repo/policy.hpp"
+#include "engine/repo/remote.hpp"
+#include "store/ci.hpp"
+#include "store/landings.hpp"
+#include "store/pulls.hpp"
+#include "store/reviews.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+/// One reading of a situation, step by step.
+class SituationReader {
+ public:
+  SituationReader(const FactPorts& ports, int number)
+      : ports_(ports),
+        number_(number),
+        default_branch_(ports.repo.remote.default_branch),
+        reads_(ports),
+        earlier_(ports.situations.find({ports.repo.id, number})) {}
+
+  Situation read() {
+    situation_.repo_revision = ports_.repo.revision;
+    read_pull_and_guesses();
+    read_stack();
+    const auto default_tip = reads_.tip(default_branch_);
+    if (pull_.open && !situation_.problem) work_out_changes();
+    situation_.policy = default_tip ? ports_.policies.at(ports_.repo, ports_.mirror, *default_tip)
+                                    : ports_.policies.stored(ports_.repo.id);
+    read_people();
+    ports_.repo.write([&](const Transaction& tx) {
+      for (const auto& layer : situation_.layers) {
+        store::note_pull(tx.db, tx.repo, layer.facts.pull);
+        record_ci(tx, layer.facts.pull.head, reads_.ci(layer.facts.pull.head));
+      }
+    });
+    for (auto& layer : situation_.layers) {
+      complete(layer);
+      layer.comparison = comparison_for(layer);
+      confirm_unstable_issues(ports_, layer.facts.checks);
+    }
+    return std::move(situation_);
+  }
+
+ private:
+  [[nodiscard]] std::optional<store::KnownPull> known(int number) const {
+    return ports_.repo.query(store::known_pull, number);
+  }
+
+  /// One round trip is enough when nothing has changed but the checks.
+  void read_pull_and_guesses() {
+    const auto guess = known(number_);
+    reads_.want([&] { pull_ = ports_.pulls.pull(number_); });
+    reads_.want([&] { outages_ = ports_.issues.open_issues(std::string(freeze_label)); });
+    reads_.want_reviews(number_);
+    reads_.want_tip(default_branch_);
+    if (guess) {
+      revision_ = guess->revision;
+      reads_.want_tip(guess->base);
+      reads_.want_role(guess->author);
+      // The forge remembers accounts, so the landing need not wait for this one.
+      reads_.want([this, author = guess->author] { static_cast<void>(account_of(ports_.members, author)); });
+    }
+    if (guess && guess->open) reads_.want_ci(guess->head);
+    if (earlier_) {
+      for (const auto& opinion : earlier_->own().facts.opinions) reads_.want_role(opinion.review.reviewer);
+      for (const auto& team : teams_to_read(earlier_->policy->rules, earlier_->own().facts.files))
+        reads_.want_team(team);
+    }
+    reads_.read();
+  }
+
+  void read_stack() {
+    auto stack = find_stack(ports_, pull_);
+    situation_.target = stack.target;
+    situation_.landed_below = stack.landed_below;
+    situation_.problem = stack.problem;
+    situation_.in_doubt = stack.in_doubt;
+    reads_.want_tip(stack.target);
+    for (auto& pull : stack.pulls) {
+      reads_.want_reviews(pull.number);
+      reads_.want_ci(pull.head);
+      reads_.want_tip(pull.base);
+      const auto revision =
+          pull.number == number_ ? revision_ : known(pull.number).value_or(store::KnownPull{}).revision;
+      situation_.layers.push_back({.facts = {.pull = std::move(pull)}, .revision = revision});
+    }
+    reads_.read();
+    situation_.target_tip = tip_of(stack.target);
+    for (auto& layer : situation_.layers)
+      layer.change.placement = {layer.facts.pull.head, tip_of(layer.facts.pull.base)};
+  }
+
+  Sha tip_of(const std::string& branch) {
+    const auto& tip = reads_.tip(branch);
+    if (!tip && !situation_.problem) {
+      situation_.problem =
+          Blocker{BlockerKind::base_not_allowed, fmt::format("The branch {} does not exist.", markdown::code(branch)),
+                  "Restore it, or change the PR's base."};
+    }
+    return tip.value_or("");
+  }
+
+  [[nodiscard]] const Change* earlier_change(const Placement& placement) const {
+    if (!earlier_) return nullptr;
+    const auto found =
+        std::ranges::find(earlier_->layers, placement, [](const Layer& layer) { return layer.change.placement; });
+    return found == earlier_->layers.end() ? nullptr : &found->change;
+  }
+
+  void work_out_changes() {
+    std::vector<Sha> commits{situation_.target_tip};
+    for (const auto& layer : situation_.layers) {
+      commits.insert(commits.end(), {layer.change.placement.head, layer.change.placement.base_tip});
+    }
+    if (!ports_.mirror.fetch(commits)) throw TransientError("a commit that GitHub named cannot be fetched yet");
+    auto onto = situation_.target_tip;
+    for (auto& layer : situation_.layers) {
+      auto placement = layer.change.placement;
+      placement.onto = onto;
+      const auto* same = earlier_change(placement);
+      layer.change = same != nullptr ? *same : work_out_change(ports_.mirror, placement);
+      onto = layer.change.tree;
+      if (layer.change.merge_base.empty()) {
+        situation_.problem =
+            Blocker{BlockerKind::conflict, fmt::format("#{} shares no history with its base.", layer.facts.pull.number),
+                    "Rebase it onto its base."};
+      }
+    }
+  }
+
+  void read_people() {
+    for (const auto& outage : outages_) reads_.want_role(outage.author);
+    for (const auto& layer : situation_.layers) {
+      reads_.want_role(layer.facts.pull.author);
+      for (const auto& review : standing_reviews(reads_.reviews(layer.facts.pull.number)))
+        reads_.want_role(review.reviewer);
+      for (const auto& team : teams_to_read(situation_.policy->rules, layer.change.files)) reads_.want_team(team);
+    }
+    reads_.read();
+  }
+
+  /// In a stack the base is the author's own branch, and rewinding it makes the diff grow under an unchanged head.
+  [[nodiscard]] Sha base_tip_at(const Review& review, const Layer& layer) const {
+    const auto& tip = layer.change.placement.base_tip;
+    if (layer.facts.pull.base == situation_.target || tip.empty()) return tip;
+    return ports_.repo.write(
+        [&](const Transaction& tx) { return store::note_review_base(tx.db, tx.repo, review.id, tip); });
+  }
+
+  ReviewedChange reviewed_change(Layer& layer, const Review& review, const std::vector<store::BaseChange>& retargets) {
+    const auto& pull = layer.facts.pull;
+    // Within one second the order is unknown, so the review is taken to have come first.
+    const auto next = std::ranges::lower_bound(retargets, review.submitted_at, {}, &store::BaseChange::time);
+    const bool other_base = next != retargets.end() && next->former_branch != pull.base;
+    const auto& present_tip = layer.change.placement.base_tip;
+    const auto base_tip = other_base ? next->former_tip : base_tip_at(review, layer);
+    if (review.commit == pull.head && !other_base && base_tip == present_tip) return ReviewedChange::current;
+    const bool same =
+        review.state == ReviewState::approved && is_same_change(ports_.mirror, layer.change, review.commit, base_tip);
+    return same ? ReviewedChange::same : ReviewedChange::different;
+  }
+
+  void complete(Layer& layer) {
+    auto& facts = layer.facts;
+    const int number = facts.pull.number;
+    facts.default_branch = default_branch_;
+    facts.target = situation_.target;
+    facts.files = layer.change.files;
+    facts.submodules = layer.change.submodules;
+    facts.conflicts = layer.change.conflicts;
+    facts.changes_nothing = layer.change.empty;
+    if (situation_.target == default_branch_ && ports_.repo.follows_rules_file())
+      facts.breaks_rules_file = layer.change.rules_file_error;
+    facts.people = reads_.people();
+    facts.checks = fold_checks(reads_.ci(facts.pull.head), ports_.repo.bot().login);
+    for (const auto& outage : outages_) {
+      if (freezes_merges(outage, facts.people.role_of(outage.author))) facts.freeze = outage.number;
+    }
+    const auto retargets = ports_.repo.read([&](store::Db& db) {
+      facts.reverted_at = store::last_reverted_at(db, ports_.repo.id, number);
+      return store::base_changes(db, ports_.repo.id, number);
+    });
+    for (const auto& review : standing_reviews(reads_.reviews(number))) {
+      facts.opinions.push_back({review, reviewed_change(layer, review, retargets)});
+    }
+  }
+
+  /// In a stack, the PRs below are no evidence: they would land too.
+  [[nodiscard]] Comparison comparison_for(const Layer& layer) const {
+    const auto& pull = layer.facts.pull;
+    Comparison comparison{.head = pull.head, .branch = situation_.target, .merge_base = layer.change.merge_base};
+    if (!comparison.merge_base.empty() && pull.base != situation_.target) {
+      comparison.merge_base = ports_.mirror.merge_base(situation_.target_tip, pull.head).value_or("");
+    }
+    for (const auto& below : situation_.layers) {
+      comparison.pulls.push_back(below.facts.pull.number);
+      if (&below == &layer) break;
+    }
+    return with_own_landings(ports_.repo, ports_.mirror, std::move(comparison));
+  }
+
+  const FactPorts& ports_;
+  int number_;
+  std::string default_branch_;
+  FreshReads reads_;
+  std::shared_ptr<const Situation> earlier_;
+  Pull pull_;
+  std::int64_t revision_ = 0;
+  std::vector<Issue> outages_;
+  Situation situation_;
+};
+
+}  // namespace
+
+Situation read_situation(const FactPorts& ports, int number) {
+  auto situation = SituationReader(ports, number).read();
+  auto kept = std::make_shared<Situation>(situation);
+  for (auto& layer : kept->layers) layer.facts.checks = std::vector<Check>();  // the store has those
+  ports.situations.keep({ports.repo.id, number}, std::move(kept));
+  diagnose_from_store(ports, situation);
+  return situation;
+}
+
+std::optional<Situation> recall_situation(const FactPorts& ports, int number) {
+  const auto kept = ports.situations.find({ports.repo.id, number});
+  auto recalled = ports.repo.read([&](store::Db& db) -> std::optional<Situation> {
+    if (!kept || !is_current(db, ports.repo.id, *kept)) return std::nullopt;
+    auto situation = *kept;
+    for (auto& layer : situation.layers) {
+      layer.facts.checks =
+          fold_checks(store::ci_report(db, ports.repo.id, layer.facts.pull.head), ports.repo.bot().login);
+    }
+    return situation;
+  });
+  if (recalled) diagnose_from_store(ports, *recalled);
+  return recalled;
+}
+
+}  // namespace mergebot::engine

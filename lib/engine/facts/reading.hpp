@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/facts/ports.hpp"
+
+/// Gathers the facts that the gate judges.
+namespace mergebot::engine {
+
+/// Asks the forge, and remembers the answer. Failures whose logs are unread are `undiagnosed`, and left to a task.
+[[nodiscard]] Situation read_situation(const FactPorts& ports, int number);
+
+/// The last one read, with the checks as webhooks have told them since. Nothing if anything else has changed.
+[[nodiscard]] std::optional<Situation> recall_situation(const FactPorts& ports, int number);
+
+}  // namespace mergebot::engine

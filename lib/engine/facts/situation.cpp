@@ -1,0 +1,58 @@
+#include "engine/facts/situation.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "core/merge/stack.hpp"
+#include "store/pulls.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+/// When the branches are at fault, or the PR is closed, the gate has not been told what the PR changes.
+Verdict without_facts_about_files(Verdict verdict, const Situation& situation) {
+  if (!situation.pull().open) {
+    std::erase_if(verdict.blockers, [](const Blocker& blocker) { return blocker.kind != BlockerKind::closed; });
+  } else if (situation.problem) {
+    verdict.blockers.insert(verdict.blockers.begin(), *situation.problem);
+  }
+  if (situation.in_doubt) {
+    verdict.blockers.push_back({BlockerKind::in_doubt, "A revert of a PR below this one may have reached the branch.",
+                                "The bot is finding out."});
+  }
+  return verdict;
+}
+
+}  // namespace
+
+std::vector<PinnedPull> Situation::pinned() const {
+  std::vector<PinnedPull> pulls;
+  pulls.reserve(layers.size());
+  for (const auto& layer : layers)
+    pulls.push_back({layer.facts.pull.number, layer.facts.pull.head, layer.facts.pull.base});
+  return pulls;
+}
+
+bool is_current(store::Db& db, store::RepoId repo, const Situation& situation) {
+  return store::repo(db, repo).revision == situation.repo_revision &&
+         std::ranges::all_of(situation.layers, [&](const Layer& layer) {
+           const auto known = store::known_pull(db, repo, layer.facts.pull.number);
+           return known && known->revision == layer.revision;
+         });
+}
+
+Judgement judge(const Situation& situation, const MergeOptions& options, Instant now) {
+  Judgement judgement;
+  std::vector<LowerVerdict> verdicts;
+  for (const auto& layer : situation.layers) {
+    verdicts.push_back({layer.facts.pull.number, evaluate(layer.facts, *situation.policy, options, now)});
+    judgement.approvers.push_back(verdicts.back().verdict.approvers);
+  }
+  auto own = std::move(verdicts.back().verdict);
+  verdicts.pop_back();
+  judgement.verdict = without_facts_about_files(stack_verdict(std::move(own), verdicts), situation);
+  return judgement;
+}
+
+}  // namespace mergebot::engine

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "base/cache.hpp"
+#include "core/merge/machine.hpp"
+#include "engine/facts/change.hpp"
+#include "engine/facts/evidence.hpp"
+
+/// The facts that the gate judges.
+namespace mergebot::engine {
+
+struct Layer {
+  PullFacts facts;
+  Change change;
+  std::int64_t revision = 0;  // of the PR, from before the facts were read
+  Comparison comparison;
+};
+
+/// A PR, with the open PRs below it if it is in a stack.
+struct Situation {
+  std::shared_ptr<const Policy> policy;
+  std::vector<Layer> layers;  // lowest first
+  int landed_below = 0;
+  std::string target;
+  Sha target_tip;
+  std::optional<Blocker> problem;  // what is wrong with the branches themselves
+  bool in_doubt = false;           // whether a PR below has been reverted
+  std::int64_t repo_revision = 0;
+
+  [[nodiscard]] const Layer& own() const { return layers.back(); }
+  [[nodiscard]] const Pull& pull() const { return own().facts.pull; }
+  [[nodiscard]] std::vector<PinnedPull> pinned() const;
+};
+
+/// The last one read of each PR, without its checks.
+using Situations = Cache<std::pair<store::RepoId, int>, Situation>;
+
+/// Whether no news that bears on it has come since it was read, checks aside.
+[[nodiscard]] bool is_current(store::Db& db, store::RepoId repo, const Situation& situation);
+
+struct Judgement {
+  Verdict verdict;                 // on the whole stack
+  std::vector<Strings> approvers;  // of each layer
+};
+
+[[nodiscard]] Judgement judge(const Situation& situation, const MergeOptions& options, Instant now);
+
+}  // namespace mergebot::engine

@@ -1,0 +1,92 @@
+#include "engine/features/diagnosis/signal.hpp"
+
+#include <algorithm>
+
+#include "config/documents.hpp"
+#include "engine/features/diagnosis/run_reports.hpp"
+#include "reports/workflow.hpp"
+#include "store/test_reports.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+constexpr std::size_t max_unstarted_workflows = 50;
+
+reports::FileReader files_of_commit(const DiagnosisPorts& ports, const Sha& commit) {
+  return [&ports, commit](const std::string& path) {
+    return ports.mirror.read_file(commit, path, config::max_document_bytes);
+  };
+}
+
+/// GitHub cannot tell that a file which does not parse was meant to run on a PR, so it may show no run at all.
+void add_workflows_without_a_run(const DiagnosisPorts& ports, const Pull& pull, const Sha& merge_base,
+                                 const CiReport& head, std::vector<UnstartedWorkflow>& unstarted) {
+  std::size_t checked = 0;
+  for (const auto& changed : ports.mirror.changed_paths(merge_base, pull.head)) {
+    const auto blames_it = [&](const UnstartedWorkflow& known) {
+      return known.error && known.error->file == changed.path;
+    };
+    if (!reports::is_workflow_file(changed.path) || std::ranges::any_of(unstarted, blames_it)) continue;
+    if (std::ranges::count(head.runs, changed.path, &WorkflowRun::path) > 0) continue;
+    if (++checked > max_unstarted_workflows) break;
+    if (auto error = reports::find_syntax_error(changed.path, files_of_commit(ports, pull.head))) {
+      unstarted.push_back({.name = changed.path, .error = std::move(error)});
+    }
+  }
+}
+
+std::vector<UnstartedWorkflow> unstarted_workflows(const DiagnosisPorts& ports, const Pull& pull, const Sha& merge_base,
+                                                   const CiReport& head, const std::vector<WorkflowRun>& runs) {
+  const bool have_files = !merge_base.empty() && ports.mirror.fetch({merge_base, pull.head});
+  std::vector<UnstartedWorkflow> unstarted;
+  for (const auto& run : runs) {
+    auto& workflow = unstarted.emplace_back(UnstartedWorkflow{run.name.empty() ? run.path : run.name, run.url, {}});
+    if (have_files && unstarted.size() <= max_unstarted_workflows) {
+      workflow.error = reports::find_workflow_error(run.path, files_of_commit(ports, pull.head));
+    }
+  }
+  if (have_files) add_workflows_without_a_run(ports, pull, merge_base, head, unstarted);
+  return unstarted;
+}
+
+TestList named_tests(const DiagnosisPorts& ports, const std::vector<TestId>& tests) {
+  TestList list{.total = tests.size()};
+  ports.repo.read([&](store::Db& db) {
+    for (std::size_t place = 0; place < std::min(tests.size(), TestList::most_names); ++place) {
+      list.names.push_back(store::test_name(db, tests[place]));
+    }
+  });
+  std::ranges::sort(list.names);
+  return list;
+}
+
+WorkflowTests compare_test_reports(const DiagnosisPorts& ports, const ComparableRuns& runs) {
+  WorkflowTests tests{.workflow = runs.head.name, .run_failed = runs.head.outcome == Outcome::failure};
+  const auto base = reports_of_run(ports, runs.base);
+  const auto head = reports_of_run(ports, runs.head);
+  tests.unread = head.unread;
+  for (const auto& artifact : base.unread) {
+    if (artifact.problem != expired_artifact) tests.unread.push_back({artifact.name, artifact.problem, true});
+  }
+  const auto lost = lost_tests(base.results, head.results, head.unread.empty());
+  tests.vanished = named_tests(ports, lost.vanished);
+  tests.skipped = named_tests(ports, lost.skipped);
+  tests.newly_expected_to_fail = named_tests(ports, lost.newly_expected_to_fail);
+  tests.unexpectedly_passing = named_tests(ports, lost.unexpectedly_passing);
+  return tests;
+}
+
+}  // namespace
+
+std::string lost_signal(const DiagnosisPorts& ports, const Pull& pull, const Sha& merge_base, const CiReport& base,
+                        const CiReport& head) {
+  const auto comparison = compare_ci(base, head);
+  SignalReport report{.workflows = unstarted_workflows(ports, pull, merge_base, head, comparison.not_started),
+                      .jobs = comparison.lost_jobs};
+  if (!ports.repo.settings().ci.test_reports.empty()) {
+    for (const auto& runs : comparison.comparable) report.tests.push_back(compare_test_reports(ports, runs));
+  }
+  return describe_lost_signal(report);
+}
+
+}  // namespace mergebot::engine

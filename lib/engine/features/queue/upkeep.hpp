@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/features/queue/ports.hpp"
+#include "engine/features/queue/tasks.hpp"
+
+/// The queue's chores. None of them holds up a landing.
+namespace mergebot::engine {
+
+[[nodiscard]] Duties<QueuePorts> queue_upkeep_duties();
+
+/// When each thing in the report started or last changed.
+[[nodiscard]] std::vector<Instant> times_of_news(const CiReport& report);
+
+}  // namespace mergebot::engine

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/facts/ports.hpp"
+#include "engine/repo/run.hpp"
+
+namespace mergebot::engine {
+
+struct RebasePorts {
+  const Repo& repo;
+  forge::Refs& refs;
+  forge::Members& members;
+  forge::Pulls& pulls;
+  git::Mirror& mirror;
+  const FactPorts& facts;
+};
+
+}  // namespace mergebot::engine

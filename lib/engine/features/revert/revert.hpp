@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/features/revert/ports.hpp"
+#include "engine/repo/replies.hpp"
+
+/// From the wish for a revert to its push, or to a PR that holds it.
+namespace mergebot::engine {
+
+[[nodiscard]] Duties<RevertPorts> revert_duties();
+
+Step run_revert(const Invocation& invocation, const RevertCommand& command);
+
+void tell_reverts(const Transaction& tx, const RevertWanted& wanted);
+void tell_reverts(const Transaction& tx, const PolicyChanged& news);
+
+}  // namespace mergebot::engine

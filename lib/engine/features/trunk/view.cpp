@@ -1,0 +1,93 @@
+#include "engine/features/trunk/view.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <iterator>
+#include <set>
+#include <unordered_map>
+
+#include "core/diagnosis/shards.hpp"
+#include "engine/features/trunk/assessment.hpp"
+#include "engine/repo/policy.hpp"
+#include "store/repos.hpp"
+#include "store/trunk.hpp"
+#include "store/trunk_breakages.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+constexpr std::size_t most_flaky_tests_shown = 1000;
+
+Settings settings_for_view(store::Db& db, store::RepoId repo) {
+  return settings_of(store::latest_document(db, repo, store::DocumentKind::settings));
+}
+
+std::vector<TrunkRow> trunk_rows(store::Db& db, store::RepoId repo, const std::vector<TrunkCommit>& commits) {
+  if (commits.empty()) return {};
+  std::unordered_map<std::int64_t, std::vector<TrunkCell>> cells_of_job;
+  store::each_brief_result(db, repo, commits.back().position, [&](store::BriefResult result) {
+    auto& cells = cells_of_job.try_emplace(result.job, commits.size()).first->second;
+    auto& cell = cells.at(static_cast<std::size_t>(commits.front().position - result.position));
+    if (!result.latest) {
+      if (is_red(result.outcome)) ++cell.earlier_failures;
+    } else if (!cell.outcome || !is_red(*cell.outcome)) {
+      cell = {result.outcome, cell.earlier_failures, std::move(result.url), std::move(result.line)};
+    }
+  });
+  std::vector<TrunkRow> rows;
+  for (auto& job : store::trunk_jobs(db, repo)) {
+    if (auto cells = cells_of_job.extract(job.id)) rows.push_back({std::move(job.name), std::move(cells.mapped())});
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::optional<TrunkView> view_trunk(store::Store& store, std::string_view repository, int most_commits, Instant now) {
+  return store.read([&](store::Db& db) -> std::optional<TrunkView> {
+    const auto repo = store::repo_named(db, repository);
+    if (!repo) return std::nullopt;
+    const auto settings = settings_for_view(db, repo->id);
+    TrunkView view{.branch = repo->remote.default_branch,
+                   .issue = store::trunk_issue(db, repo->id).number,
+                   .commits = store::trunk_commits(db, repo->id, most_commits)};
+    view.rows = trunk_rows(db, repo->id, view.commits);
+    if (const auto& name = settings.trunk.stable_branch) {
+      const auto known = store::stable_branch(db, repo->id);
+      view.stable = known.name == *name ? known : store::StableBranch{.name = *name};
+    }
+    auto all = store::breakages(db, repo->id);
+    std::set<std::string> red;
+    for (const auto& breakage : counting_breakages(db, repo->id, all, settings, now)) red.insert(breakage.job());
+    view.red = !red.empty();
+    for (auto& breakage : all) {
+      const bool counts = red.contains(breakage.job());
+      view.breakages.push_back({std::move(breakage), counts});
+    }
+    return view;
+  });
+}
+
+std::optional<TestsView> view_tests(store::Store& store, std::string_view repository, Instant now) {
+  return store.read([&](store::Db& db) -> std::optional<TestsView> {
+    const auto repo = store::repo_named(db, repository);
+    if (!repo) return std::nullopt;
+    TestsView view{.since = now - settings_for_view(db, repo->id).ci.flaky_window};
+    std::set<std::string> families;
+    for (const auto& job : store::jobs_with_signatures(db, repo->id, view.since)) families.insert(without_shard(job));
+    std::unordered_map<std::string, std::string> family_of;
+    for (const auto& job : store::trunk_jobs(db, repo->id)) family_of[job.name] = without_shard(job.name);
+    for (const auto& family : families) {
+      const auto history = store::job_history(
+          db, repo->id, [&](const std::string& name) { return family_of.at(name) == family; }, view.since);
+      std::ranges::move(flaky_tests_in(family, history), std::back_inserter(view.flaky));
+    }
+    std::ranges::stable_sort(view.flaky, std::greater{}, &FlakyTest::failures);
+    view.flaky_total = view.flaky.size();
+    view.flaky.resize(std::min(view.flaky.size(), most_flaky_tests_shown));
+    view.idle = store::idle_tests(db, repo->id, view.since);
+    return view;
+  });
+}
+
+}  // namespace mergebot::engine
