@@ -8,3 +8,11 @@ CREATE TABLE head_pushes (
   pushed_at INTEGER NOT NULL,
   UNIQUE (repo, pull, head, pusher, pushed_at)
 );
+
+-- What an issue that only looks like a freeze has been told.
+CREATE TABLE freeze_explanations (
+  repo INTEGER NOT NULL REFERENCES repos,
+  issue INTEGER NOT NULL,
+  text TEXT NOT NULL,
+  PRIMARY KEY (repo, issue, text)
+) WITHOUT ROWID;

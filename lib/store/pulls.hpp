@@ -18,8 +18,6 @@ struct KnownPull {
   std::int64_t revision = 0;
 };
 
-using mergebot::BaseChange;
-
 [[nodiscard]] std::optional<KnownPull> known_pull(Db& db, RepoId repo, int number);
 [[nodiscard]] std::vector<int> open_pulls_at(Db& db, RepoId repo, const Sha& head);
 

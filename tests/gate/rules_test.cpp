@@ -100,7 +100,7 @@ TEST_CASE("only the teams of covering rules are read") {
   const Rules rules{{.patterns = {"*"}, .approved_by = {"ana", "acme/core", "role:write"}},
                     {.patterns = {"docs"}, .approved_by = {"acme/writers"}},
                     {.patterns = {"src"}, .approved_by = {"Acme/Core", "acme/dev"}}};
-  CHECK(teams_to_read(rules, {"src/a"}) == Strings{"acme/core", "acme/dev"});
+  CHECK(teams_to_read(rules, {"src/a"}, Coverage::one_rule) == Strings{"acme/core", "acme/dev"});
 }
 
 TEST_CASE("a simulation asks the rules alone") {

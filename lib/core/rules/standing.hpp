@@ -57,6 +57,6 @@ struct RuleFindings {
 [[nodiscard]] Strings strangers_to(const Rule& rule, const PullFacts& facts);
 
 /// The "org/team" entries whose members must be read to judge `files`.
-[[nodiscard]] Strings teams_to_read(const Rules& rules, const Strings& files, Coverage coverage = Coverage::one_rule);
+[[nodiscard]] Strings teams_to_read(const Rules& rules, const Strings& files, Coverage coverage);
 
 }  // namespace mergebot

@@ -12,6 +12,7 @@
 #include "engine/features/catch_up/catch_up.hpp"
 #include "engine/features/catch_up/upkeep.hpp"
 #include "engine/features/diagnosis/diagnosis.hpp"
+#include "engine/features/freezes/freezes.hpp"
 #include "engine/features/labels/labels.hpp"
 #include "engine/features/merge/merge.hpp"
 #include "engine/features/queue/queue.hpp"
@@ -43,6 +44,7 @@ Dispatcher::Dispatcher(Parts& parts) : parts_(parts) {
   serve(queue_duties(), &Wiring::queue);
   serve(revert_duties(), &Wiring::revert);
   serve(revert_outcome_duties(), &Wiring::revert);
+  serve(freeze_duties(), &Wiring::freezes);
   serve(label_duties(), &Wiring::labels);
   serve(diagnosis_duties(), &Wiring::diagnosis);
   serve(trunk_duties(), &Wiring::trunk);

@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "engine/facts/reading.hpp"
+#include "engine/facts/reviews.hpp"
 #include "engine/facts/situation.hpp"
 #include "engine/repo/merges.hpp"
 #include "store/activity.hpp"
@@ -74,10 +75,10 @@ class Previewer {
   Verdict verdict_under(const std::shared_ptr<const Policy>& policy, Situation& situation) {
     situation.policy = policy;
     for (auto& layer : situation.layers) {
-      for (const auto& team : teams_to_read(policy->rules, layer.facts.files)) {
-        if (!teams_.contains(team)) teams_.emplace(team, ports_.members.team_members(team));
-        layer.facts.people.teams[team] = teams_.at(team);
-      }
+      read_code_owners(ports_, *policy, situation.target_tip, layer);
+      want_teams(reads_, *policy, layer.facts);
+      reads_.read();
+      layer.facts.people.teams.insert(reads_.people().teams.begin(), reads_.people().teams.end());
     }
     return judge(situation, options_in_force(ports_, situation), ports_.repo.now()).verdict;
   }
@@ -85,7 +86,7 @@ class Previewer {
   const FactPorts& ports_;
   std::shared_ptr<const Policy> stored_;
   std::shared_ptr<const Policy> drafted_;
-  MapIgnoringCase<Strings> teams_;
+  FreshReads reads_{ports_};
   int reads_left_ = most_reads_for_a_preview;
   Instant deadline_ = ports_.repo.now() + longest_reading_for_a_preview;
 };

@@ -7,6 +7,7 @@
 #include "engine/features/diagnosis/log_reading.hpp"
 #include "engine/features/diagnosis/reporting.hpp"
 #include "engine/features/diagnosis/reruns.hpp"
+#include "engine/features/freezes/freezes.hpp"
 #include "engine/features/labels/labels.hpp"
 #include "engine/features/merge/merge.hpp"
 #include "engine/features/queue/queue.hpp"
@@ -25,6 +26,7 @@ struct Router {
     if (const auto* change = std::get_if<forge::PullChanged>(&news.event.what); change && !change->pull.open) {
       look_at_revert_pull(tx, change->pull.number);
     }
+    tell_freezes(tx, news);
     tell_labels(tx, news);
     tell_diagnosis(tx, news);
     tell_trunk(tx, news);

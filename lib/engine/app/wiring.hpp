@@ -9,6 +9,7 @@
 #include "engine/features/catch_up/ports.hpp"
 #include "engine/features/cherry_pick/ports.hpp"
 #include "engine/features/diagnosis/ports.hpp"
+#include "engine/features/freezes/ports.hpp"
 #include "engine/features/labels/ports.hpp"
 #include "engine/features/merge/ports.hpp"
 #include "engine/features/queue/ports.hpp"
@@ -90,6 +91,7 @@ struct Wiring {
                                  .control = forge,
                                  .mirror = mirror,
                                  .facts = facts};
+  const FreezePorts freezes{.repo = repo, .members = forge, .issues = forge};
   const LabelPorts labels{
       .repo = repo, .refs = forge, .members = forge, .pulls = forge, .issues = forge, .mirror = mirror, .facts = facts};
   const MergePorts merge{.repo = repo, .ci = forge, .facts = facts, .landing = landing};

@@ -11,7 +11,10 @@ void FreshReads::want_in(Map& answers, const Key& key, Port& port, Ask ask) {
   if (added.second) want([&port, entry = added.first, ask] { entry->second = (port.*ask)(entry->first); });
 }
 
-void FreshReads::want_reviews(int pull) { want_in(reviews_, pull, ports_.pulls, &forge::Pulls::reviews); }
+void FreshReads::want_reviews(int pull) {
+  want_in(reviews_, pull, ports_.pulls, &forge::Pulls::reviews);
+  want_in(timelines_, pull, ports_.pulls, &forge::Pulls::timeline);
+}
 void FreshReads::want_ci(const Sha& commit) { want_in(ci_, commit, ports_.ci, &forge::CiResults::ci); }
 void FreshReads::want_tip(const std::string& branch) { want_in(tips_, branch, ports_.refs, &forge::Refs::branch_tip); }
 void FreshReads::want_role(const std::string& login) {
@@ -19,6 +22,15 @@ void FreshReads::want_role(const std::string& login) {
 }
 void FreshReads::want_team(const std::string& team) {
   want_in(people_.teams, team, ports_.members, &forge::Members::team_members);
+}
+
+void FreshReads::want_email(const std::string& email, const Strings& likely) {
+  const auto added = people_.teams.try_emplace(email);
+  if (!added.second) return;
+  want([this, entry = added.first, likely] {
+    if (auto login = ports_.members.login_of_email(entry->first, likely); !login.empty())
+      entry->second = {std::move(login)};
+  });
 }
 
 void FreshReads::read() { ports_.run_jobs(std::exchange(jobs_, {})); }

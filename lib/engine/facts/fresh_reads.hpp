@@ -15,16 +15,20 @@ class FreshReads {
  public:
   explicit FreshReads(const FactPorts& ports) : ports_(ports) {}
 
+  /// With the timeline that they are weighed against.
   void want_reviews(int pull);
   void want_ci(const Sha& commit);
   void want_tip(const std::string& branch);
   void want_role(const std::string& login);
   void want_team(const std::string& team);
+  /// Its owner goes among the teams, as a team of one.
+  void want_email(const std::string& email, const Strings& likely);
   void want(std::function<void()> job) { jobs_.push_back(std::move(job)); }
 
   void read();
 
   [[nodiscard]] const std::vector<Review>& reviews(int pull) const { return reviews_.at(pull); }
+  [[nodiscard]] const Timeline& timeline(int pull) const { return timelines_.at(pull); }
   [[nodiscard]] const CiReport& ci(const Sha& commit) const { return ci_.at(commit); }
   [[nodiscard]] const std::optional<Sha>& tip(const std::string& branch) const { return tips_.at(branch); }
   [[nodiscard]] const People& people() const { return people_; }
@@ -36,6 +40,7 @@ class FreshReads {
   const FactPorts& ports_;
   std::vector<std::function<void()>> jobs_;
   std::map<int, std::vector<Review>> reviews_;
+  std::map<int, Timeline> timelines_;
   std::map<Sha, CiReport> ci_;
   std::map<std::string, std::optional<Sha>> tips_;
   People people_;

@@ -32,12 +32,19 @@ bool head_came_after(const FactPorts& ports, const Pull& pull, Instant written_a
   return std::ranges::none_of(statuses, [&](const CommitStatus& status) { return status.created_at <= written_at; });
 }
 
+bool retargeted_after(const FactPorts& ports, const Pull& pull, Instant written_at) {
+  const auto seen = ports.repo.query(store::base_changes, pull.number);
+  if (!seen.empty() && seen.back().time > written_at) return true;
+  if (pull.updated_at <= written_at) return false;
+  const auto last = last_event(ports.pulls.timeline(pull.number), PullEventKind::base_changed);
+  return last && last->time > written_at;
+}
+
 }  // namespace
 
 std::optional<Blocker> outdated(const FactPorts& ports, const store::Remark& remark, const Pull& pull) {
   const std::string look_again = "Look at the PR as it is now before you ask again.";
-  const auto retargets = ports.repo.query(store::base_changes, pull.number);
-  if (!retargets.empty() && retargets.back().time > remark.written_at) {
+  if (retargeted_after(ports, pull, remark.written_at)) {
     return Blocker{
         BlockerKind::outdated_command,
         fmt::format("The base of #{} became {} after the command was written.", pull.number, markdown::code(pull.base)),

@@ -8,15 +8,14 @@
 #include "base/markdown.hpp"
 #include "engine/facts/fresh_reads.hpp"
 #include "engine/facts/investigation.hpp"
+#include "engine/facts/reviews.hpp"
 #include "engine/facts/stack.hpp"
 #include "engine/facts/unstable_issues.hpp"
 #include "engine/repo/picture.hpp"
 #include "engine/repo/policy.hpp"
 #include "engine/repo/remote.hpp"
 #include "store/ci.hpp"
-#include "store/landings.hpp"
 #include "store/pulls.hpp"
-#include "store/reviews.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -76,8 +75,7 @@ class SituationReader {
     if (guess && guess->open) reads_.want_ci(guess->head);
     if (earlier_) {
       for (const auto& opinion : earlier_->own().facts.opinions) reads_.want_role(opinion.review.reviewer);
-      for (const auto& team : teams_to_read(earlier_->policy->rules, earlier_->own().facts.files))
-        reads_.want_team(team);
+      want_teams(reads_, *earlier_->policy, earlier_->own().facts);
     }
     reads_.read();
   }
@@ -141,44 +139,32 @@ class SituationReader {
     }
   }
 
+  void take_over_lookups(Layer& layer) const {
+    if (!earlier_) return;
+    for (const auto& before : earlier_->layers) {
+      if (before.facts.pull.number != layer.facts.pull.number) continue;
+      if (before.facts.pull.head == layer.facts.pull.head) layer.lookups.pushes = before.lookups.pushes;
+      if (before.change.placement != layer.change.placement || before.change.files != layer.change.files) continue;
+      layer.lookups = before.lookups;
+      layer.facts.ownership = before.facts.ownership;
+    }
+  }
+
   void read_people() {
     for (const auto& outage : outages_) reads_.want_role(outage.author);
-    for (const auto& layer : situation_.layers) {
-      reads_.want_role(layer.facts.pull.author);
-      for (const auto& review : standing_reviews(reads_.reviews(layer.facts.pull.number)))
-        reads_.want_role(review.reviewer);
-      for (const auto& team : teams_to_read(situation_.policy->rules, layer.change.files)) reads_.want_team(team);
+    for (auto& layer : situation_.layers) {
+      layer.facts.files = layer.change.files;
+      take_over_lookups(layer);
+      read_code_owners(ports_, *situation_.policy, situation_.target_tip, layer);
+      want_people(ports_, reads_, *situation_.policy, layer);
     }
     reads_.read();
   }
 
-  /// In a stack the base is the author's own branch, and rewinding it makes the diff grow under an unchanged head.
-  [[nodiscard]] Sha base_tip_at(const Review& review, const Layer& layer) const {
-    const auto& tip = layer.change.placement.base_tip;
-    if (layer.facts.pull.base == situation_.target || tip.empty()) return tip;
-    return ports_.repo.write(
-        [&](const Transaction& tx) { return store::note_review_base(tx.db, tx.repo, review.id, tip); });
-  }
-
-  ReviewedChange reviewed_change(Layer& layer, const Review& review, const std::vector<store::BaseChange>& retargets) {
-    const auto& pull = layer.facts.pull;
-    // Within one second the order is unknown, so the review is taken to have come first.
-    const auto next = std::ranges::lower_bound(retargets, review.submitted_at, {}, &store::BaseChange::time);
-    const bool other_base = next != retargets.end() && next->former_branch != pull.base;
-    const auto& present_tip = layer.change.placement.base_tip;
-    const auto base_tip = other_base ? next->former_tip : base_tip_at(review, layer);
-    if (review.commit == pull.head && !other_base && base_tip == present_tip) return ReviewedChange::current;
-    const bool same =
-        review.state == ReviewState::approved && is_same_change(ports_.mirror, layer.change, review.commit, base_tip);
-    return same ? ReviewedChange::same : ReviewedChange::different;
-  }
-
   void complete(Layer& layer) {
     auto& facts = layer.facts;
-    const int number = facts.pull.number;
     facts.default_branch = default_branch_;
     facts.target = situation_.target;
-    facts.files = layer.change.files;
     facts.submodules = layer.change.submodules;
     facts.conflicts = layer.change.conflicts;
     facts.changes_nothing = layer.change.empty;
@@ -189,13 +175,7 @@ class SituationReader {
     for (const auto& outage : outages_) {
       if (freezes_merges(outage, facts.people.role_of(outage.author))) facts.freeze = outage.number;
     }
-    const auto retargets = ports_.repo.read([&](store::Db& db) {
-      facts.reverted_at = store::last_reverted_at(db, ports_.repo.id, number);
-      return store::base_changes(db, ports_.repo.id, number);
-    });
-    for (const auto& review : standing_reviews(reads_.reviews(number))) {
-      facts.opinions.push_back({review, reviewed_change(layer, review, retargets)});
-    }
+    weigh_reviews(ports_, reads_, layer);
   }
 
   /// In a stack, the PRs below are no evidence: they would land too.

@@ -1,22 +1,33 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "base/cache.hpp"
 #include "core/merge/machine.hpp"
+#include "core/rules/review_history.hpp"
 #include "engine/facts/change.hpp"
 #include "engine/facts/evidence.hpp"
 
 /// The facts that the gate judges.
 namespace mergebot::engine {
 
+/// Answers about a PR's people that are dear to get, and so pass from one reading to the next.
+struct Lookups {
+  std::optional<Pushes> pushes;  // as the forge recorded them; nothing until they matter
+  // These hold for one placement.
+  std::map<std::pair<Sha, Sha>, PushEffect> push_effects;
+  Sha owners_read_at;
+};
+
 struct Layer {
   PullFacts facts;
   Change change;
   std::int64_t revision = 0;  // of the PR, from before the facts were read
   Comparison comparison;
+  Lookups lookups;
 };
 
 /// A PR, with the open PRs below it if it is in a stack.

@@ -81,6 +81,10 @@ struct Recorder {
       store::note_head_arrival(tx.db, tx.repo, pull.number, pull.head, pull.created_at);
     if (news.action == PullAction::pushed)
       store::note_head_arrival(tx.db, tx.repo, pull.number, pull.head, pull.updated_at);
+    if (news.action == PullAction::opened || news.action == PullAction::pushed) {
+      store::note_head_push(tx.db, tx.repo, pull.number,
+                            {.after = pull.head, .pusher = event.sender, .time = pull.updated_at});
+    }
     if (news.former_base) {
       store::note_base_change(tx.db, tx.repo, pull.number,
                               {pull.updated_at, news.former_base->branch, news.former_base->tip});

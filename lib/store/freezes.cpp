@@ -1,0 +1,10 @@
+#include "store/freezes.hpp"
+
+namespace mergebot::store {
+
+bool note_freeze_explanation(Db& db, RepoId repo, int issue, const std::string& text) {
+  return db.run("INSERT OR IGNORE INTO freeze_explanations (repo, issue, text) VALUES (?, ?, ?)", {repo, issue, text}) >
+         0;
+}
+
+}  // namespace mergebot::store
