@@ -24,3 +24,29 @@ WHERE kind = 'revert' AND fields ->> 'held' NOT NULL;
 
 -- Orders a `cancel` and a `merge` that were written within one second.
 ALTER TABLE cancels ADD COLUMN task INTEGER NOT NULL DEFAULT 0;
+
+-- How a merge was asked for, and who had approved when it landed.
+ALTER TABLE merges ADD COLUMN priority TEXT NOT NULL DEFAULT '';
+ALTER TABLE merges ADD COLUMN owes_ci_labels INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE merges ADD COLUMN when_ready INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE merges ADD COLUMN auto_trigger TEXT NOT NULL DEFAULT '[]';  -- the label and its giver, under merge.auto
+ALTER TABLE merge_members ADD COLUMN approvers TEXT NOT NULL DEFAULT '[]';
+
+-- For whom the bot added a label, since the forge names only the bot.
+CREATE TABLE label_givers (
+  repo INTEGER NOT NULL REFERENCES repos,
+  number INTEGER NOT NULL,
+  label TEXT NOT NULL COLLATE NOCASE,
+  login TEXT NOT NULL,
+  time INTEGER NOT NULL,
+  PRIMARY KEY (repo, number, label)
+) WITHOUT ROWID;
+
+-- The backport labels that have been acted on.
+CREATE TABLE backports (
+  repo INTEGER NOT NULL REFERENCES repos,
+  landed_commit TEXT NOT NULL,
+  branch TEXT NOT NULL,
+  labelled_at INTEGER NOT NULL,
+  PRIMARY KEY (repo, landed_commit, branch, labelled_at)
+) WITHOUT ROWID;

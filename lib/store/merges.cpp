@@ -28,6 +28,10 @@ Merge read_merge(Row& row) {
               .time_in_queue = Duration(row.integer())};
   const bool queued = row.flag();
   if (const auto queued_at = row.time(); queued) merge.queued_at = queued_at;
+  merge.priority = priority_named(row.text());
+  merge.owes_ci_labels = row.flag();
+  merge.options.when_ready = row.flag();
+  if (const auto trigger = row.strings(); !trigger.empty()) merge.options.automatic = {trigger.at(0), trigger.at(1)};
   return merge;
 }
 
@@ -37,24 +41,29 @@ std::optional<Merge> merge_of(Db& db, RepoId repo, int pull) {
   auto merge = db.first(
       "SELECT serial, phase, target, requester, mode, ignored, requester_can_write, reason, "
       "requested_at, announced, cancelled_by, skipped, tolerated, landed_commit, time_in_queue, queued, "
-      "queued_at FROM merges WHERE repo = ? AND pull = ?",
+      "queued_at, priority, owes_ci_labels, when_ready, auto_trigger FROM merges WHERE repo = ? AND pull = ?",
       {repo, pull}, read_merge);
   if (merge) {
-    merge->pulls = db.all("SELECT member, head, base FROM merge_members WHERE repo = ? AND pull = ? ORDER BY position",
-                          {repo, pull}, [](Row& row) {
-                            return PinnedPull{row.number(), row.text(), row.text()};
-                          });
+    merge->pulls =
+        db.all("SELECT member, head, base, approvers FROM merge_members WHERE repo = ? AND pull = ? ORDER BY position",
+               {repo, pull}, [&](Row& row) {
+                 PinnedPull member{row.number(), row.text(), row.text()};
+                 if (auto approvers = row.strings(); !approvers.empty())
+                   merge->approvers[member.number] = std::move(approvers);
+                 return member;
+               });
   }
   return merge;
 }
 
 void save_merge(Db& db, RepoId repo, int pull, const Merge& merge) {
+  const auto& trigger = merge.options.automatic;
   db.run("DELETE FROM merge_members WHERE repo = ? AND pull = ?", {repo, pull});
   db.run(
       "REPLACE INTO merges (repo, pull, serial, phase, active, target, requester, mode, ignored, "
       "requester_can_write, reason, requested_at, announced, cancelled_by, skipped, tolerated, landed_commit, "
-      "rechecked_at, time_in_queue, queued, queued_at) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "rechecked_at, time_in_queue, queued, queued_at, priority, owes_ci_labels, when_ready, auto_trigger) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       {repo,
        pull,
        merge.serial,
@@ -75,11 +84,18 @@ void save_merge(Db& db, RepoId repo, int pull, const Merge& merge) {
        merge.requested_at,
        merge.time_in_queue.count(),
        merge.queued_at.has_value(),
-       merge.queued_at.value_or(Instant{})});
+       merge.queued_at.value_or(Instant{}),
+       merge.priority ? name_of(*merge.priority) : "",
+       merge.owes_ci_labels,
+       merge.options.when_ready,
+       encode(trigger ? Strings{trigger->label, trigger->giver} : Strings{})});
   int position = 0;
   for (const auto& member : merge.pulls) {
-    db.run("INSERT INTO merge_members (repo, pull, position, member, head, base) VALUES (?, ?, ?, ?, ?, ?)",
-           {repo, pull, position++, member.number, member.head, member.base});
+    const auto approvers = merge.approvers.find(member.number);
+    db.run(
+        "INSERT INTO merge_members (repo, pull, position, member, head, base, approvers) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        {repo, pull, position++, member.number, member.head, member.base,
+         encode(approvers == merge.approvers.end() ? Strings{} : approvers->second)});
   }
 }
 

@@ -113,7 +113,7 @@ std::string own_links(const CiSettings& settings, int pull) {
 
 std::string_view verdict_title(const Verdict& verdict) {
   switch (verdict.readiness()) {
-    case Readiness::ready: return "Ready to merge";
+    case Readiness::ready: return verdict.skipped.empty() ? "Ready to merge" : "Merging with checks skipped";
     case Readiness::waiting: return "Waiting";
     case Readiness::blocked: break;
   }

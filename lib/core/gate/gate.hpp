@@ -30,6 +30,7 @@ enum class BlockerKind {
   check_too_old,
   stack,
   outdated_command,
+  withdrawn,  // it no longer meets the entry of `merge.auto` that started its merge
   // These pass with time:
   check_missing,  // a mandatory check, or any check at all, has not started
   check_pending,
@@ -57,6 +58,7 @@ struct Verdict {
   Strings skipped;                    // Markdown-free names of the checks, labels and freeze that -f or -i passed over
   Strings tolerated;                  // failed checks that diagnosis showed to be unrelated
   std::optional<Instant> changes_at;  // when the calendar next begins or ends a freeze
+  std::map<int, Strings> approvers_in_stack;  // of each PR that would land, by number
 
   [[nodiscard]] Readiness readiness() const;
 };

@@ -7,15 +7,12 @@
 
 #include "base/markdown.hpp"
 #include "core/merge/messages.hpp"
+#include "core/merge/patience.hpp"
 
 namespace mergebot {
 namespace {
 
 using Current = std::optional<Merge>;
-
-bool blocked_by(const Verdict& verdict, BlockerKind kind) {
-  return std::ranges::find(verdict.blockers, kind, &Blocker::kind) != verdict.blockers.end();
-}
 
 std::string causes_of(const Verdict& verdict) {
   Strings causes;
@@ -32,11 +29,14 @@ Decision end_failed(Merge merge, const std::string& why) {
            Audit{"", "merge_failed", why}}};
 }
 
+/// A merge that nobody was told of ends without a word, unless somebody stops it.
 Decision end_cancelled(Merge merge, const std::string& by, const std::string& why) {
   merge.phase = Phase::cancelled;
-  return {std::move(merge),
-          {PostComment{messages::merge_cancelled(why)}, RemoveLabel{std::string(merging_label)},
-           Audit{by, "merge_cancelled", why}}};
+  merge.cancelled_by = by;
+  Effects effects{RemoveLabel{std::string(merging_label)}, Audit{by, "merge_cancelled", why}};
+  if (!merge.options.automatic || merge.announced || !by.empty())
+    effects.insert(effects.begin(), PostComment{messages::merge_cancelled(why)});
+  return {std::move(merge), std::move(effects)};
 }
 
 Decision cancel_for(const Merge& merge, const std::string& by, const Circumstances& around) {
@@ -44,21 +44,26 @@ Decision cancel_for(const Merge& merge, const std::string& by, const Circumstanc
                        fmt::format("Stopped by {}. {}", markdown::code(by), messages::say_merge_again(around.handle)));
 }
 
-/// The time from which the merge's limits count.
-Instant waiting_since(const Merge& merge) { return merge.requested_at + merge.time_in_queue; }
-
-bool only_paused(const Verdict& verdict) {
-  return std::ranges::all_of(verdict.blockers, [](const Blocker& each) { return each.kind == BlockerKind::paused; });
+Strings ci_labels(const Circumstances& around) {
+  Strings labels;
+  for (const auto& [label, check] : around.settings.start_ci) labels.push_back(label);
+  return labels;
 }
+
+/// `merge -w` must not start CI that a plain `merge` could not start yet.
+bool may_start_ci(const Verdict& verdict) { return may_go_on({}, verdict); }
 
 Decision keep_waiting(Merge merge, const Verdict& verdict, const Circumstances& around) {
   Effects effects;
-  if (!std::exchange(merge.announced, true)) {
+  const bool worth_a_word = !merge.options.automatic || blocked_by(verdict, BlockerKind::check_failed) ||
+                            blocked_by(verdict, BlockerKind::workflow_approval);
+  if (worth_a_word && !std::exchange(merge.announced, true)) {
     effects.emplace_back(PostComment{messages::merge_started(merge, verdict, around.handle)});
   }
-  for (const auto limit : {around.settings.start_timeout, around.settings.timeout}) {
-    if (waiting_since(merge) + limit > around.now) effects.emplace_back(WakeAt{waiting_since(merge) + limit});
-  }
+  if (may_start_ci(verdict) && std::exchange(merge.owes_ci_labels, false))
+    effects.emplace_back(AddLabels{ci_labels(around)});
+  if (const auto limit = time_limit(merge, verdict, around.settings)) effects.emplace_back(WakeAt{limit->ends_at});
+  if (verdict.changes_at) effects.emplace_back(WakeAt{*verdict.changes_at});
   return {std::move(merge), std::move(effects)};
 }
 
@@ -81,34 +86,27 @@ std::optional<std::string> what_moved(const Merge& merge, const Assessed& now) {
                      markdown::code(merge.target));
 }
 
-std::optional<std::string> overdue(const Merge& merge, const Verdict& verdict, const Circumstances& around) {
-  // A pause is the admins' doing, and holds a merge for as long as it lasts.
-  if (only_paused(verdict) || merge.in_queue()) return std::nullopt;
-  const auto waited = around.now - waiting_since(merge);
-  if (waited >= around.settings.start_timeout && blocked_by(verdict, BlockerKind::check_missing)) {
-    return messages::timed_out("merge.start_timeout", around.settings.start_timeout, verdict, around.handle);
-  }
-  if (waited >= around.settings.timeout) {
-    return messages::timed_out("merge.timeout", around.settings.timeout, verdict, around.handle);
-  }
-  return std::nullopt;
-}
-
 std::optional<Decision> ending(const Merge& merge, const Assessed& now, const Circumstances& around) {
-  if (blocked_by(now.verdict, BlockerKind::closed)) return end_cancelled(merge, "", "This PR was closed.");
+  for (const auto& blocker : now.verdict.blockers) {
+    if (blocker.kind == BlockerKind::closed || blocker.kind == BlockerKind::withdrawn)
+      return end_cancelled(merge, "", blocker.cause);
+  }
   if (const auto moved = what_moved(merge, now)) {
+    if (merge.options.automatic) return end_cancelled(merge, "", *moved);
     return end_failed(merge, fmt::format("{} {}", *moved, messages::say_merge_again(around.handle)));
   }
-  if (now.verdict.readiness() == Readiness::blocked) {
-    return end_failed(merge, messages::refusal(now.verdict, around.handle));
+  if (!may_go_on(merge.options, now.verdict))
+    return end_failed(merge, messages::refusal(merge.options, now.verdict, around.handle));
+  if (const auto limit = time_limit(merge, now.verdict, around.settings); limit && around.now >= limit->ends_at) {
+    return end_failed(merge, messages::timed_out(limit->setting, limit->length, now.verdict, around.handle));
   }
-  if (const auto late = overdue(merge, now.verdict, around)) return end_failed(merge, *late);
   return std::nullopt;
 }
 
 Decision refuse_request(const Current& current, Merge asked, const Verdict& verdict, const Circumstances& around) {
-  Effects effects{PostComment{messages::merge_failed(messages::refusal(verdict, around.handle))},
-                  Audit{asked.requester, "merge_refused", causes_of(verdict)}};
+  Effects effects{
+      PostComment{messages::merge_refused(current, messages::refusal(asked.options, verdict, around.handle))},
+      Audit{asked.requester, "merge_refused", causes_of(verdict)}};
   if (current && current->active()) {
     effects.emplace_back(Recheck{});
     return {current, std::move(effects)};
@@ -120,10 +118,10 @@ Decision refuse_request(const Current& current, Merge asked, const Verdict& verd
 
 Effects starting_effects(const Merge& merge, const Circumstances& around) {
   Strings labels{std::string(merging_label)};
-  if (merge.options.mode != MergeMode::force) {
-    for (const auto& [label, check] : around.settings.start_ci) labels.push_back(label);
-  }
+  if (merge.options.mode != MergeMode::force && !merge.owes_ci_labels)
+    std::ranges::move(ci_labels(around), std::back_inserter(labels));
   auto detail = fmt::format("{} onto {}", merge.pulls.back().head, merge.target);
+  if (merge.options.automatic) detail += "; by merge.auto";
   if (!merge.options.ignored.empty()) detail += "; ignoring: " + join(merge.options.ignored, ", ");
   return {AddLabels{std::move(labels)}, Audit{merge.requester, "merge_started", detail}};
 }
@@ -136,29 +134,35 @@ Decision on_event(const Current& current, const MergeRequested& request, const C
   auto merge = request.merge;
   merge.serial = current ? current->serial + 1 : 1;
   merge.requested_at = around.now;
-  if (request.verdict.readiness() == Readiness::blocked) return refuse_request(current, merge, request.verdict, around);
+  if (!may_start(merge.options, request.verdict)) return refuse_request(current, merge, request.verdict, around);
 
   const bool ready = request.verdict.readiness() == Readiness::ready;
   const bool repeated = current && current->active() && current->pulls == merge.pulls &&
                         current->target == merge.target && current->options.mode == merge.options.mode &&
-                        current->options.ignored == merge.options.ignored;
-  if (repeated && ready && !current->in_queue()) return {current, {TryLanding{}}};
+                        current->options.ignored == merge.options.ignored &&
+                        current->options.when_ready == merge.options.when_ready && !current->options.automatic;
   if (repeated) {
-    return only_say(current,
-                    messages::status(current, request.verdict, merge.pulls.back().head, around.handle, around.place));
+    auto same = *current;
+    if (merge.priority) same.priority = merge.priority;
+    if (ready && !same.in_queue()) return {same, {TryLanding{}}};
+    return only_say(same,
+                    messages::status(same, request.verdict, merge.pulls.back().head, around.handle, around.place));
   }
 
   merge.phase = Phase::waiting;
+  merge.owes_ci_labels = !around.settings.start_ci.empty() && !may_start_ci(request.verdict);
   auto effects = starting_effects(merge, around);
   auto next = ready ? Decision{merge, {TryLanding{}}} : keep_waiting(merge, request.verdict, around);
   next.effects.insert(next.effects.begin(), effects.begin(), effects.end());
   return next;
 }
 
-Decision start_landing(Merge merge, const Verdict& verdict) {
+Decision start_landing(Merge merge, const Verdict& verdict, const Circumstances& around) {
   merge.phase = Phase::landing;
   merge.skipped = verdict.skipped;
+  if (around.queue_enabled && !merge.in_queue()) merge.skipped.emplace_back("the queue");
   merge.tolerated = verdict.tolerated;
+  merge.approvers = verdict.approvers_in_stack;
   return {.merge = std::move(merge), .land = true};
 }
 
@@ -175,6 +179,14 @@ Decision leave_queue(Merge merge, const std::string& why, const Circumstances& a
   return {std::move(merge), {Audit{"", "merge_unqueued", why}, Recheck{}}};
 }
 
+/// Those behind it should not wait with it.
+Decision step_out_of_queue(const Merge& merge, const Verdict& verdict, const Circumstances& around) {
+  auto next = leave_queue(merge, causes_of(verdict), around);
+  if (merge.announced || !merge.options.automatic)
+    next.effects.emplace_back(PostComment{messages::left_queue(verdict, around.handle)});
+  return next;
+}
+
 Decision on_event(const Current& current, const Assessed& now, const Circumstances& around) {
   if (!current || !current->active() || current->phase == Phase::landing || current->serial != now.serial) {
     return {current, {}};
@@ -184,17 +196,21 @@ Decision on_event(const Current& current, const Assessed& now, const Circumstanc
     return now.facts == Facts::remembered ? Decision{current, {Recheck{}}} : std::move(*end);
   }
   if (current->phase == Phase::queued) {
+    if (!around.queue_enabled) return leave_queue(*current, "The queue is switched off.", around);
     // A check that starts on the PR meanwhile has until the candidate's end to pass.
-    return around.queue_enabled ? Decision{current, {}} : leave_queue(*current, "The queue is switched off.", around);
+    if (may_go_on({}, now.verdict)) return {current, {}};
+    return now.facts == Facts::remembered ? Decision{current, {Recheck{}}}
+                                          : step_out_of_queue(*current, now.verdict, around);
   }
-  if (now.verdict.readiness() == Readiness::waiting) return keep_waiting(*current, now.verdict, around);
+  if (now.verdict.readiness() != Readiness::ready) return keep_waiting(*current, now.verdict, around);
   if (now.facts != Facts::fresh_on_branch) return {current, {TryLanding{}}};
   if (goes_through_queue(*current, around.queue_enabled)) return join_queue(*current, around);
-  return start_landing(*current, now.verdict);
+  return start_landing(*current, now.verdict, around);
 }
 
 Decision on_event(const Current& current, const Placed& placed, const Circumstances& around) {
-  if (!current || current->phase != Phase::queued || current->serial != placed.serial || current->announced) {
+  if (!current || current->phase != Phase::queued || current->serial != placed.serial || current->announced ||
+      current->options.automatic) {
     return {current, {}};
   }
   auto merge = *current;
@@ -209,12 +225,8 @@ Decision on_event(const Current& current, const CandidatePassed& passed, const C
     return {current, {}};
   }
   if (auto end = ending(*current, now, around)) return std::move(*end);
-  if (now.verdict.readiness() == Readiness::ready) return start_landing(*current, now.verdict);
-  if (only_paused(now.verdict)) return {current, {}};
-  // Those behind it should not wait for its checks.
-  auto next = leave_queue(*current, causes_of(now.verdict), around);
-  next.effects.emplace_back(PostComment{messages::left_queue(now.verdict, around.handle)});
-  return next;
+  if (now.verdict.readiness() == Readiness::ready) return start_landing(*current, now.verdict, around);
+  return only_held(now.verdict) ? Decision{current, {}} : step_out_of_queue(*current, now.verdict, around);
 }
 
 Decision on_event(const Current& current, const CancelRequested& cancel, const Circumstances& around) {
@@ -230,15 +242,27 @@ Audit landing_audit(const Merge& merge) {
   auto detail = fmt::format("{} on {}", merge.commit, merge.target);
   const bool forced = merge.options.mode == MergeMode::force;
   if (forced) detail += "; reason: " + merge.reason;
+  if (const auto found = merge.approvers.find(merge.pulls.back().number);
+      found != merge.approvers.end() && !found->second.empty()) {
+    detail += "; approved by: " + join(found->second, ", ");
+  }
   if (!merge.skipped.empty()) detail += "; skipped: " + join(merge.skipped, ", ");
   if (!merge.tolerated.empty()) detail += "; tolerated: " + join(merge.tolerated, ", ");
-  return {merge.requester, forced ? "force_merged" : "merged", detail};
+  return {merge.requester, forced ? "force_merged" : "merged", detail, forced || !merge.skipped.empty()};
 }
 
 Decision on_event(const Current& current, const Landed& landed, const Circumstances& /*around*/) {
   if (current && current->commit == landed.commit) return {current, {}};
   const bool own = current && landed.asked_on == landed.pull.number && current->pulls.back() == landed.pull;
   auto merge = own ? *current : Merge{.serial = current ? current->serial + 1 : 1, .pulls = {landed.pull}};
+  if (const auto& above = landed.above; above && std::ranges::count(above->pulls, landed.pull) > 0) {
+    merge.requester = above->requester;
+    merge.requested_at = above->requested_at;
+    merge.options.mode = above->options.mode;
+    merge.reason = above->reason;
+    merge.skipped = above->skipped;
+    merge.approvers = above->approvers;
+  }
   merge.phase = Phase::merged;
   merge.target = landed.target;
   merge.commit = landed.commit;

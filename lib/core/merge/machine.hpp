@@ -53,8 +53,9 @@ struct Landed {
   PinnedPull pull;
   std::string target;
   Sha commit;
-  bool pushed = false;  // then the forge does not close the PR by itself
-  int asked_on = 0;     // the PR on which the merge was asked for: this one, or one above it
+  bool pushed = false;         // then the forge does not close the PR by itself
+  int asked_on = 0;            // the PR on which the merge was asked for: this one, or one above it
+  std::optional<Merge> above;  // the merge of `asked_on`, if that is another PR
 };
 
 /// The landing did not go through, and may be tried again.

@@ -44,12 +44,15 @@ struct Merge {
   std::string reason;  // of a forced merge
   Instant requested_at;
   bool announced = false;
-  std::string cancelled_by;  // asked for while a landing was under way
+  std::string cancelled_by;  // who stopped it, or asked to while a landing was under way
   Strings skipped;           // these two are from the verdict on which it landed
   Strings tolerated;
   Sha commit;                        // once merged
   std::optional<Instant> queued_at;  // set while it is in the queue, and kept if it ends there
   Duration time_in_queue{};          // of earlier stays; the merge's time limits do not count it
+  std::optional<Priority> priority;  // as the command gave it
+  bool owes_ci_labels = false;       // those of `merge.start_ci`, which are not added while people must act first
+  std::map<int, Strings> approvers;  // of each of `pulls`, from the verdict on which it landed
 
   [[nodiscard]] bool active() const {
     return phase == Phase::waiting || phase == Phase::queued || phase == Phase::landing;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/markdown.hpp"
+#include "core/merge/patience.hpp"
 
 namespace mergebot::messages {
 namespace {
@@ -57,12 +58,17 @@ std::string merge_queued(const Merge& merge, const QueuePlace& place, Instant no
 
 std::string left_queue(const Verdict& verdict, std::string_view handle) {
   return fmt::format(
-      "This PR's turn in the queue came while it was waiting for something else. It will join the queue again by "
+      "This PR has stepped out of the queue, so that others need not wait with it. It will join the queue again by "
       "itself when this is settled:\n\n{}",
       listed_blockers(verdict, handle));
 }
 
 std::string merge_failed(std::string_view why) { return fmt::format("### Merge failed\n\n{}", why); }
+
+std::string merge_refused(const std::optional<Merge>& current, std::string_view why) {
+  if (!current || !current->active()) return merge_failed(why);
+  return fmt::format("### Command refused\n\n{}\n\nThis does not end the merge that was asked for earlier.", why);
+}
 
 std::string merge_cancelled(std::string_view why) { return fmt::format("### Merge cancelled\n\n{}", why); }
 
@@ -75,7 +81,7 @@ std::string merged(const Merge& merge, int asked_on) {
   } else {
     text += listed_paragraph(fmt::format("Ignored at the request of @{}", merge.requester), merge.skipped);
   }
-  return text + listed_paragraph("Tolerated, since they fail without this PR too", merge.tolerated);
+  return text + listed_paragraph("Tolerated (unstable, quarantined, flaky or broken on trunk)", merge.tolerated);
 }
 
 std::string landed_elsewhere(std::string_view checked_base) {
@@ -89,13 +95,16 @@ std::string say_merge_again(std::string_view handle) {
   return fmt::format("When this PR is ready, comment `@{} merge` again.", handle);
 }
 
-std::string refusal(const Verdict& verdict, std::string_view handle) {
-  return fmt::format("{}\n\n{}", listed_blockers(verdict, handle), say_merge_again(handle));
+std::string refusal(const MergeOptions& options, const Verdict& verdict, std::string_view handle) {
+  auto text = fmt::format("{}\n\n{}", listed_blockers(verdict, handle), say_merge_again(handle));
+  const bool could_wait = options.mode == MergeMode::plain || options.mode == MergeMode::green;
+  if (!could_wait || options.when_ready || !may_start({.when_ready = true}, verdict)) return text;
+  return fmt::format("{} Or comment `@{} merge -w` now, and the bot waits until it is.", text, handle);
 }
 
 std::string timed_out(std::string_view setting, Duration limit, const Verdict& verdict, std::string_view handle) {
   return fmt::format("After {} (`{}`), the merge was still waiting:\n\n{}", format_duration(limit), setting,
-                     refusal(verdict, handle));
+                     refusal({.when_ready = true}, verdict, handle));
 }
 
 std::string status(const std::optional<Merge>& merge, const Verdict& verdict, const Sha& head, std::string_view handle,

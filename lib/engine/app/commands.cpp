@@ -23,7 +23,8 @@
 #include "engine/features/rebase/rebase.hpp"
 #include "engine/features/revert/revert.hpp"
 #include "engine/repo/inbox.hpp"
-#include "store/landings.hpp"
+#include "engine/repo/merges.hpp"
+#include "engine/repo/rights.hpp"
 #include "store/pulls.hpp"
 
 namespace mergebot::engine {
@@ -91,12 +92,7 @@ std::optional<std::string> objection_to(const Wiring& wiring, const RunCommand& 
       !std::holds_alternative<HelpCommand>(command)) {
     return fmt::format("`{}` works only on pull requests. On an issue, use `label` or `help`.", name_of(command));
   }
-  commenter.is_author = equals_ignoring_case(subject.author, commenter.login);
-  commenter.has_landed_before = repo.query(store::has_landed_before, commenter.login);
-  for (const auto& team : teams_asked_about(command, repo.settings().permissions)) {
-    if (includes_ignoring_case(wiring.forge.team_members(team), commenter.login)) commenter.teams.push_back(team);
-  }
-  return missing_rights(command, commenter, repo.settings().permissions);
+  return rights_lacking(repo, wiring.forge, commenter, subject.author, command);
 }
 
 struct CommandRunner {
@@ -123,9 +119,9 @@ struct CommandRunner {
   }
 };
 
-std::string headed_for(const RunCommand& task, const std::string& refusal) {
+std::string headed_for(const Repo& repo, const RunCommand& task, const std::string& refusal) {
   if (!std::holds_alternative<MergeCommand>(task.command)) return refusal;
-  return messages::merge_failed(refusal);
+  return messages::merge_refused(merge_of(repo, task.number), refusal);
 }
 
 template <typename Task>
@@ -143,7 +139,7 @@ Step run_command(const Wiring& wiring, const Task& task, Run& run) {
 
     Effects noted{Audit{login, "command", task.line}};
     if (objection) {
-      noted.insert(noted.end(), {Audit{login, "refused", *objection}, PostComment{headed_for(task, *objection)}});
+      noted.insert(noted.end(), {Audit{login, "refused", *objection}, PostComment{headed_for(repo, task, *objection)}});
     } else if (!invocation.remark.is_review) {
       noted.emplace_back(ThumbsUp{invocation.remark.forge_id});
     }
@@ -167,7 +163,7 @@ Step apologise(const Wiring& wiring, const Task& task, Run& run, const std::stri
   auto text =
       fmt::format("The bot could not run {}: {}\n\nSay it again; if it fails again, show this to the bot's admins.",
                   markdown::link("this command", remark.url), markdown::code(error, 1000));
-  if constexpr (requires { task.command; }) text = headed_for(task, text);
+  if constexpr (requires { task.command; }) text = headed_for(wiring.repo, task, text);
   return refuse({remark, {.login = remark.author}, run}, text);
 }
 

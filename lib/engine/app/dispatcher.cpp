@@ -11,9 +11,11 @@
 #include "engine/app/commands.hpp"
 #include "engine/features/catch_up/catch_up.hpp"
 #include "engine/features/catch_up/upkeep.hpp"
+#include "engine/features/cherry_pick/backports.hpp"
 #include "engine/features/diagnosis/diagnosis.hpp"
 #include "engine/features/freezes/freezes.hpp"
 #include "engine/features/labels/labels.hpp"
+#include "engine/features/merge/automatic.hpp"
 #include "engine/features/merge/merge.hpp"
 #include "engine/features/queue/queue.hpp"
 #include "engine/features/revert/outcome.hpp"
@@ -41,6 +43,8 @@ Dispatcher::Dispatcher(Parts& parts) : parts_(parts) {
   serve(catch_up_duties(), &Wiring::catch_up);
   serve(upkeep_duties(), &Wiring::repo);
   serve(merge_duties(), &Wiring::merge);
+  serve(auto_merge_duties(), &Wiring::merge);
+  serve(backport_duties(), &Wiring::cherry_pick);
   serve(queue_duties(), &Wiring::queue);
   serve(revert_duties(), &Wiring::revert);
   serve(revert_outcome_duties(), &Wiring::revert);

@@ -8,12 +8,18 @@
 #include <variant>
 
 #include "core/merge/messages.hpp"
+#include "core/merge/patience.hpp"
 #include "engine/features/merge/commands.hpp"
 #include "engine/features/rebase/rebase.hpp"
 #include "engine/repo/inbox.hpp"
+#include "engine/repo/merges.hpp"
 
 namespace mergebot::engine {
 namespace {
+
+Step refuse_merge(const Invocation& invocation, const std::string& why) {
+  return refuse(invocation, messages::merge_refused(merge_of(invocation.run.repo(), invocation.number()), why));
+}
 
 bool has_two_words(std::string_view reason) { return contains(trim(one_line(reason)), " "); }
 
@@ -27,7 +33,7 @@ std::variant<store::RecordedRebase, Step> prepare_rebase(const Wiring& wiring, c
   if (auto objection = objection_to_merge_target(onto, asked.pull, shared)) {
     verdict.blockers.insert(verdict.blockers.begin(), std::move(*objection));
   }
-  if (auto lasting = blockers_despite_rebase(verdict); !lasting.empty()) {
+  if (auto lasting = blockers_despite_rebase(verdict); !may_start(asked.request.merge.options, {.blockers = lasting})) {
     verdict.blockers = std::move(lasting);
     return ask_for_merge(wiring.merge, invocation, asked.request);
   }
@@ -42,8 +48,7 @@ std::variant<store::RecordedRebase, Step> prepare_rebase(const Wiring& wiring, c
   }
   const auto* refusal = std::get_if<messages::RebaseRefusal>(&plan);
   if (refusal == nullptr) return ask_for_merge(wiring.merge, invocation, asked.request);
-  return refuse(invocation,
-                messages::merge_failed(describe_rebase_refusal(wiring.rebase, invocation.number(), *refusal, onto)));
+  return refuse_merge(invocation, describe_rebase_refusal(wiring.rebase, invocation.number(), *refusal, onto));
 }
 
 Step rebase_and_merge(const Wiring& wiring, const Invocation& invocation, const MergeCommand& command) {
@@ -53,8 +58,7 @@ Step rebase_and_merge(const Wiring& wiring, const Invocation& invocation, const 
     if (const auto* ended = std::get_if<Step>(&prepared)) return *ended;
     recorded = std::get<store::RecordedRebase>(std::move(prepared));
   }
-  if (const auto why = push_rebase(wiring.rebase, invocation, *recorded))
-    return refuse(invocation, messages::merge_failed(*why));
+  if (const auto why = push_rebase(wiring.rebase, invocation, *recorded)) return refuse_merge(invocation, *why);
   const auto& moves = recorded->rebase.moves;
   if (std::ranges::any_of(moves, [&](const BranchMove& move) {
         return move.pull != 0 && head_lags_behind_rebase(wiring.rebase, move.pull);
@@ -86,10 +90,9 @@ bool follows_a_waiting_cancel(const Repo& repo, const Invocation& invocation) {
 
 Step run_merge(const Wiring& wiring, const Invocation& invocation, const MergeCommand& command) {
   if (command.mode == MergeMode::force && !has_two_words(command.reason)) {
-    return refuse(invocation,
-                  messages::merge_failed(fmt::format("A forced merge needs a reason of at least two words, for the "
-                                                     "audit log: `@{} merge -f \"why this cannot wait\"`.",
-                                                     wiring.repo.handle())));
+    return refuse_merge(invocation, fmt::format("A forced merge needs a reason of at least two words, for the "
+                                                "audit log: `@{} merge -f \"why this cannot wait\"`.",
+                                                wiring.repo.handle()));
   }
   if (follows_a_waiting_cancel(wiring.repo, invocation) ||
       head_lags_behind_rebase(wiring.rebase, invocation.number())) {

@@ -3,12 +3,14 @@
 #include <variant>
 
 #include "engine/features/catch_up/catch_up.hpp"
+#include "engine/features/cherry_pick/backports.hpp"
 #include "engine/features/diagnosis/diagnosis.hpp"
 #include "engine/features/diagnosis/log_reading.hpp"
 #include "engine/features/diagnosis/reporting.hpp"
 #include "engine/features/diagnosis/reruns.hpp"
 #include "engine/features/freezes/freezes.hpp"
 #include "engine/features/labels/labels.hpp"
+#include "engine/features/merge/automatic.hpp"
 #include "engine/features/merge/merge.hpp"
 #include "engine/features/queue/queue.hpp"
 #include "engine/features/revert/outcome.hpp"
@@ -21,10 +23,20 @@ namespace {
 struct Router {
   const Transaction& tx;
 
+  void pull_changed(const Pull& pull) const {
+    pull.open ? consider_auto_merge(tx, pull.number) : pull_ended(pull.number);
+  }
+
+  void pull_ended(int pull) const {
+    look_at_revert_pull(tx, pull);
+    look_for_backports(tx, pull);
+  }
+
   void operator()(const Heard& news) const {
     tell_queue(tx, news);
-    if (const auto* change = std::get_if<forge::PullChanged>(&news.event.what); change && !change->pull.open) {
-      look_at_revert_pull(tx, change->pull.number);
+    if (const auto* change = std::get_if<forge::PullChanged>(&news.event.what);
+        change && change->label != merging_label) {
+      pull_changed(change->pull);
     }
     tell_freezes(tx, news);
     tell_labels(tx, news);
@@ -33,7 +45,7 @@ struct Router {
   }
 
   void operator()(const PullFound& news) const {
-    if (!news.pull.open) look_at_revert_pull(tx, news.pull.number);
+    pull_changed(news.pull);
     tell_labels(tx, news);
     schedule_ci_report(tx, news.pull.number);
   }
@@ -65,20 +77,25 @@ struct Router {
   void operator()(const PolicyChanged& news) const {
     tell_queue(tx, news);
     tell_reverts(tx, news);
+    consider_auto_merge(tx, 0);
     tell_labels(tx, news);
     schedule_ci_reports(tx);
     tell_trunk(tx, news);
   }
 
   void operator()(const LandingConfirmed& news) const {
-    look_at_revert_pull(tx, news.landing.pull.number);
+    pull_ended(news.landing.pull.number);
     tell_labels(tx, news);
     tell_trunk(tx, news);
   }
 
   void operator()(const Revised& news) const { tell_merges(tx, news); }
   void operator()(const ExcusesChanged& /*news*/) const { schedule_ci_reports(tx); }
-  void operator()(const MergeChanged& news) const { tell_queue(tx, news); }
+  void operator()(const MergeChanged& news) const {
+    tell_queue(tx, news);
+    // Its head has moved, or another entry may hold.
+    if (news.after.options.automatic && news.after.phase == Phase::cancelled) consider_auto_merge(tx, news.pull);
+  }
   void operator()(const RevertConfirmed& news) const { tell_reverts(tx, news); }
   void operator()(const LabelsVouched& news) const { tell_labels(tx, news); }
   void operator()(const SyncWanted& wanted) const { tx.schedule(SyncBranch{wanted.branch}); }

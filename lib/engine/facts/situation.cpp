@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/merge/automatic.hpp"
 #include "core/merge/stack.hpp"
 #include "store/pulls.hpp"
 
@@ -52,6 +53,15 @@ Judgement judge(const Situation& situation, const MergeOptions& options, Instant
   auto own = std::move(verdicts.back().verdict);
   verdicts.pop_back();
   judgement.verdict = without_facts_about_files(stack_verdict(std::move(own), verdicts), situation);
+  for (std::size_t i = 0; i < situation.layers.size(); ++i) {
+    if (!judgement.approvers[i].empty())
+      judgement.verdict.approvers_in_stack[situation.layers[i].facts.pull.number] = judgement.approvers[i];
+  }
+  if (const auto gone = options.automatic
+                            ? withdrawal(*options.automatic, situation.own().facts, situation.policy->settings.merge)
+                            : std::nullopt) {
+    judgement.verdict.blockers.push_back(*gone);
+  }
   return judgement;
 }
 

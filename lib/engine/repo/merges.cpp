@@ -19,7 +19,10 @@ Circumstances circumstances_of(const Repo& repo, const Transaction& tx, int pull
 
 Decision transition(const Repo& repo, const Transaction& tx, int pull, const MergeEvent& event) {
   const auto current = store::merge_of(tx.db, tx.repo, pull);
-  auto decision = decide(current, event, circumstances_of(repo, tx, pull));
+  auto told = event;
+  if (auto* landed = std::get_if<Landed>(&told); landed != nullptr && landed->asked_on != pull)
+    landed->above = store::merge_of(tx.db, tx.repo, landed->asked_on);
+  auto decision = decide(current, told, circumstances_of(repo, tx, pull));
   if (decision.merge == current) return decision;
   store::save_merge(tx.db, tx.repo, pull, *decision.merge);
   tx.announce(MergeChanged{pull, current, *decision.merge});

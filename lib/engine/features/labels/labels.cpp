@@ -5,6 +5,7 @@
 #include "engine/facts/outdated.hpp"
 #include "engine/features/labels/reminding.hpp"
 #include "engine/features/labels/upkeep.hpp"
+#include "store/label_givers.hpp"
 #include "store/labels.hpp"
 
 namespace mergebot::engine {
@@ -38,6 +39,10 @@ Duties<LabelPorts> label_duties() { return {{keep_up_pull}, {keep_up_issue}, {re
 Step run_label(const LabelPorts& ports, const Invocation& invocation, const LabelCommand& command) {
   const auto decision =
       decide_labels(command, ports.issues.labels(), invocation.commenter.role, ports.repo.settings().labels);
+  ports.repo.write([&](const Transaction& tx) {
+    for (const auto& label : decision.add)
+      store::note_label_giver(tx.db, tx.repo, invocation.number(), label, invocation.commenter.login, tx.now);
+  });
   // Not through the outbox: the next line may be a merge that needs the label.
   if (!decision.add.empty()) ports.issues.add_labels(invocation.number(), decision.add);
   credit_label_command(ports, invocation, decision.add);

@@ -41,7 +41,9 @@ AskedMerge request_for(const MergePorts& ports, const Invocation& invocation, co
   });
   auto situation = read_situation(ports.facts, number);
   if (command.mode == MergeMode::plain) diagnose_in_line(ports.facts, situation);
-  MergeOptions options{.mode = command.mode, .commenter_can_write = invocation.commenter.role >= Role::write};
+  MergeOptions options{.mode = command.mode,
+                       .commenter_can_write = invocation.commenter.role >= Role::write,
+                       .when_ready = command.when_ready};
   if (ignored) {
     options.ignored = *ignored;
   } else if (command.mode == MergeMode::ignore_current) {
@@ -69,7 +71,8 @@ AskedMerge request_for(const MergePorts& ports, const Invocation& invocation, co
                      .target = situation.target,
                      .requester = invocation.commenter.login,
                      .options = std::move(options),
-                     .reason = command.reason},
+                     .reason = command.reason,
+                     .priority = command.priority},
            .verdict = std::move(verdict),
            .reopened = closed_since_landing && situation.pull().open}};
 }

@@ -53,12 +53,18 @@ Step assess_merge(const MergePorts& ports, const Task& task, Run& run) {
   return run.done(apply, goes_on_waiting ? store::Durability::deferred : store::Durability::on_disk);
 }
 
+Step give_up_landing(const MergePorts& ports, const Land& task, Run& run, const std::string& error) {
+  const bool overdue = deadline_of_landing(ports.repo, task, Instant{}) <= ports.repo.now();
+  return give_up_merge(ports, task, run,
+                       overdue ? "merge.timeout has passed, and landing still fails: " + error : error);
+}
+
 }  // namespace
 
 Duties<MergePorts> merge_duties() {
   return {{assess_merge<Advance>, {.give_up = give_up_merge}},
           {assess_merge<JudgeAfresh>, {.give_up = give_up_merge}},
-          {take_turn_on_branch, {.give_up = give_up_merge, .deadline = deadline_of_landing}}};
+          {take_turn_on_branch, {.give_up = give_up_landing, .deadline = deadline_of_landing}}};
 }
 
 void tell_merges(const Transaction& tx, const Revised& news) {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/features/cherry_pick/ports.hpp"
+
+/// Cherry-picks that the labels of `labels.backport` ask for.
+namespace mergebot::engine {
+
+[[nodiscard]] Duties<CherryPickPorts> backport_duties();
+
+/// The PR has landed, or has got a label since.
+void look_for_backports(const Transaction& tx, int pull);
+
+}  // namespace mergebot::engine
