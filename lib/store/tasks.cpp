@@ -35,8 +35,10 @@ std::optional<Task> next_task(Db& db, Instant now,
   std::optional<std::int64_t> chosen;
   db.each(
       "SELECT id, repo, lane FROM tasks AS task WHERE due_at <= ? AND NOT EXISTS ("
-      "SELECT 1 FROM tasks WHERE ordered AND repo = task.repo AND lane = task.lane AND id < task.id "
-      "AND (NOT stuck OR (thread != '' AND thread = task.thread))) "
+      "SELECT 1 FROM tasks AS earlier WHERE ordered AND repo = task.repo AND lane = task.lane AND id < task.id "
+      "AND ((thread != '' AND thread = task.thread) OR NOT (stuck OR thread != '' AND EXISTS ("
+      "SELECT 1 FROM tasks WHERE ordered AND repo = task.repo AND lane = task.lane AND id < earlier.id "
+      "AND thread = earlier.thread AND stuck)))) "
       "ORDER BY due_at, id",
       {now}, [&](Row& row) {
         const auto id = row.integer();

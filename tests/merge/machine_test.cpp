@@ -63,7 +63,7 @@ TEST_CASE("a request that must wait says so once, and sets its deadlines") {
   auto asked = merge_in(Phase::waiting);
   asked.announced = false;
   const auto first = step(std::nullopt, MergeRequested{asked, verdict_with(BlockerKind::check_pending)});
-  CHECK(effects_of(first) == Strings{"+merging", "audit merge_started", "### Merge started", "wake 1h", "wake 400m"});
+  CHECK(effects_of(first) == Strings{"+merging", "audit merge_started", "### Merge started", "wake 400m"});
   const auto second = step(first.merge, assessed(Facts::fresh, verdict_with(BlockerKind::check_pending)), 2h);
   CHECK(effects_of(second) == Strings{"wake 400m"});
 }

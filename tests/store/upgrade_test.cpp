@@ -2,6 +2,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "core/commands/parser.hpp"
+#include "store/commands.hpp"
 #include "store/documents.hpp"
 #include "store/merges.hpp"
 #include "store/repos.hpp"
@@ -60,6 +62,40 @@ TEST_CASE("a filled database of every released format opens whole, with the sche
     ++formats;
   }
   CHECK(formats > 0);
+}
+
+TEST_CASE("commands that format 8 had not run yet are parsed, and a cancel gets its own lane") {
+  const testing::TemporaryDirectory directory;
+  const auto file = directory.path() / "old.db";
+  load_dump(std::filesystem::path(MERGEBOT_RELEASED_FORMATS) / "8.sql", file);
+  Db(file).run_script(R"(
+    INSERT INTO tasks (repo, lane, kind, number, fields, ordered, created_at, due_at, failures) VALUES
+      (1, 'pull:5', 'command', 5, '{"line":"merge -f \"on fire\"","remark":"1"}', 1, 0, 0, 7),
+      (1, 'pull:5', 'command', 5, '{"line":"cancel","remark":"2"}', 1, 0, 0, 0),
+      (1, 'pull:5', 'remark', 5, '{"remark":"3"}', 1, 0, 0, 0))");
+
+  Store(file).read([](Db& db) {
+    CHECK(db.all("SELECT kind || ' in ' || lane FROM tasks WHERE ordered ORDER BY id", {}, &Row::text) ==
+          Strings{"command in pull:5", "cancel in cancel:5", "remark in inbox:5"});
+    const auto fields = db.first("SELECT fields FROM tasks WHERE kind = 'command'", {}, &Row::fields).value();
+    const auto merge = std::get<MergeCommand>(decode_command(fields.at("command")));
+    CHECK(merge.mode == MergeMode::force);
+    CHECK(merge.reason == "on fire");
+  });
+}
+
+TEST_CASE("a stored command keeps all that was parsed") {
+  const auto stored = [](const char* line) { return decode_command(encode_command(parse_command(line))); };
+  const auto merge = std::get<MergeCommand>(stored("merge -g -w -p low -r main"));
+  CHECK((merge.mode == MergeMode::green && merge.when_ready && merge.priority == Priority::low && merge.rebase));
+  CHECK(merge.rebase_onto == "main");
+  CHECK_FALSE(std::get<MergeCommand>(stored("merge")).priority);
+  CHECK(std::get<CherryPickCommand>(stored("cherry-pick --onto b -c critical --fixes 7")).fixes == "7");
+  CHECK(std::get<RevertCommand>(stored("revert -m 'a b' -c weird")).message == "a b");
+  CHECK(std::get<LabelCommand>(stored("label a b")).names == Strings{"a", "b"});
+  for (const auto* line : {"cancel", "status", "drci", "retry", "try", "help", "rebase -s", "nonsense"}) {
+    CHECK(stored(line).index() == parse_command(line).index());
+  }
 }
 
 }  // namespace

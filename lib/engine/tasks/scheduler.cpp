@@ -66,7 +66,10 @@ std::optional<store::Task> Scheduler::claim() {
   auto task = store_.read([&](store::Db& db) { return store::next_task(db, now, acceptable); });
   if (!task) return std::nullopt;
   busy_since_[{task->repo, task->lane}] = now;
-  if (const auto setback = setbacks_.extract(task->id)) task->failures = setback.mapped().failures;
+  if (const auto setback = setbacks_.extract(task->id)) {
+    task->failures = setback.mapped().failures;
+    task->failing_since = setback.mapped().failing_since;
+  }
   return task;
 }
 
@@ -106,7 +109,7 @@ std::string_view Scheduler::attempt(store::Task& task, std::optional<Setback>& s
     error = fmt::format("{}; then: {}", error, error_text(fault));
   }
 
-  setback = {task.failures, retry_at};
+  setback = {task.failures, task.failing_since, retry_at};
   task.stuck = told || task.failures >= failures_of_a_stuck_task;
   store_.write([&](store::Db& db) { store::fail_task(db, task, retry_at, error); });
   setback.reset();

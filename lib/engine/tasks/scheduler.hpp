@@ -37,6 +37,7 @@ class Scheduler {
   /// A failure that could not be saved, as on a full disk.
   struct Setback {
     int failures = 0;
+    Instant failing_since;
     Instant retry_at;
   };
 

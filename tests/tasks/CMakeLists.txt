@@ -1,0 +1,1 @@
+mergebot_tests(tasks mergebot::engine spdlog::spdlog)
