@@ -24,6 +24,8 @@ data_dir: data                # the database, git mirrors and generated secrets
 # handles: [mergebot]         # what people type after "@"; by default the App's or account's name
 
 reconcile_interval: 60s       # how often to look for what webhooks missed
+# Where notices can go, each taking Slack's {"text"}. A repository's `notify` picks channels by name.
+# channels: oncall=https://hooks.example.org/abc, security=https://hooks.example.org/def
 log_level: info               # debug | info | warn | error
 
 # GitHub Enterprise. The API's URL follows from the first unless it is given.

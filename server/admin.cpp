@@ -7,6 +7,7 @@
 
 #include "config/documents.hpp"
 #include "config/yaml.hpp"
+#include "core/gate/gate.hpp"
 #include "core/rules/simulation.hpp"
 #include "policy/names.hpp"
 #include "store/repos.hpp"
@@ -31,6 +32,17 @@ Json describe_version(const store::Document& document) {
           {"source", document.source},
           {"author", stored ? Json(document.author) : Json()},
           {"time", stored ? Json(format_time(document.created_at)) : Json()}};
+}
+
+Json describe_rules(const policy::RulesInForce& rules) {
+  if (!rules.problem.empty()) return {{"rules", nullptr}, {"origin", rules.origin}, {"problem", rules.problem}};
+  return {{"rules", config::rules_to_json(rules.rules)}, {"origin", rules.origin}};
+}
+
+Json describe_settings(const policy::SettingsInForce& settings) {
+  Json described{{"settings", config::settings_to_json(settings.settings)}, {"origins", settings.origins}};
+  if (!settings.problem.empty()) described["problem"] = settings.problem;
+  return described;
 }
 
 Strings given_strings(const nlohmann::json& value, const std::string& field) {
@@ -88,28 +100,23 @@ Simulation parse_simulation(std::string_view text) {
 
 }  // namespace
 
-store::Document find_document(store::Store& store, const std::string& repository, DocumentKind kind,
-                              std::optional<int> version) {
-  if (!version) return engine::current_document(store, repository, kind);
-  const auto found = read_repository(
-      store, repository, [&](store::Db& db, store::RepoId repo) { return store::document(db, repo, kind, *version); });
-  if (!found) throw NotFound(fmt::format("{} has no version {} of its {}", repository, *version, name_of(kind)));
-  return *found;
-}
-
-Json describe_document(DocumentKind kind, const store::Document& document) {
-  Json described = describe_version(document);
-  const std::string field(name_of(kind));
-  try {
-    described[field] = kind == DocumentKind::rules ? config::rules_to_json(engine::rules_of(document))
-                                                   : config::settings_to_json(engine::settings_of(document));
-  } catch (const InputError& error) {
-    // The repository's own rules file is broken. The admin needs the version, and the reason, to replace it.
-    described[field] = nullptr;
-    described["problem"] = error.what();
-  }
-  described["text"] = document.text;
-  return described;
+Json describe_document(store::Store& store, const std::string& subject, DocumentKind kind, std::optional<int> version) {
+  return store.read([&](store::Db& db) {
+    auto layers = policy::layers_of(db, subject);
+    auto& own = layers.top();
+    if (version && *version != own[kind].version) {
+      const auto found = store::document(db, own.id, kind, *version);
+      if (!found) throw NotFound(fmt::format("{} has no version {} of its {}", subject, *version, name_of(kind)));
+      own[kind] = *found;
+    }
+    const auto resolved = policy::resolve(db, layers);
+    Json described = describe_version(own[kind]);
+    described.update(kind == DocumentKind::rules ? describe_rules(resolved.rules)
+                                                 : describe_settings(resolved.settings));
+    described["notes"] = policy::notes_on(db, layers, resolved, kind);
+    described["text"] = own[kind].text;
+    return described;
+  });
 }
 
 Json document_versions(store::Store& store, const std::string& repository, DocumentKind kind) {
@@ -140,10 +147,10 @@ std::string warning_if_unknown(store::Store& store, const std::string& subject) 
 Json simulate_pull(store::Store& store, const std::string& repository, std::string_view facts,
                    const std::optional<Rules>& draft) {
   const Simulation simulation = parse_simulation(facts);
-  const Rules rules =
-      draft ? *draft : engine::rules_of(engine::current_document(store, repository, DocumentKind::rules));
-  const Settings settings = engine::settings_of(engine::current_document(store, repository, DocumentKind::settings));
-  const SimulatedVerdict result = simulate(simulation, rules, settings);
+  const auto resolved = store.read([&](store::Db& db) { return policy::in_force(db, repository); });
+  if (!draft && !resolved.rules.problem.empty()) throw InputError(resolved.rules.problem);
+  const SimulatedVerdict result =
+      simulate(simulation, draft.value_or(resolved.rules.rules), resolved.settings.settings);
   const bool ready = result.verdict == Readiness::ready;
   return {{"verdict", name_of(result.verdict)},
           {"rule", ready ? Json(result.rule) : Json()},

@@ -15,12 +15,10 @@ class NotFound : public InputError {
   using InputError::InputError;
 };
 
-/// The newest, unless `version` is given; then it throws NotFound if there is no such version.
-[[nodiscard]] store::Document find_document(store::Store& store, const std::string& repository,
-                                            store::DocumentKind kind, std::optional<int> version);
-
-/// Its version, its origin, and its values with every default filled in.
-[[nodiscard]] Json describe_document(store::DocumentKind kind, const store::Document& document);
+/// A version of the subject's own, and what is in force with it: the values, where each comes from, and what has no
+/// effect. The newest, unless `version` is given; then it throws NotFound if there is no such version.
+[[nodiscard]] Json describe_document(store::Store& store, const std::string& subject, store::DocumentKind kind,
+                                     std::optional<int> version = std::nullopt);
 
 /// {"versions": [...]}, newest first.
 [[nodiscard]] Json document_versions(store::Store& store, const std::string& repository, store::DocumentKind kind);

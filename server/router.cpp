@@ -70,7 +70,7 @@ Failure current_failure() {
     return {400, error.what()};
   } catch (const NotFound& error) {
     return {404, error.what()};
-  } catch (const engine::StaleVersion& error) {
+  } catch (const policy::StaleVersion& error) {
     return {412, error.what()};
   } catch (const InputError& error) {
     return {422, error.what()};

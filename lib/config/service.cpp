@@ -109,6 +109,25 @@ std::string checked_forge_url(const std::string& text) {
   return url.ends_with(api) ? url.substr(0, url.size() - api.size()) : url;
 }
 
+/// No message shows an entry, since whoever has a channel's URL can post there.
+MapIgnoringCase<std::string> checked_channels(const std::string& text) {
+  MapIgnoringCase<std::string> channels;
+  const auto entries = replace_all(text, "\n", ",");
+  for (const auto entry : split(entries, ",")) {
+    if (trim(entry).empty()) continue;
+    const auto equals = entry.find('=');
+    const std::string name(trim(entry.substr(0, equals)));
+    if (equals == std::string_view::npos || !is_login(name)) {
+      throw InputError(fmt::format("entry {} is not NAME=URL; separate channels with commas", channels.size() + 1));
+    }
+    const std::string url(trim(entry.substr(equals + 1)));
+    if (!http::parse_url(url))
+      throw InputError(fmt::format("the URL of {} must start with https:// or http://", yaml::shown(name)));
+    if (!channels.emplace(name, url).second) throw InputError(yaml::shown(name) + " is given twice; keep one");
+  }
+  return channels;
+}
+
 template <typename Value, typename Check = std::identity>
 auto into(Value Service::*field, Check check = {}) {
   return [field, check](Service& service, const std::string& text) { service.*field = check(text); };
@@ -135,6 +154,7 @@ const std::vector<ServiceSetting>& service_settings() {
       {"allowed_owners", Form::list, into(&Service::allowed_owners, checked_logins)},
       {"handles", Form::list, into(&Service::handles, checked_logins)},
       {"reconcile_interval", Form::text, into(&Service::reconcile_interval, checked_interval)},
+      {"channels", Form::secret, into(&Service::channels, checked_channels)},
       {"https_proxy", Form::text, into(&Service::https_proxy)},
       {"no_proxy", Form::list, into(&Service::no_proxy)},
       {"ca_file", Form::path, into(&Service::ca_file)},

@@ -43,6 +43,7 @@ struct Service {
   Strings allowed_owners;
   Strings handles;  // without "@"
   Duration reconcile_interval = std::chrono::seconds(60);
+  MapIgnoringCase<std::string> channels;  // name to URL, which is a secret
   std::string https_proxy;
   std::string no_proxy;
   std::string ca_file;

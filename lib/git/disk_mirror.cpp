@@ -138,6 +138,11 @@ class DiskMirror final : public Mirror {
     });
   }
 
+  Strings existing_paths(const Id& root, const Strings& paths) override {
+    require_id(root);
+    return with_access([&](const Access& access) { return list_paths(access, root, paths); });
+  }
+
   std::map<std::string, Id> list_folder(const Id& root, const std::string& folder) override {
     require_id(root);
     return with_access([&](const Access& access) {

@@ -71,6 +71,14 @@ std::vector<TreeFile> list_files(const Access& access, const Id& root, const Str
   return files;
 }
 
+Strings list_paths(const Access& access, const Id& root, const Strings& paths) {
+  Call call{.arguments = {"ls-tree", "-z", "--full-tree", "--name-only", root}};
+  add_paths(call.arguments, paths);
+  const auto output = access.output_of(call);
+  const auto names = nul_fields(output);
+  return {names.begin(), names.end()};
+}
+
 std::vector<TreeFile> find_files(const Access& access, const Id& root, const Strings& paths) {
   const std::set<std::string_view> wanted(paths.begin(), paths.end());
   auto files = list_files(access, root, paths);

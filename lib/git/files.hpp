@@ -16,6 +16,7 @@ struct TreeFile {
 
 /// The regular files at `paths` and, for a path that ends in "/", directly in it.
 [[nodiscard]] std::vector<TreeFile> list_files(const Access& access, const Id& root, const Strings& paths);
+[[nodiscard]] Strings list_paths(const Access& access, const Id& root, const Strings& paths);
 /// Those of `paths` that are regular files under `root`.
 [[nodiscard]] std::vector<TreeFile> find_files(const Access& access, const Id& root, const Strings& paths);
 /// The contents, fetched in one batch if need be. Nothing if together they are larger than `max_bytes`.

@@ -111,6 +111,8 @@ class Mirror {
   /// Nothing if there is no regular file at `path`. Throws InputError for one larger than `max_bytes`.
   [[nodiscard]] virtual std::optional<std::string> read_file(const Id& root, const std::string& path,
                                                              std::size_t max_bytes) = 0;
+  /// Those of `paths` at which there is anything: a file, a link, a folder or a submodule. Fetches nothing.
+  [[nodiscard]] virtual Strings existing_paths(const Id& root, const Strings& paths) = 0;
   /// The regular files directly in `folder`: each one's path and the id of its content. Fetches nothing.
   [[nodiscard]] virtual std::map<std::string, Id> list_folder(const Id& root, const std::string& folder) = 0;
   /// The contents with those ids, fetched together. Nothing if together they are larger than `max_bytes`.

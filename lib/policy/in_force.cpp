@@ -9,7 +9,6 @@
 #include "config/layers.hpp"
 #include "core/model/pull.hpp"
 #include "policy/names.hpp"
-#include "store/repos.hpp"
 
 namespace mergebot::policy {
 namespace {
@@ -17,13 +16,14 @@ namespace {
 using store::Document;
 using store::DocumentKind;
 
+Layer layer_in_row(store::Db& db, std::string subject, store::RepoId id) {
+  return {std::move(subject), id, store::latest_document(db, id, DocumentKind::rules),
+          store::latest_document(db, id, DocumentKind::settings)};
+}
+
 Layer layer_named(store::Db& db, std::string subject) {
-  Layer layer{std::move(subject)};
-  const auto row = store::repo_named(db, layer.subject);
-  if (!row) return layer;
-  layer.id = row->id;
-  for (const auto kind : document_kinds) layer[kind] = store::latest_document(db, row->id, kind);
-  return layer;
+  const auto row = store::repo_named(db, subject);
+  return row ? layer_in_row(db, std::move(subject), row->id) : Layer{std::move(subject)};
 }
 
 /// A file of OWNER/.github counts once, as the owner's.
@@ -115,6 +115,12 @@ Layers layers_of(store::Db& db, std::string_view subject) {
   return {layer_named(db, owner_of(subject)), is_owner(subject) ? Layer{} : layer_named(db, std::string(subject))};
 }
 
+Layers layers_of(store::Db& db, const store::Repo& repo) {
+  // One that has lost its name to another still has its own documents.
+  const auto& name = repo.remote.name;
+  return {layer_named(db, owner_of(name)), layer_in_row(db, name.empty() ? "/" : name, repo.id)};
+}
+
 InForce resolve(store::Db& db, const Layers& layers) {
   InForce result;
   lay_settings(db, layers.owner, result.settings);
@@ -126,9 +132,14 @@ InForce resolve(store::Db& db, const Layers& layers) {
 InForce in_force(store::Db& db, std::string_view subject) { return resolve(db, layers_of(db, subject)); }
 
 Settings settings_of(store::Db& db, store::RepoId repo) {
-  auto layers = layers_of(db, store::repo(db, repo).remote.name);
+  auto layers = layers_of(db, store::repo(db, repo));
   layers.owner.rules = layers.repository.rules = {};
   return resolve(db, layers).settings.settings;
+}
+
+Policy for_the_gate(InForce resolved) {
+  return {std::move(resolved.rules.rules), std::move(resolved.rules.problem), std::move(resolved.settings.settings),
+          std::move(resolved.settings.problem)};
 }
 
 Strings notes_on(store::Db& db, const Layers& layers, const InForce& resolved, DocumentKind kind) {

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "core/model/rule.hpp"
-#include "core/model/settings.hpp"
+#include "core/rules/facts.hpp"
 #include "store/documents.hpp"
+#include "store/repos.hpp"
 
 /// Which rules and settings serve a repository or an owner, and where each comes from. It asks only the database.
 namespace mergebot::policy {
@@ -44,6 +44,7 @@ struct Layers {
 };
 
 [[nodiscard]] Layers layers_of(store::Db& db, std::string_view subject);
+[[nodiscard]] Layers layers_of(store::Db& db, const store::Repo& repo);
 
 struct RulesInForce {
   Rules rules;       // none if there is a problem
@@ -69,6 +70,7 @@ struct InForce {
 [[nodiscard]] InForce resolve(store::Db& db, const Layers& layers);
 [[nodiscard]] InForce in_force(store::Db& db, std::string_view subject);
 [[nodiscard]] Settings settings_of(store::Db& db, store::RepoId repo);
+[[nodiscard]] Policy for_the_gate(InForce resolved);
 
 /// Sentences on what is written somewhere and has no effect: hidden files and overruled keys.
 [[nodiscard]] Strings notes_on(store::Db& db, const Layers& layers, const InForce& resolved, store::DocumentKind kind);

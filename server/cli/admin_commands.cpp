@@ -1,11 +1,14 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <cstdio>
 #include <iostream>
 
 #include "base/clock.hpp"
 #include "config/documents.hpp"
 #include "config/files.hpp"
+#include "config/layers.hpp"
+#include "policy/names.hpp"
 #include "server/admin.hpp"
 #include "server/cli/commands.hpp"
 
@@ -16,7 +19,7 @@ using server::Json;
 using store::DocumentKind;
 
 std::filesystem::path database_file(const Arguments& arguments, bool may_create) {
-  engine::check_repository_name(arguments.repository);
+  policy::check_subject_name(arguments.repository);
   return may_create ? database_to_write(arguments) : existing_database(arguments);
 }
 
@@ -35,27 +38,52 @@ auto parse_from(const std::string& file, const std::string& bytes, Parse parse) 
   }
 }
 
-std::string read_valid_document(const Arguments& arguments) {
+/// Whether it fits the owner's settings shows only once the database is open.
+std::string read_document(const Arguments& arguments) {
   std::string bytes = read_input(arguments.file);
   // A pipe whose first command failed must not reset a repository to the defaults.
   if (bytes.empty()) throw InputError("the input is empty");
   if (arguments.kind == DocumentKind::rules) {
     parse_from(arguments.file, bytes, config::parse_rules);
   } else {
-    parse_from(arguments.file, bytes, config::parse_settings);
+    parse_from(arguments.file, bytes,
+               [](const std::string& text) { return config::lay_over({}, text, config::Level::owner); });
   }
   return bytes;
 }
 
-engine::Edit edit_from(const Arguments& arguments) {
+policy::Edit edit_from(const Arguments& arguments) {
   return {arguments.repository, arguments.kind, author_of(arguments), arguments.expected_version, SystemClock().now()};
 }
 
 void print_json(const Json& value) { fmt::print("{}", server::to_text(value)); }
 
-void print_stored(const Arguments& arguments, const store::Document& document) {
-  if (arguments.json) return print_json(server::describe_document(arguments.kind, document));
-  fmt::print("Stored version {} of the {} of {}.\n", document.version, name_of(arguments.kind), arguments.repository);
+void print_remarks(const Json& described) {
+  if (described.contains("problem")) print_warning("Nothing can land: " + described.at("problem").get<std::string>());
+  for (const auto& note : described.at("notes")) print_warning(note.get<std::string>());
+}
+
+/// On standard error, so that what `get` prints can be stored again.
+void print_origins(const Json& described) {
+  if (described.contains("origin")) return print_warning("In force: " + described.at("origin").get<std::string>());
+  for (const auto& origin : described.at("origins").items()) {
+    const auto& value = described.at("settings").at(Json::json_pointer("/" + replace_all(origin.key(), ".", "/")));
+    print_warning(fmt::format("{}: {}  # {}", origin.key(), value.dump(), origin.value().get<std::string>()));
+  }
+  print_warning("Every other key has its default.");
+}
+
+void print_edited(const Arguments& arguments, store::Store& store, std::string_view news) {
+  const auto described = server::describe_document(store, arguments.repository, arguments.kind);
+  arguments.json ? print_json(described) : fmt::print("{}\n", news);
+  print_warning(server::warning_if_unknown(store, arguments.repository));
+  print_remarks(described);
+}
+
+void print_stored(const Arguments& arguments, store::Store& store, const store::Document& document) {
+  print_edited(arguments, store,
+               fmt::format("Stored version {} of the {} of {}.", document.version, name_of(arguments.kind),
+                           arguments.repository));
 }
 
 /// Other people's text, with nothing left in it that a terminal would obey.
@@ -66,23 +94,44 @@ std::string cell(const Json& row, const char* field) { return one_line(row.at(fi
 void show_document(const Arguments& arguments) {
   store::Store store(database_file(arguments, false));
   print_warning(server::warning_if_unknown(store, arguments.repository));
-  const auto document = server::find_document(store, arguments.repository, arguments.kind, arguments.version);
-  const Json described = server::describe_document(arguments.kind, document);
+  const Json described = server::describe_document(store, arguments.repository, arguments.kind, arguments.version);
   if (arguments.json) return print_json(described);
-  if (described.contains("problem")) fmt::print(stderr, "This file is not valid: {}\n", cell(described, "problem"));
-  if (document.text.empty()) return print_json(described.at(std::string(name_of(arguments.kind))));
-  fmt::print("{}{}", document.text, document.text.ends_with('\n') ? "" : "\n");
+  const auto text = described.at("text").get<std::string>();
+  if (text.empty()) {
+    print_json(described.at(std::string(name_of(arguments.kind))));
+  } else {
+    fmt::print("{}{}", text, text.ends_with('\n') ? "" : "\n");
+  }
+  std::fflush(stdout);
+  print_origins(described);
+  print_remarks(described);
 }
 
 void set_document(const Arguments& arguments) {
-  const std::string bytes = read_valid_document(arguments);
+  const std::string bytes = read_document(arguments);
   store::Store store(database_file(arguments, true));
-  print_stored(arguments, engine::save_document(store, edit_from(arguments), bytes));
-  print_warning(server::warning_if_unknown(store, arguments.repository));
+  const auto save = [&](const std::string& text) { return engine::save_document(store, edit_from(arguments), text); };
+  print_stored(arguments, store, parse_from(arguments.file, bytes, save));
+}
+
+void unset_document(const Arguments& arguments) {
+  store::Store store(database_file(arguments, false));
+  engine::unset_document(store, edit_from(arguments));
+  print_edited(
+      arguments, store,
+      fmt::format("No stored {} serve {} now; the history stays.", name_of(arguments.kind), arguments.repository));
 }
 
 void check_document(const Arguments& arguments) {
-  read_valid_document(arguments);
+  const std::string bytes = read_document(arguments);
+  if (!arguments.repository.empty()) {
+    store::Store store(database_file(arguments, false));
+    parse_from(arguments.file, bytes, [&](const std::string& text) {
+      return store.read([&](store::Db& db) { return policy::try_out(db, arguments.repository, arguments.kind, text); });
+    });
+  } else if (arguments.kind == DocumentKind::settings) {
+    parse_from(arguments.file, bytes, config::parse_settings);
+  }
   fmt::print("The {} are valid.\n", name_of(arguments.kind));
 }
 
@@ -103,7 +152,7 @@ void show_history(const Arguments& arguments) {
 
 void roll_back(const Arguments& arguments) {
   store::Store store(database_file(arguments, false));
-  print_stored(arguments, engine::roll_back_document(store, edit_from(arguments), arguments.version.value()));
+  print_stored(arguments, store, engine::roll_back_document(store, edit_from(arguments), arguments.version.value()));
 }
 
 void simulate_rules(const Arguments& arguments) {

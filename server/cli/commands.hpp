@@ -52,6 +52,7 @@ void back_up(const Arguments& arguments);
 
 void show_document(const Arguments& arguments);
 void set_document(const Arguments& arguments);
+void unset_document(const Arguments& arguments);
 void check_document(const Arguments& arguments);
 void show_schema(const Arguments& arguments);
 void show_history(const Arguments& arguments);

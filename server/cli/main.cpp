@@ -70,7 +70,8 @@ class CommandLine {
 
   CLI::App& add_on_repository(CLI::App& parent, const std::string& name, const std::string& description, Run run_it) {
     CLI::App& command = add(parent, name, description, run_it);
-    command.add_option("repository", arguments_.repository, "OWNER/NAME")->required();
+    command.add_option("repository", arguments_.repository, "OWNER/NAME, or OWNER for all of its repositories")
+        ->required();
     command.add_flag("--json", arguments_.json, "Print what the admin API would answer");
     add_location(command);
     return command;
@@ -88,12 +89,17 @@ class CommandLine {
   CLI::App& add_document_commands(store::DocumentKind kind, const std::string& description) {
     CLI::App& group = *app_.add_subcommand(std::string(name_of(kind)), description)->require_subcommand(0, 1);
     group.callback([this, kind] { arguments_.kind = kind; });
-    add_on_repository(group, "get", "Print the file as it was stored", show_document)
+    add_on_repository(group, "get", "Print the file as it was stored, and where each value comes from", show_document)
         .add_option("--version", arguments_.version, "An earlier version");
     CLI::App& set = add_on_repository(group, "set", "Store a file as the newest version", set_document);
     add_file(set, "YAML or JSON");
     add_edit_options(set);
-    add_file(add(group, "check", "Say whether a file is valid; needs no database", check_document), "YAML or JSON");
+    add_edit_options(add_on_repository(group, "unset", "Follow the file, or the owner's, again", unset_document));
+    CLI::App& check = add(group, "check", "Say whether a file is valid; needs no database", check_document);
+    add_file(check, "YAML or JSON");
+    check.add_option("--repo", arguments_.repository, "Also whether it fits the owner's settings, from the database")
+        ->type_name("OWNER/NAME");
+    add_location(check);
     add(group, "schema", "Print the JSON Schema of the file, for editors", show_schema);
     add_on_repository(group, "history", "List the versions, newest first", show_history);
     CLI::App& back = add_on_repository(group, "rollback", "Store an earlier version again as the newest", roll_back);

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
-#include "engine/app/documents.hpp"
 #include "engine/features/queue/view.hpp"
+#include "policy/names.hpp"
 #include "server/routes/routes.hpp"
 #include "store/repos.hpp"
 
@@ -43,7 +43,7 @@ Json describe_queue(const engine::QueueView& view) {
 
 http::Response get_queues(const Backend& backend, const Call& call) {
   const std::string repository = call.path.at("owner") + "/" + call.path.at("name");
-  engine::check_repository_name(repository);
+  policy::check_repository_name(repository);
   Json queues = Json::array();
   backend.store.read([&](store::Db& db) {
     const auto repo = store::repo_named(db, repository);

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <limits>
 
+#include "policy/names.hpp"
 #include "server/admin.hpp"
 #include "server/audit_log.hpp"
 #include "server/routes/routes.hpp"
@@ -13,10 +14,13 @@ namespace {
 
 using store::DocumentKind;
 
-std::string repository_of(const Call& call) {
-  std::string repository = call.path.at("owner") + "/" + call.path.at("name");
-  engine::check_repository_name(repository);
-  return repository;
+/// A repository or, on an owner's routes, the owner.
+std::string subject_of(const Call& call) {
+  const auto& owner = call.path.at("owner");
+  const bool of_repository = call.path.contains("name");
+  policy::check_repository_name(of_repository ? owner + "/" + call.path.at("name") : policy::home_of(owner));
+  if (!policy::is_owner(owner)) throw InputError("an owner's name has no slash");
+  return of_repository ? owner + "/" + call.path.at("name") : owner;
 }
 
 template <typename Number>
@@ -38,34 +42,45 @@ std::optional<int> expected_version(const http::Request& request) {
   return whole_number<int>(tag, "the version in If-Match");
 }
 
-engine::Edit edit_of(const Backend& backend, DocumentKind kind, const Call& call) {
+policy::Edit edit_of(const Backend& backend, DocumentKind kind, const Call& call) {
   // The token is all that is proved, so the prefix keeps a claimed name apart from GitHub's logins.
   const std::string claimed = shorten(one_line(http::header(call.request.headers, "X-Mergebot-Author")), 100);
   std::string author = call.caller.empty() ? "api" : call.caller;
   if (!claimed.empty()) author += ":" + claimed;
-  return {repository_of(call), kind, std::move(author), expected_version(call.request), backend.clock.now()};
+  return {subject_of(call), kind, std::move(author), expected_version(call.request), backend.clock.now()};
 }
 
-http::Response document_response(DocumentKind kind, const store::Document& document) {
-  http::Response response = json_response(describe_document(kind, document));
-  response.headers["ETag"] = fmt::format("\"{}\"", document.version);
+http::Response document_response(const Backend& backend, DocumentKind kind, const Call& call,
+                                 std::optional<int> version) {
+  const auto subject = subject_of(call);
+  Json described = describe_document(backend.store, subject, kind, version);
+  if (auto warning = warning_if_unknown(backend.store, subject); !warning.empty())
+    described["warning"] = std::move(warning);
+  http::Response response = json_response(described);
+  response.headers["ETag"] = fmt::format("\"{}\"", described.at("version").get<int>());
   return response;
 }
 
 http::Response get_document(const Backend& backend, DocumentKind kind, const Call& call) {
   std::optional<int> version;
   if (call.path.contains("version")) version = whole_number<int>(call.path.at("version"), "the version");
-  return document_response(kind, find_document(backend.store, repository_of(call), kind, version));
+  return document_response(backend, kind, call, version);
+}
+
+http::Response delete_document(const Backend& backend, DocumentKind kind, const Call& call) {
+  return document_response(backend, kind, call,
+                           engine::unset_document(backend.store, edit_of(backend, kind, call)).version);
 }
 
 http::Response put_document(const Backend& backend, DocumentKind kind, const Call& call) {
   // A client that forgot its body must not reset a repository to the defaults.
   if (call.request.body.empty()) throw InputError("the body is empty; send the YAML or JSON file as the body");
-  return document_response(kind, engine::save_document(backend.store, edit_of(backend, kind, call), call.request.body));
+  const auto stored = engine::save_document(backend.store, edit_of(backend, kind, call), call.request.body);
+  return document_response(backend, kind, call, stored.version);
 }
 
 http::Response get_versions(const Backend& backend, DocumentKind kind, const Call& call) {
-  return json_response(document_versions(backend.store, repository_of(call), kind));
+  return json_response(document_versions(backend.store, subject_of(call), kind));
 }
 
 http::Response post_rollback(const Backend& backend, DocumentKind kind, const Call& call) {
@@ -74,12 +89,12 @@ http::Response post_rollback(const Backend& backend, DocumentKind kind, const Ca
   if (!version.is_number_unsigned() || version.get<std::uint64_t>() > std::numeric_limits<int>::max()) {
     throw InputError("`version` must be the number of the version to go back to");
   }
-  return document_response(kind,
-                           engine::roll_back_document(backend.store, edit_of(backend, kind, call), version.get<int>()));
+  const auto stored = engine::roll_back_document(backend.store, edit_of(backend, kind, call), version.get<int>());
+  return document_response(backend, kind, call, stored.version);
 }
 
 http::Response post_simulation(const Backend& backend, const Call& call) {
-  return json_response(simulate_pull(backend.store, repository_of(call), call.request.body));
+  return json_response(simulate_pull(backend.store, subject_of(call), call.request.body));
 }
 
 http::Response get_audit(const Backend& backend, const Call& call) {
@@ -93,7 +108,7 @@ http::Response get_audit(const Backend& backend, const Call& call) {
     if (!includes({"", "1", "true", "0", "false"}, value)) throw HttpError(400, "`bypasses` must be 1 or 0");
     query.bypasses = value != "0" && value != "false";
   }
-  return json_response(describe_audit_page(read_audit_page(backend.store, repository_of(call), query)));
+  return json_response(describe_audit_page(read_audit_page(backend.store, subject_of(call), query)));
 }
 
 Json describe_check(const Check& check) {
@@ -108,7 +123,7 @@ Json describe_check(const Check& check) {
 }
 
 http::Response get_pull(const Backend& backend, const Call& call) {
-  const std::string repository = repository_of(call);
+  const std::string repository = subject_of(call);
   const int number = whole_number<int>(call.path.at("number"), "the pull request's number");
   const auto view = backend.engine.view_pull(repository, number);
   if (!view) throw NotFound(fmt::format("{} has no pull request {}, or has sent no webhook yet", repository, number));
@@ -130,22 +145,25 @@ http::Response get_pull(const Backend& backend, const Call& call) {
 
 void add_repository_routes(Routes& routes, const Backend& backend) {
   const auto add = [&](const char* method, const std::string& path, WorkerPool& pool, auto answer, auto... extra) {
-    routes.push_back(
-        {method, "/api/v1/repos/{owner}/{name}/" + path, on(pool, std::bind_front(answer, backend, extra...))});
+    routes.push_back({method, path, on(pool, std::bind_front(answer, backend, extra...))});
   };
+  const std::string repository = "/api/v1/repos/{owner}/{name}/";
   WorkerPool& database = backend.pools.database;
-  for (const DocumentKind kind : {DocumentKind::rules, DocumentKind::settings}) {
-    const std::string name(name_of(kind));
-    add("GET", name, database, get_document, kind);
-    add("PUT", name, database, put_document, kind);
-    add("GET", name + "/versions", database, get_versions, kind);
-    add("GET", name + "/versions/{version}", database, get_document, kind);
-    add("POST", name + "/rollback", database, post_rollback, kind);
+  for (const auto& subject : {repository, std::string("/api/v1/owners/{owner}/")}) {
+    for (const DocumentKind kind : policy::document_kinds) {
+      const std::string path = subject + std::string(name_of(kind));
+      add("GET", path, database, get_document, kind);
+      add("PUT", path, database, put_document, kind);
+      add("DELETE", path, database, delete_document, kind);
+      add("GET", path + "/versions", database, get_versions, kind);
+      add("GET", path + "/versions/{version}", database, get_document, kind);
+      add("POST", path + "/rollback", database, post_rollback, kind);
+    }
+    add("GET", subject + "audit", database, get_audit);
   }
-  add("POST", "rules/simulate", database, post_simulation);
+  add("POST", repository + "rules/simulate", database, post_simulation);
   routes.back().scope = store::Scope::read;
-  add("GET", "audit", database, get_audit);
-  add("GET", "pulls/{number}", backend.pools.forge, get_pull);
+  add("GET", repository + "pulls/{number}", backend.pools.forge, get_pull);
 }
 
 }  // namespace mergebot::server

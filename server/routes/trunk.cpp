@@ -3,8 +3,8 @@
 
 #include <charconv>
 
-#include "engine/app/documents.hpp"
 #include "engine/features/trunk/view.hpp"
+#include "policy/names.hpp"
 #include "server/admin.hpp"
 #include "server/routes/routes.hpp"
 
@@ -16,7 +16,7 @@ constexpr int most_trunk_commits = 500;
 
 std::string viewed_repository(const Call& call) {
   std::string repository = call.path.at("owner") + "/" + call.path.at("name");
-  engine::check_repository_name(repository);
+  policy::check_repository_name(repository);
   return repository;
 }
 

@@ -6,10 +6,11 @@
 #include <map>
 #include <vector>
 
-#include "engine/app/documents.hpp"
 #include "git/mirror.hpp"
+#include "policy/in_force.hpp"
 #include "server/data_directory.hpp"
 #include "server/setup/manifest.hpp"
+#include "server/setup/policy_findings.hpp"
 #include "store/format.hpp"
 #include "store/repos.hpp"
 
@@ -89,7 +90,8 @@ class Examination {
                       "Back it up; the next start upgrades it"});
     }
     for (const auto& repo : store::repos(db)) {
-      const Settings settings = engine::settings_of(store::latest_document(db, repo.id, store::DocumentKind::settings));
+      const Settings settings = policy::settings_of(db, repo.id);
+      for (const auto& finding : judge_policy(db, repo, service_.channels)) report_(finding);
       methods_[repo.remote.name] = settings.queue.enabled ? MergeMethod::push : settings.merge.method;
       known_.push_back(repo.remote);
     }

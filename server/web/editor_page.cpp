@@ -1,6 +1,8 @@
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "config/documents.hpp"
+#include "config/layers.hpp"
 #include "engine/app/documents.hpp"
 #include "server/secrets.hpp"
 #include "server/web/diff.hpp"
@@ -103,12 +105,15 @@ Value describe_review(const RepoVisit& at, const EditorView& view) {
                 {"changes", list_of(changes, describe)}};
 }
 
-Value approvers_under(const RepoVisit& at, const Document& rules) {
-  try {
-    return describe_approvers(engine::rules_of(rules), at.visit.query("paths"));
-  } catch (const InputError&) {
-    return false;  // the rules file is broken, as the page says
-  }
+List describe_origins(const policy::SettingsInForce& settings) {
+  const Json values = config::settings_to_json(settings.settings);
+  return list_of(settings.origins, [&](const auto& origin) {
+    const auto& value = values.at(Json::json_pointer("/" + replace_all(origin.first, ".", "/")));
+    return Object{{"key", origin.first},
+                  {"value", shorten(value.dump(), 300)},
+                  {"from", origin.second},
+                  {"locked", config::is_locked(settings.settings, origin.first)}};
+  });
 }
 
 http::Response render_editor(const RepoVisit& at, const EditorView& view) {
@@ -117,6 +122,9 @@ http::Response render_editor(const RepoVisit& at, const EditorView& view) {
   auto history = at.read([&](store::Db& db) { return store::document_history(db, at.repo.id, view.kind); });
   history.resize(std::min(history.size(), most_versions_listed));
   const auto stored = [&](const Document& each) { return describe_stored_version(at, each, view.current.version); };
+  const auto layers = at.read([&](store::Db& db) { return policy::layers_of(db, at.repo); });
+  const auto resolved = at.read([&](store::Db& db) { return policy::resolve(db, layers); });
+  const auto notes = at.read([&](store::Db& db) { return policy::notes_on(db, layers, resolved, view.kind); });
   Value conflict = false;
   if (view.overtaken) {
     conflict = Object{
@@ -128,7 +136,13 @@ http::Response render_editor(const RepoVisit& at, const EditorView& view) {
                 {"editor_path", editor_path(at, view.kind)},
                 {"can_edit", at.pages.access.may_edit(at.visit.viewer, at.repo)},
                 {"version", view.current.version},
-                {"is_default", view.current.source == store::from_defaults},
+                {"origin", is_rules ? resolved.rules.origin : ""},
+                {"origins", is_rules ? List() : describe_origins(resolved.settings)},
+                {"problem", is_rules ? resolved.rules.problem : resolved.settings.problem},
+                {"notes", list_of(notes,
+                                  [](const std::string& note) {
+                                    return Object{{"note", from_markdown(note)}};
+                                  })},
                 {"follows_file", view.current.source == store::from_repository},
                 {"text", view.text},
                 {"restoring", view.restoring == 0 ? Value(false) : Value(view.restoring)},
@@ -140,18 +154,20 @@ http::Response render_editor(const RepoVisit& at, const EditorView& view) {
                 {"history", list_of(history, stored)},
                 {"example", embedded_files().at("config/" + name + ".yaml")},
                 {"paths", at.visit.query("paths")},
-                {"approvers", is_rules ? approvers_under(at, view.current) : Value(false)}};
+                {"approvers", is_rules && resolved.rules.problem.empty()
+                                  ? describe_approvers(resolved.rules.rules, at.visit.query("paths"))
+                                  : Value(false)}};
   return at.render("/" + name, {"editor", in_words(name), std::move(values), view.status});
 }
 
-engine::Draft parse_draft(DocumentKind kind, const std::string& text) {
-  if (kind == DocumentKind::rules) return {.rules = config::parse_rules(text)};
-  return {.settings = config::parse_settings(text)};
+Policy try_draft(const RepoVisit& at, DocumentKind kind, const std::string& text) {
+  return at.read(
+      [&](store::Db& db) { return policy::for_the_gate(policy::try_out(db, at.repo.remote.name, kind, text)); });
 }
 
 /// Throws StaleVersion if somebody was quicker.
 http::Response save_edit(const RepoVisit& at, const EditorView& view) {
-  const engine::Edit edit{at.repo.remote.name, view.kind, at.visit.viewer.name(), view.current.version, at.now};
+  const policy::Edit edit{at.repo.remote.name, view.kind, at.visit.viewer.name(), view.current.version, at.now};
   store::Store& store = at.pages.backend.store;
   const Document saved = view.restoring != 0 ? engine::roll_back_document(store, edit, view.restoring)
                                              : engine::save_document(store, edit, view.text);
@@ -176,8 +192,13 @@ http::Response editor_page(DocumentKind kind, const RepoVisit& at) {
   if (at.visit.query("saved") == std::to_string(view.current.version)) {
     view.notice = fmt::format("Saved as version {}.", view.current.version);
   }
+  if (kind == DocumentKind::rules && view.current.source == store::from_defaults) {
+    const auto inherited = at.read([&](store::Db& db) { return policy::in_force(db, at.repo.remote.name).rules.text; });
+    if (!inherited.empty()) view.text = inherited;
+    return render_editor(at, view);
+  }
   try {
-    static_cast<void>(parse_draft(kind, view.text));
+    static_cast<void>(try_draft(at, kind, view.text));
   } catch (const InputError& error) {
     view.errors = error.what();
   }
@@ -190,8 +211,8 @@ http::Response submit_edit(DocumentKind kind, const RepoVisit& at) {
   const Document base = version_numbered(at, kind, at.visit.field("version"));
   try {
     read_submitted_text(at, view);
-    if (base.version != view.current.version) throw engine::StaleVersion("another version has been saved");
-    const engine::Draft draft = parse_draft(kind, view.text);
+    if (base.version != view.current.version) throw policy::StaleVersion("another version has been saved");
+    const Policy draft = try_draft(at, kind, view.text);
     if (view.current.source == store::from_admin && view.text == view.current.text) {
       view.notice = "Nothing has changed, so there is nothing to save.";
     } else if (at.visit.field("save") == review_mark(view)) {
@@ -200,7 +221,7 @@ http::Response submit_edit(DocumentKind kind, const RepoVisit& at) {
       if (!at.visit.field("save").empty()) view.notice = "Not saved yet: the text changed after its review.";
       view.review = at.pages.backend.engine.preview(at.repo.id, draft);
     }
-  } catch (const engine::StaleVersion&) {
+  } catch (const policy::StaleVersion&) {
     view.current = current_version(at, kind);
     view.overtaken = base;
     view.status = 409;

@@ -61,7 +61,7 @@ class OverviewReader {
   }
 
   [[nodiscard]] Object summary(const engine::TrunkView& trunk, std::size_t active) const {
-    const BotMode mode = engine::settings_of(store::latest_document(db_, repo_, store::DocumentKind::settings)).mode;
+    const BotMode mode = policy::settings_of(db_, repo_).mode;
     List badges;
     if (at_.repo.remote.id == 0) badges.emplace_back(badge("No webhook yet", "wait"));
     if (mode != BotMode::active) badges.emplace_back(badge(mode == BotMode::paused ? "Paused" : "Observing", "wait"));

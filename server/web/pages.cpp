@@ -34,8 +34,7 @@ http::Response in_repository(Pages& pages, const RepoAnswer& answer, const Visit
 }
 
 http::Response repository_commands(const RepoVisit& at) {
-  const auto settings = engine::settings_of(
-      at.read([&](store::Db& db) { return store::latest_document(db, at.repo.id, store::DocumentKind::settings); }));
+  const auto settings = at.read([&](store::Db& db) { return policy::settings_of(db, at.repo.id); });
   return at.render("/commands", commands_page(at.pages.backend.engine.known_handle(), settings.permissions));
 }
 

@@ -22,7 +22,7 @@ TEST_CASE_METHOD(GateCase, "one refusal names every cause") {
   facts.target = "release/3";
   facts.conflicts = {"src/clash.cpp"};
   facts.submodules = {"third_party/zlib"};
-  facts.breaks_rules_file = "line 4: unknown key";
+  facts.policy_change.rules_error = "line 4: unknown key";
   facts.freeze = 99;
   facts.opinions = {opinion_of("ben", ReviewState::changes_requested)};
   policy.settings.labels.required = {{"notes:*", "internal"}};

@@ -25,7 +25,7 @@ TEST_CASE_METHOD(ServiceFixture, "a bad API request gets its status and its caus
   };
   const std::vector<Case> cases{
       {"GET", "/rulez", "", 404, "no such route"},
-      {"DELETE", "/rules", "", 405, "GET or PUT"},
+      {"POST", "/rules", "", 405, "GET or PUT or DELETE"},
       {"GET", "/rules/versions/7", "", 404, "no version 7"},
       {"GET", "/pulls/1", "", 404, "no pull request 1"},
       {"GET", "/pulls/99999999999", "", 400, "whole number"},

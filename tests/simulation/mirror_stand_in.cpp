@@ -107,6 +107,14 @@ class HubMirror final : public git::Mirror {
   }
 
   /// Here a file's text is its id.
+  Strings existing_paths(const git::Id& root, const Strings& paths) override {
+    return run_on("existing_paths", {root}, [&] {
+      auto existing = paths;
+      std::erase_if(existing, [&](const std::string& path) { return !history_.files(root).contains(path); });
+      return existing;
+    });
+  }
+
   std::map<std::string, git::Id> list_folder(const git::Id& root, const std::string& folder) override {
     return run_on("list_folder", {root}, [&] {
       std::map<std::string, git::Id> listed;

@@ -12,6 +12,7 @@
 #include "base/wildcard.hpp"
 #include "core/gate/html_comments.hpp"
 #include "core/gate/label_requirements.hpp"
+#include "core/gate/policy_files.hpp"
 #include "core/gate/wording.hpp"
 #include "core/rules/standing.hpp"
 
@@ -71,12 +72,6 @@ void gate_on_change(const PullFacts& facts, const MergeSettings& settings, std::
          fmt::format("The PR changes a submodule that its title and description do not mention: {}.",
                      markdown::code_list(paths, most_paths_named)),
          "If that is meant, put the word \"submodule\" or the path in the description. If not, undo it."});
-  }
-  if (!facts.breaks_rules_file.empty()) {
-    blockers.push_back(
-        {BlockerKind::invalid_rules,
-         fmt::format("The PR would make the rules file invalid: {}.", markdown::code(facts.breaks_rules_file, 1000)),
-         "Correct the file and push; `mergebot rules check` tests it."});
   }
 }
 
@@ -139,10 +134,9 @@ Verdict verdict_of_rules(const PullFacts& facts, const Policy& policy, const Mer
     verdict.blockers = review_blockers(findings, facts, policy.settings.merge);
   } else {
     verdict.blockers.push_back({BlockerKind::invalid_rules,
-                                policy.rules_error.empty()
-                                    ? "The repository's list of rules is empty."
-                                    : fmt::format("The rules file on the default branch cannot be read: {}.",
-                                                  markdown::code(policy.rules_error, 1000)),
+                                policy.rules_error.empty() ? "The repository's list of rules is empty."
+                                                           : fmt::format("The rules file cannot be read: {}.",
+                                                                         markdown::code(policy.rules_error, 1000)),
                                 "Ask an admin to correct the rules, or to store new ones with `mergebot rules set`."});
   }
   if (policy.settings.merge.code_owners && !facts.ownership.error.empty()) {
@@ -187,6 +181,7 @@ Verdict evaluate(const PullFacts& facts, const Policy& policy, const MergeOption
   auto verdict = verdict_of_rules(facts, policy, options, now);
   gate_on_state(facts.pull, verdict.blockers);
   gate_on_change(facts, policy.settings.merge, verdict.blockers);
+  for (auto& blocker : policy_file_blockers(facts, policy)) verdict.blockers.push_back(std::move(blocker));
   gate_on_labels(facts.pull.labels, policy.settings.labels, forced, verdict);
   if (const auto& pattern = policy.settings.merge.title_pattern)
     gate_on_title(facts.pull.title, *pattern, verdict.blockers);

@@ -32,7 +32,7 @@ std::string land_anew(std::string_view branch, const Sha& commit) {
 std::optional<std::string> why_revert_needs_review(const Strings& rules_files_changed, Duration age, Duration max_age) {
   Strings causes;
   if (!rules_files_changed.empty()) {
-    causes.push_back(fmt::format("It changes the merge rules in {}.", markdown::code_list(rules_files_changed)));
+    causes.push_back(fmt::format("It changes the rules or settings in {}.", markdown::code_list(rules_files_changed)));
   }
   if (age > max_age) {
     causes.push_back(fmt::format("The landing is older than `merge.revert_max_age`, {}.", format_duration(max_age)));

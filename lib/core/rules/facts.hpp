@@ -18,8 +18,9 @@ namespace mergebot {
 /// What the admins have decided for a repository.
 struct Policy {
   Rules rules;
-  std::string rules_error;  // why the rules file on the default branch cannot be read; then nothing passes
+  std::string rules_error;  // why the rules file cannot be read; then nothing passes
   Settings settings;
+  std::string settings_error;  // likewise; `settings` then come from the last version that could be
 };
 
 /// How the change that a review judged relates to the one that would land.
@@ -36,15 +37,23 @@ struct Changers {
   bool unknown = false;  // somebody has, and there is no record of who
 };
 
+/// What a PR does to the files that hold the policy.
+struct PolicyChange {
+  Strings guarded;          // the changed ones that need an admin's approval
+  std::string rules_error;  // why each would be invalid once it has landed
+  std::string settings_error;
+  bool mends_settings = false;  // it changes the settings file, and all the settings can then be read
+};
+
 struct PullFacts {
   Pull pull;
   std::string default_branch;
-  std::string target;             // the branch it would land on: its base, or the base of its stack
-  Strings files;                  // every changed path, with both names of a renamed file
-  Strings submodules;             // the changed paths that are submodules
-  Strings conflicts;              // paths that do not merge into the target
-  bool changes_nothing = false;   // merging it would leave the target as it is
-  std::string breaks_rules_file;  // why the rules file would be invalid once this has landed
+  std::string target;            // the branch it would land on: its base, or the base of its stack
+  Strings files;                 // every changed path, with both names of a renamed file
+  Strings submodules;            // the changed paths that are submodules
+  Strings conflicts;             // paths that do not merge into the target
+  bool changes_nothing = false;  // merging it would leave the target as it is
+  PolicyChange policy_change;
   std::vector<Opinion> opinions;  // from opinions_on()
   std::optional<Instant> reverted_at;
   People people;  // roles of the author and the reviewers; the teams that the rules name

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <variant>
 
@@ -127,6 +128,11 @@ std::string headed_for(const Repo& repo, const RunCommand& task, const std::stri
 template <typename Task>
 Step run_command(const Wiring& wiring, const Task& task, Run& run) {
   const auto& repo = wiring.repo;
+  // Rights are read when a command runs, and so are the files that give them. Nothing may delay a `cancel`.
+  if (!run.started() && std::is_same_v<Task, RunCommand> &&
+      wiring.parts.policies.refresh(repo, wiring.forge, wiring.mirror, wiring.urgency)) {
+    return run.again();
+  }
   auto invocation = invocation_of(wiring, task.remark, run);
   const auto& login = invocation.commenter.login;
 

@@ -65,6 +65,11 @@ Step Dispatcher::run(const store::Task& task) {
   Run run(wiring.repo, task);
   if (duty.kind.writes && wiring.repo.observing()) return run.wait_until(wiring.repo.now() + hold_while_observing);
   if (!parts_.bot.may_serve(wiring.repo.remote)) return run.done();
+  // A file that has not been read yet may say that the bot only observes.
+  if (duty.kind.writes && !parts_.policies.is_known(wiring.repo) &&
+      parts_.policies.refresh(wiring.repo, wiring.forge, wiring.mirror, urgency)) {
+    return run.again();
+  }
   if (spdlog::should_log(spdlog::level::debug)) spdlog::debug("task runs: {}", describe(task));
   return duty.run(wiring, task, run);
 }

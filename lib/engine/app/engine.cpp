@@ -118,6 +118,6 @@ Role Engine::role_of(const forge::Repository& repository, const std::string& log
   return inside_->forge.project(repository, forge::Urgency::cosmetic)->role_of(login);
 }
 
-Preview Engine::preview(store::RepoId repo, const Draft& draft) { return preview_draft(*inside_, repo, draft); }
+Preview Engine::preview(store::RepoId repo, const Policy& draft) { return preview_draft(*inside_, repo, draft); }
 
 }  // namespace mergebot::engine

@@ -60,7 +60,7 @@ class Engine {
   void refresh_pull(store::RepoId repo, int number);
   [[nodiscard]] Role role_of(const forge::Repository& repository, const std::string& login);
   /// Which open PRs the draft would judge otherwise. Failed checks keep their present classes.
-  [[nodiscard]] Preview preview(store::RepoId repo, const Draft& draft);
+  [[nodiscard]] Preview preview(store::RepoId repo, const Policy& draft);
 
  private:
   struct Inside;

@@ -47,12 +47,10 @@ MergeOptions options_in_force(const FactPorts& ports, const Situation& situation
 
 class Previewer {
  public:
-  Previewer(const FactPorts& ports, const Draft& draft)
-      : ports_(ports), stored_(std::make_shared<Policy>(ports.repo.policy())) {
-    drafted_ =
-        std::make_shared<Policy>(Policy{draft.rules.value_or(stored_->rules), draft.rules ? "" : stored_->rules_error,
-                                        draft.settings.value_or(stored_->settings)});
-  }
+  Previewer(const FactPorts& ports, const Policy& draft)
+      : ports_(ports),
+        stored_(std::make_shared<Policy>(ports.repo.policy())),
+        drafted_(std::make_shared<Policy>(draft)) {}
 
   /// Nothing if the PR cannot be read now.
   std::optional<VerdictChange> judge_twice(const store::KnownPull& pull) {
@@ -109,7 +107,7 @@ RememberedPull remembered_pull(Parts& parts, store::RepoId repo, const store::Kn
           is_up_to_date(ports, situation), situation->own().facts.checks};
 }
 
-Preview preview_draft(Parts& parts, store::RepoId repo, const Draft& draft) {
+Preview preview_draft(Parts& parts, store::RepoId repo, const Policy& draft) {
   auto numbers = parts.records.store.read([&](store::Db& db) { return store::open_pull_numbers(db, repo); });
   Preview preview{.unjudged = static_cast<int>(numbers.size())};
   if (numbers.empty() || !parts.bot.known_identity()) return preview;

@@ -8,6 +8,6 @@
 namespace mergebot::engine {
 
 [[nodiscard]] RememberedPull remembered_pull(Parts& parts, store::RepoId repo, const store::KnownPull& pull);
-[[nodiscard]] Preview preview_draft(Parts& parts, store::RepoId repo, const Draft& draft);
+[[nodiscard]] Preview preview_draft(Parts& parts, store::RepoId repo, const Policy& draft);
 
 }  // namespace mergebot::engine

@@ -25,12 +25,6 @@ struct RememberedPull {
   std::vector<Check> checks;
 };
 
-/// Rules or settings that have not been saved.
-struct Draft {
-  std::optional<Rules> rules;
-  std::optional<Settings> settings;
-};
-
 struct VerdictChange {
   int pull = 0;
   Verdict before;

@@ -34,7 +34,8 @@ Parts::Parts(store::Store& store, forge::Forge& remote, git::Mirrors& git, Clock
 
 Repo Parts::open(store::RepoId repo, std::string delivery) {
   auto stored = records.store.read([&](store::Db& db) { return store::repo(db, repo); });
-  return {records, bot, std::move(stored), policies.stored(repo), std::move(delivery)};
+  auto policy = policies.stored(stored);
+  return {records, bot, std::move(stored), std::move(policy), std::move(delivery)};
 }
 
 }  // namespace mergebot::engine

@@ -34,18 +34,22 @@ struct Parts {
   Metrics metrics;
   Records records;
   Bot bot{forge, options.handles, options.allowed_owners, options.public_url};
-  Policies policies{records.store};
+  Policies policies{records.store, forge, mirrors};
   Situations situations{12000};
   Instant rechecks_due_at;
 };
 
 /// The ports of each part of the engine, plugged in for one task or query about one repository.
 struct Wiring {
-  Wiring(Parts& shared, Repo opened, forge::Urgency urgency)
-      : parts(shared), repo(std::move(opened)), project(parts.forge.project(repo.remote, urgency)) {}
+  Wiring(Parts& shared, Repo opened, forge::Urgency how_urgent)
+      : parts(shared),
+        repo(std::move(opened)),
+        urgency(how_urgent),
+        project(parts.forge.project(repo.remote, urgency)) {}
 
   Parts& parts;
   const Repo repo;
+  const forge::Urgency urgency;
   const std::unique_ptr<forge::Project> project;
   forge::Project& forge = *project;
   const std::unique_ptr<git::Mirror> opened_mirror =
@@ -63,7 +67,8 @@ struct Wiring {
                         .mirror = mirror,
                         .policies = parts.policies,
                         .situations = parts.situations,
-                        .run_jobs = parts.options.run_jobs};
+                        .run_jobs = parts.options.run_jobs,
+                        .urgency = urgency};
   const LandingPorts landing{
       .repo = repo, .refs = forge, .members = forge, .pulls = forge, .ci = forge, .mirror = mirror};
   const CatchUpPorts catch_up{.repo = repo,

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/repo/policy.hpp"
-
 namespace mergebot::engine {
 namespace {
 
@@ -46,9 +44,6 @@ Change work_out_change(git::Mirror& mirror, const Placement& placement) {
   }
   change.files.assign(files.begin(), files.end());
   change.submodules.assign(submodules.begin(), submodules.end());
-  if (!change.tree.empty() && std::ranges::any_of(change.files, is_rules_file)) {
-    change.rules_file_error = rules_file_error(mirror, change.tree);
-  }
   return change;
 }
 

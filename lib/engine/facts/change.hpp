@@ -27,7 +27,6 @@ struct Change {
   Strings submodules;
   Strings conflicts;
   bool empty = false;
-  std::string rules_file_error;
   std::map<std::pair<Sha, Sha>, bool> same_as;  // see is_same_change()
 };
 

@@ -19,6 +19,7 @@ struct FactPorts {
   Policies& policies;
   Situations& situations;
   const RunJobs& run_jobs;
+  forge::Urgency urgency;
 };
 
 }  // namespace mergebot::engine

@@ -36,8 +36,8 @@ class SituationReader {
     read_stack();
     const auto default_tip = reads_.tip(default_branch_);
     if (pull_.open && !situation_.problem) work_out_changes();
-    situation_.policy = default_tip ? ports_.policies.at(ports_.repo, ports_.mirror, *default_tip)
-                                    : ports_.policies.stored(ports_.repo.id);
+    situation_.policy = default_tip ? ports_.policies.at(ports_.repo, ports_.mirror, *default_tip, ports_.urgency)
+                                    : ports_.policies.stored(ports_.repo);
     read_people();
     ports_.repo.write([&](const Transaction& tx) {
       for (const auto& layer : situation_.layers) {
@@ -65,6 +65,7 @@ class SituationReader {
     reads_.want([&] { outages_ = ports_.issues.open_issues(std::string(freeze_label)); });
     reads_.want_reviews(number_);
     reads_.want_tip(default_branch_);
+    reads_.want([&] { ports_.policies.follow_owner(ports_.repo, ports_.urgency); });
     if (guess) {
       revision_ = guess->revision;
       reads_.want_tip(guess->base);
@@ -168,8 +169,7 @@ class SituationReader {
     facts.submodules = layer.change.submodules;
     facts.conflicts = layer.change.conflicts;
     facts.changes_nothing = layer.change.empty;
-    if (situation_.target == default_branch_ && ports_.repo.follows_rules_file())
-      facts.breaks_rules_file = layer.change.rules_file_error;
+    ports_.policies.judge_change(ports_.repo, ports_.mirror, layer.change.placement.onto, layer.change.tree, facts);
     facts.people = reads_.people();
     facts.checks = fold_checks(reads_.ci(facts.pull.head), ports_.repo.bot().login);
     for (const auto& outage : outages_) {

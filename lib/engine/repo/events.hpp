@@ -53,7 +53,7 @@ struct CaughtUp {
   const Settings& settings;
   Duration interval;
 };
-/// An admin has stored rules or settings.
+/// The rules or settings of the repository, or of its owner, have a new version.
 struct PolicyChanged {};
 struct MergeChanged {
   int pull = 0;

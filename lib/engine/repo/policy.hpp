@@ -1,57 +1,69 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/cache.hpp"
+#include "engine/repo/policy_files.hpp"
 #include "engine/repo/repo.hpp"
-#include "store/documents.hpp"
+#include "policy/in_force.hpp"
 
-/// Which rules and settings are in force.
+/// Keeps the policy in force in step with the repositories' files.
 namespace mergebot::engine {
 
-/// Throws InputError only for a broken rules file taken from the repository.
-[[nodiscard]] Rules rules_of(const store::Document& document);
-[[nodiscard]] Settings settings_of(const store::Document& document);
-
-[[nodiscard]] bool is_rules_file(std::string_view path);
-/// Why the rules file in a tree cannot be read; empty if it can, or if there is none.
-[[nodiscard]] std::string rules_file_error(git::Mirror& mirror, const Sha& tree);
-
-struct RulesFile {
-  Sha root;
-  store::Document document;  // the defaults if there is no file
-  std::string unreadable;    // why not even its text could be had
-};
+/// Has everything looked at again in each repository that the subject's rules or settings govern.
+void announce_policy_change(const Transaction& tx, std::string_view subject);
 
 /// Thread-safe.
 class Policies {
  public:
-  explicit Policies(store::Store& store) : store_(store) {}
+  Policies(store::Store& store, forge::Forge& forge, git::Mirrors& mirrors)
+      : store_(store), forge_(forge), mirrors_(mirrors) {}
 
-  [[nodiscard]] std::shared_ptr<const Policy> stored(store::RepoId repo);
-  /// Like stored(), but a rules file that is followed is read at this commit of the default branch.
-  [[nodiscard]] std::shared_ptr<const Policy> at(const Repo& repo, git::Mirror& mirror, const Sha& default_tip);
-  /// Stores the rules file as a new version, if it is followed and has changed.
-  void follow_file(const Repo& repo, git::Mirror& mirror, const Sha& default_tip);
+  [[nodiscard]] std::shared_ptr<const Policy> stored(const store::Repo& repo);
+  /// False until each settings file that counts for the repository has been looked for once.
+  [[nodiscard]] bool is_known(const Repo& repo);
+
+  /// Like stored(), but the files that are followed are read at this commit of the default branch. Nothing may land
+  /// under other settings than `repo` has, so for a landing that throws TransientError.
+  [[nodiscard]] std::shared_ptr<const Policy> at(const Repo& repo, git::Mirror& mirror, const Sha& default_tip,
+                                                 forge::Urgency urgency);
+  /// Says in `facts` what a PR that turns the tree `before` into `after` does to the policy's files.
+  void judge_change(const Repo& repo, git::Mirror& mirror, const Sha& before, const Sha& after, PullFacts& facts);
+
+  // These store what the files now say, as new versions where they are followed.
+  void follow_files(const Repo& repo, git::Mirror& mirror, const Sha& default_tip);
+  /// But for a landing, a recent look is enough. An `OWNER/.github` that was missing is not polled for, since that
+  /// answer is never free.
+  void follow_owner(const Repo& repo, forge::Urgency urgency);
+  /// Asks the forge for every settings file that counts. True if `repo` no longer has the settings in force.
+  [[nodiscard]] bool refresh(const Repo& repo, forge::Refs& refs, git::Mirror& mirror, forge::Urgency urgency);
 
  private:
   struct Parsed {
-    store::Document rules;
-    store::Document settings;
+    policy::Layers layers;
     Policy policy;
   };
+  struct Home {
+    std::optional<forge::Repository> repository;
+    Instant asked_at;
+  };
 
-  [[nodiscard]] store::Document latest(store::RepoId repo, store::DocumentKind kind);
-  [[nodiscard]] std::shared_ptr<const Policy> parse(store::RepoId repo, const store::Document& rules,
-                                                    const store::Document& settings);
-  [[nodiscard]] std::shared_ptr<const RulesFile> file_at(store::RepoId repo, git::Mirror& mirror,
-                                                         const Sha& default_tip);
+  [[nodiscard]] policy::Layers layers_of(const store::Repo& repo);
+  [[nodiscard]] std::shared_ptr<const Policy> parse(store::RepoId repo, const policy::Layers& layers);
+  [[nodiscard]] std::shared_ptr<const PolicyFiles> files_at(std::int64_t forge_id, git::Mirror& mirror, const Sha& tip);
+  void look_at_home(const Repo& repo, forge::Urgency urgency);
+  [[nodiscard]] std::optional<PolicyFiles> read_owners_files(const Repo& repo, forge::Urgency urgency);
 
   store::Store& store_;
+  forge::Forge& forge_;
+  git::Mirrors& mirrors_;
   Cache<store::RepoId, Parsed> parsed_{1000};
-  Cache<store::RepoId, RulesFile> files_{1000};
+  Cache<std::int64_t, PolicyFiles> files_{1000};  // by the forge's id
+  Cache<std::string, Home> homes_{1000};          // by owner, in lower case
 };
 
 }  // namespace mergebot::engine

@@ -6,8 +6,6 @@
 #include <string>
 #include <utility>
 
-#include "store/documents.hpp"
-
 namespace mergebot::engine {
 
 Repo::Repo(Records& records, Bot& bot, store::Repo stored, std::shared_ptr<const Policy> policy, std::string delivery)
@@ -18,10 +16,6 @@ Repo::Repo(Records& records, Bot& bot, store::Repo stored, std::shared_ptr<const
       delivery_(std::move(delivery)) {
   // Asked now, so that no transaction has to wait for the forge.
   static_cast<void>(bot_.identity());
-}
-
-bool Repo::follows_rules_file() const {
-  return query(store::latest_document, store::DocumentKind::rules).source != store::from_admin;
 }
 
 std::string Repo::pull_url(int number) const { return fmt::format("{}/{}/{}", url(), bot_.site().pull_path, number); }

@@ -23,8 +23,6 @@ class Repo : public store::Repo {
   [[nodiscard]] const Policy& policy() const { return *policy_; }
   [[nodiscard]] const Settings& settings() const { return policy_->settings; }
   [[nodiscard]] bool observing() const { return settings().mode == BotMode::observe; }
-  /// True until an admin stores rules.
-  [[nodiscard]] bool follows_rules_file() const;
 
   [[nodiscard]] const Account& bot() const { return bot_.identity().account; }
   [[nodiscard]] bool is_bot(std::string_view login) const { return equals_ignoring_case(login, bot().login); }

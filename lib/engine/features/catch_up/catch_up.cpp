@@ -132,8 +132,12 @@ Step sync_branch(const CatchUpPorts& ports, const SyncBranch& task, Run& run) {
   settle_doubts(ports.landing, task.branch);
   const auto tip = fetch_tip(ports.refs, ports.mirror, task.branch);
   if (!tip) return run.done();
-  if (task.branch == repo.remote.default_branch) ports.policies.follow_file(repo, ports.mirror, *tip);
-  return run.done([&](const Transaction& tx) { tx.announce(BranchSynced{repo, repo.settings(), task.branch, *tip}); });
+  if (task.branch == repo.remote.default_branch) {
+    ports.policies.follow_files(repo, ports.mirror, *tip);
+    ports.policies.follow_owner(repo, forge::Urgency::normal);
+  }
+  const auto policy = ports.policies.stored(repo);
+  return run.done([&](const Transaction& tx) { tx.announce(BranchSynced{repo, policy->settings, task.branch, *tip}); });
 }
 
 }  // namespace

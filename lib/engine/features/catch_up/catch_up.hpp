@@ -12,7 +12,7 @@ struct CatchUp {
   static constexpr Kind kind{.name = "catch_up", .lane = {"catch_up"}};
 };
 
-/// Fetches the branch's tip ahead of need, follows the rules file, and settles doubts.
+/// Fetches the branch's tip ahead of need, follows the policy's files, and settles doubts.
 struct SyncBranch {
   static constexpr Kind kind{.name = "sync_branch", .lane = branch_lane};
   std::string branch;

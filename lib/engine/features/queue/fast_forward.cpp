@@ -41,8 +41,7 @@ bool trees_still_follow(const QueuePorts& ports, const queue::Entry& entry, Situ
     if (facts.pull.number != entry.pulls[i] || change.tree != ports.mirror.commit(entry.commits[i]).tree) return false;
     add_new_paths(facts.files, change.files);
     add_new_paths(facts.submodules, change.submodules);
-    if (facts.target == facts.default_branch && ports.repo.follows_rules_file())
-      facts.breaks_rules_file = change.rules_file_error;
+    ports.facts.policies.judge_change(ports.repo, ports.mirror, change.placement.onto, change.tree, facts);
   }
   return true;
 }

@@ -136,7 +136,7 @@ std::optional<std::string> why_review_plan(const RevertPorts& ports, const Rever
   const auto& last = plan.reverts.back();
   Strings rules_files;
   for (const auto& changed : ports.mirror.changed_paths(last.former_tip, last.commit)) {
-    if (is_rules_file(changed.path)) rules_files.push_back(changed.path);
+    if (is_policy_file(changed.path)) rules_files.push_back(changed.path);
   }
   return why_revert_needs_review(rules_files, ports.repo.now() - plan.landing.time,
                                  ports.repo.settings().merge.revert_max_age);

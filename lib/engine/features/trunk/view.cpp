@@ -18,9 +18,7 @@ namespace {
 
 constexpr std::size_t most_flaky_tests_shown = 1000;
 
-Settings settings_for_view(store::Db& db, store::RepoId repo) {
-  return settings_of(store::latest_document(db, repo, store::DocumentKind::settings));
-}
+Settings settings_for_view(store::Db& db, store::RepoId repo) { return policy::settings_of(db, repo); }
 
 std::vector<TrunkRow> trunk_rows(store::Db& db, store::RepoId repo, const std::vector<TrunkCommit>& commits) {
   if (commits.empty()) return {};
