@@ -77,8 +77,13 @@ Duration patience_with(Cause cause) {
     case Cause::workflows_undecided: return std::chrono::minutes(2);
     // The bot's own check, published a moment before, may not count yet.
     case Cause::needs_checks: return std::chrono::seconds(5);
+    case Cause::pull_unknown: return std::chrono::seconds(30);
     default: return Duration::zero();
   }
+}
+
+bool Refused::may_pass_after(Duration age) const {
+  return std::ranges::any_of(causes_, [age](Cause each) { return age < patience_with(each); });
 }
 
 }  // namespace mergebot::forge

@@ -13,9 +13,10 @@ namespace mergebot::forge {
 
 enum class Cause {
   other,
-  not_found,    // it is gone, never was, or is hidden from the bot
-  not_allowed,  // the bot lacks a right, which the message names
-  unsupported,  // this forge cannot do it
+  not_found,     // it is gone, never was, or is hidden from the bot
+  pull_unknown,  // comes after not_found: a PR or issue can be that for some seconds after its webhook
+  not_allowed,   // the bot lacks a right, which the message names
+  unsupported,   // this forge cannot do it
   head_moved,
   base_moved,
   not_mergeable,  // which the forge also says while it is still working that out
@@ -42,7 +43,7 @@ using Causes = std::vector<Cause>;
 /// All that a forge's words name, the most telling first. For adapters and git, so that the engine reads no words.
 [[nodiscard]] Causes causes_in(std::string_view words);
 [[nodiscard]] bool is_protection(Cause cause);
-/// How long to wait for a refused merge to pass by itself. Zero if only people can mend it.
+/// How long to wait for a refusal to pass by itself. Zero if only people can mend it.
 [[nodiscard]] Duration patience_with(Cause cause);
 
 /// The forge understood the request and said no. The message is for people.
@@ -52,6 +53,8 @@ class Refused : public std::runtime_error {
   Refused(Causes causes, const std::string& message) : std::runtime_error(message), causes_(std::move(causes)) {}
 
   [[nodiscard]] Cause cause() const { return causes_.empty() ? Cause::other : causes_.front(); }
+  /// Whether work that began `age` ago should try again.
+  [[nodiscard]] bool may_pass_after(Duration age) const;
   [[nodiscard]] const Causes& causes() const { return causes_; }
 
  private:

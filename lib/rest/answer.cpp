@@ -27,6 +27,13 @@ std::optional<Instant> parse_http_date(std::string_view text) {
   return Instant(std::chrono::seconds(timegm(&parts)));
 }
 
+bool is_about_one_pull(std::string_view request) {
+  const auto parts = split(request, "/");
+  return std::ranges::adjacent_find(parts, [](std::string_view kind, std::string_view number) {
+           return (kind == "pulls" || kind == "issues") && number.find_first_not_of("0123456789") == std::string::npos;
+         }) != parts.end();
+}
+
 forge::Cause cause_by_status(const Answer& answer) {
   switch (answer.status) {
     case 401:
@@ -45,6 +52,7 @@ void Answer::require_ok() const {
   if (ok()) return;
   auto causes = status == 404 ? forge::Causes() : forge::causes_in(reasons());
   if (causes.empty()) causes.push_back(cause_by_status(*this));
+  if (status == 404 && is_about_one_pull(request)) causes.push_back(forge::Cause::pull_unknown);
   throw forge::Refused(std::move(causes), describe());
 }
 

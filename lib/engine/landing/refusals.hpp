@@ -2,12 +2,13 @@
 
 #include <string>
 
-#include "forge/forge.hpp"
+#include "forge/refusal.hpp"
 #include "git/mirror.hpp"
 
-/// Explains, in Markdown and with the next step, why GitHub would not let the bot write to a branch.
+/// Explains, in Markdown and with the next step for each cause, why the forge would not let the bot write to a branch.
 namespace mergebot::engine {
 
+[[nodiscard]] std::string advice_on(const forge::Causes& causes, const std::string& bot);
 [[nodiscard]] std::string push_refusal(const git::PushResult& result, const std::string& branch,
                                        const std::string& bot);
 [[nodiscard]] std::string merge_refusal(const forge::Refused& refusal, const std::string& branch,

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "forge/refusal.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -90,6 +91,9 @@ std::string_view Scheduler::attempt(store::Task& task, std::optional<Setback>& s
     error = error_text(fault);
     told = fault.retry_at();
     may_pass = true;
+  } catch (const forge::Refused& refusal) {
+    error = error_text(refusal);
+    may_pass = refusal.may_pass_after(clock_.now() - task.created_at);
   } catch (const std::exception& fault) {
     error = error_text(fault);
   }
