@@ -164,7 +164,7 @@ TEST_CASE_METHOD(Bench, "a task backs off even if its failure cannot be saved") 
       CHECK(tries == before + 1);
     }
   }
-  CHECK(tries == 5);
+  CHECK(tries == 6);  // after 0, 0.25, 0.5, 1, 2 and 4 s
 }
 
 TEST_CASE_METHOD(Bench, "tasks that hang hold up no other, however many repositories are stuck") {
