@@ -20,7 +20,8 @@ struct ReviewChanged {
   bool submitted = false;  // as opposed to edited or dismissed
 };
 
-enum class PullAction { opened, reopened, closed, pushed, edited, labeled, unlabeled, other };
+/// `reviewed` and `relabeled` are hints: the webhook does not tell which review or label.
+enum class PullAction { opened, reopened, closed, pushed, edited, labeled, unlabeled, reviewed, relabeled, other };
 
 struct FormerBase {
   std::string branch;
@@ -45,6 +46,11 @@ struct Pushed {
   Sha after;  // empty if the branch was deleted
 };
 
+/// A hint: the checks of this commit have changed, in a way that the webhook does not tell exactly.
+struct CiTouched {
+  Sha head;
+};
+
 /// Only Event::repository matters: it was renamed, transferred or otherwise edited.
 struct RepositoryChanged {};
 
@@ -53,7 +59,7 @@ struct Event {
   Repository repository;
   std::string sender;
   std::variant<CommentCreated, ReviewChanged, PullChanged, IssueChanged, Pushed, WorkflowRun, CheckRun, CommitStatus,
-               RepositoryChanged>
+               CiTouched, RepositoryChanged>
       what;
 };
 

@@ -180,7 +180,8 @@ CheckRun read_job(rest::json::Value job) {
           .url = job["html_url"].string_or(""),
           .started_at = std::max(started_at, job["created_at"].time()),
           .completed_at = outcome == Outcome::pending ? Instant() : ended_at,
-          .attempt = static_cast<int>(attempt)};
+          .attempt = static_cast<int>(attempt),
+          .queued = outcome == Outcome::pending && started_at == Instant()};
 }
 
 bool name_run(WorkflowRun& run, const std::vector<WorkflowFile>& files) {

@@ -26,8 +26,9 @@ Strings needed_events(bool forgejo) {
                  "pull_request_review",
                  "pull_request_review_request",
                  "pull_request_sync"};
-  // Forgejo has none of these.
-  if (!forgejo) events.insert(events.end(), {"status", "workflow_run", "workflow_job"});
+  const auto of_ci =
+      forgejo ? Strings{"action_run_success", "action_run_failure"} : Strings{"status", "workflow_run", "workflow_job"};
+  events.insert(events.end(), of_ci.begin(), of_ci.end());
   return events;
 }
 

@@ -34,8 +34,8 @@ Role Project::role_of(const std::string& login) {
   return reported == Role::admin ? reported : role_by_teams(login, reported);
 }
 
-/// What Gitea reports leaves out a team's rights by unit. It is too low for a team that writes code, and too high for
-/// one that only writes issues.
+/// What Gitea reports leaves out a team's rights by unit. It is too low for a team that writes code, and a team's
+/// general `write` need not cover code.
 Role Project::role_by_teams(const std::string& login, Role reported) {
   const auto answer = get(root_ + "/teams");
   if (answer.status == 405) return reported;  // a person's repository

@@ -10,6 +10,7 @@
 
 #include "engine/app/commands.hpp"
 #include "engine/features/catch_up/catch_up.hpp"
+#include "engine/features/catch_up/hints.hpp"
 #include "engine/features/catch_up/upkeep.hpp"
 #include "engine/features/cherry_pick/backports.hpp"
 #include "engine/features/diagnosis/diagnosis.hpp"
@@ -41,6 +42,7 @@ Dispatcher::Dispatcher(Parts& parts) : parts_(parts) {
   serve(picture_duties(), &Wiring::repo);
   serve(outbox_duties(), &Wiring::outbox);
   serve(catch_up_duties(), &Wiring::catch_up);
+  serve(hint_duties(), &Wiring::catch_up);
   serve(upkeep_duties(), &Wiring::repo);
   serve(merge_duties(), &Wiring::merge);
   serve(auto_merge_duties(), &Wiring::merge);

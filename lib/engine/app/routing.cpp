@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "engine/features/catch_up/catch_up.hpp"
+#include "engine/features/catch_up/hints.hpp"
 #include "engine/features/cherry_pick/backports.hpp"
 #include "engine/features/diagnosis/diagnosis.hpp"
 #include "engine/features/diagnosis/log_reading.hpp"
@@ -33,6 +34,7 @@ struct Router {
   }
 
   void operator()(const Heard& news) const {
+    follow_hint(tx, news);
     tell_queue(tx, news);
     if (const auto* change = std::get_if<forge::PullChanged>(&news.event.what);
         change && change->label != merging_label) {

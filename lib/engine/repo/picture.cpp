@@ -119,6 +119,7 @@ struct Recorder {
     if (store::note_ci(tx.db, tx.repo, status)) tx.announce(CiChanged{status.head});
   }
 
+  void operator()(const forge::CiTouched& /*hint*/) const {}
   void operator()(const forge::RepositoryChanged& /*news*/) const {}
 };
 
