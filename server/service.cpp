@@ -11,7 +11,7 @@
 #include "http/client.hpp"
 #include "server/data_directory.hpp"
 #include "server/forges.hpp"
-#include "server/routes/webhook.hpp"
+#include "server/routes/routes.hpp"
 #include "server/web/pages.hpp"
 
 namespace mergebot::server {

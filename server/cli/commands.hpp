@@ -35,6 +35,7 @@ struct Arguments {
   std::string token_scope;
   std::optional<std::string> token_repository;
   bool json = false;
+  bool create_webhooks = false;
 };
 
 /// Throws InputError if there is none.

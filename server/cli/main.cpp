@@ -30,7 +30,11 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     app_.footer("Run `mergebot COMMAND --help` for a command's options. docs/service.md lists the variables.");
     add_location(add(app_, "serve", "Run the bot until SIGTERM or SIGINT", serve));
-    add_location(add(app_, "doctor", "Check the set-up, here and on GitHub, and say how to mend it", run_doctor));
+    CLI::App& doctor =
+        add(app_, "doctor", "Check the set-up, here and on the forge, and say how to mend it", run_doctor);
+    doctor.add_flag("--create-webhooks", arguments_.create_webhooks,
+                    "On Gitea or Forgejo, give each repository the bot's webhook");
+    add_location(doctor);
     add_simulate(add_document_commands(store::DocumentKind::rules, "Read and edit a repository's merge rules"));
     add_document_commands(store::DocumentKind::settings, "Read and edit a repository's settings");
     add_audit();
@@ -150,7 +154,7 @@ class CommandLine {
     for (CLI::App* command : {&create, &list, &revoke}) add_location(*command);
   }
 
-  CLI::App app_{"A self-hosted merge bot for GitHub", "mergebot"};
+  CLI::App app_{"A self-hosted merge bot for GitHub and Gitea", "mergebot"};
   Arguments arguments_{.environment = process_environment()};
   std::string data_dir_;
   Run chosen_ = nullptr;

@@ -47,8 +47,10 @@ std::optional<int> serve_set_up(const config::Service& configuration, Clock& clo
   const bool is_wildcard = configuration.host == "0.0.0.0" || configuration.host == "::";
   const std::string local =
       "http://" + http::host_and_port(is_wildcard ? "localhost" : configuration.host, wizard.port());
-  spdlog::warn("There are no GitHub credentials yet. To set up, open {}/setup and give it the admin token",
-               configuration.public_url.empty() ? local : configuration.public_url);
+  spdlog::warn(
+      "There are no GitHub credentials yet. To set up, open {}/setup and give it the admin token. For Gitea, set "
+      "MERGEBOT_FORGE instead",
+      configuration.public_url.empty() ? local : configuration.public_url);
   const timespec pause{.tv_sec = 0, .tv_nsec = 100'000'000};
   while (!wizard.done()) {
     if (sigtimedwait(&stop_signals, nullptr, &pause) > 0) return std::nullopt;

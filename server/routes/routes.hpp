@@ -4,6 +4,7 @@
 
 #include "base/clock.hpp"
 #include "engine/app/engine.hpp"
+#include "server/forges.hpp"
 #include "server/router.hpp"
 #include "store/store.hpp"
 
@@ -28,7 +29,7 @@ struct Backend {
   Pools& pools;
 };
 
-void add_webhook_route(Routes& routes, const Backend& backend, const std::string& secret);
+void add_webhook_route(Routes& routes, const Backend& backend, WebhookParser parse, const std::string& secret);
 void add_health_routes(Routes& routes, const Backend& backend);
 void add_repository_routes(Routes& routes, const Backend& backend);
 void add_trunk_routes(Routes& routes, const Backend& backend);

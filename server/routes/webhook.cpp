@@ -1,5 +1,3 @@
-#include "server/routes/webhook.hpp"
-
 #include <spdlog/spdlog.h>
 
 #include <atomic>
@@ -7,6 +5,7 @@
 #include <memory>
 
 #include "rest/webhook.hpp"
+#include "server/routes/routes.hpp"
 
 namespace mergebot::server {
 namespace {

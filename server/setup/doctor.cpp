@@ -9,6 +9,8 @@
 #include "git/mirror.hpp"
 #include "policy/in_force.hpp"
 #include "server/data_directory.hpp"
+#include "server/forges.hpp"
+#include "server/setup/gitea_doctor.hpp"
 #include "server/setup/manifest.hpp"
 #include "server/setup/policy_findings.hpp"
 #include "store/format.hpp"
@@ -22,7 +24,8 @@ constexpr const char* check_connection = "Check MERGEBOT_GITHUB_URL, the proxy a
 
 class Examination {
  public:
-  Examination(Clock& clock, const Report& report) : clock_(clock), report_(report) {}
+  Examination(Clock& clock, const Report& report, Mending mending)
+      : clock_(clock), report_(report), mending_(mending) {}
 
   void run(const std::optional<std::filesystem::path>& file, const config::Environment& environment) {
     const bool configured = attempt("configuration", "docs/service.md describes each setting",
@@ -32,14 +35,26 @@ class Examination {
       report_({Health::ok, "git", "2.38 or later"});
     });
     if (knows_data_dir_) {
-      attempt("database", "Run this as the service's user; if the file is damaged, restore a backup",
-              [&] { check_database(); });
+      database_is_readable_ =
+          attempt("database", "Run this as the service's user; if the file is damaged, restore a backup",
+                  [&] { check_database(); });
     }
-    if (configured && service_.has_credentials()) {
-      check_github();
-    } else {
-      report_({Health::warning, "GitHub", "not asked", "Mend the configuration first"});
+    if (!configured || !service_.has_credentials()) {
+      return report_({Health::warning, configured ? name_of(service_.forge) : "the forge", "not asked",
+                      "Mend the configuration first"});
     }
+    // The repositories of another forge are not this one's to check or to change.
+    try {
+      require_own_data(service_);
+    } catch (const InputError& error) {
+      if (database_is_readable_) return report_({Health::failure, "data directory", error.what()});
+    }
+    if (service_.forge != config::ForgeKind::github) return check_gitea();
+    if (mending_ == Mending::webhooks) {
+      report_({Health::failure, "webhooks", "--create-webhooks is for Gitea and Forgejo",
+               "On GitHub the set-up page makes the App's webhook"});
+    }
+    check_github();
   }
 
  private:
@@ -96,6 +111,19 @@ class Examination {
       known_.push_back(repo.remote);
     }
     report_({Health::ok, "database", file.string() + " is sound"});
+  }
+
+  void check_gitea() {
+    const gitea::Options options{service_.forge_url, service_.forge_token,
+                                 service_.forge == config::ForgeKind::forgejo};
+    GiteaExamination gitea{service_, {options, *client_, clock_}, report_};
+    std::vector<forge::Repository> repositories;
+    attempt(name_of(service_.forge), "Check MERGEBOT_FORGE_URL, the token, the proxy and MERGEBOT_CA_FILE", [&] {
+      if (gitea.check_server()) repositories = gitea.repositories(known_);
+    });
+    check_each(repositories, [&](const forge::Repository& repository, MergeMethod method) {
+      gitea.check_repository(repository.name, method, mending_ == Mending::webhooks);
+    });
   }
 
   void check_github() {
@@ -156,23 +184,31 @@ class Examination {
   }
 
   void check_branches(const std::vector<forge::Repository>& repositories) {
+    check_each(repositories, [&](const forge::Repository& repository, MergeMethod method) {
+      report_(judge_branch(repository.name, inspector_->default_branch(repository), method));
+    });
+  }
+
+  void check_each(const std::vector<forge::Repository>& repositories,
+                  const std::function<void(const forge::Repository&, MergeMethod)>& check) {
     std::size_t examined = 0;
     for (const auto& repository : repositories) {
-      if (examined++ == most_repositories_examined) {
+      if (examined++ == most_repositories_examined && mending_ == Mending::nothing) {
         return report_({Health::warning, "repositories",
                         fmt::format("only the first {} of {} were checked", examined - 1, repositories.size())});
       }
       const auto stored = methods_.find(repository.name);
       const MergeMethod method = stored == methods_.end() ? Settings().merge.method : stored->second;
-      attempt(repository.name, "Check that the bot has access to it",
-              [&] { report_(judge_branch(repository.name, inspector_->default_branch(repository), method)); });
+      attempt(repository.name, "Check that the bot has access to it", [&] { check(repository, method); });
     }
   }
 
   Clock& clock_;
   const Report& report_;
+  Mending mending_;
   config::Service service_;
   bool knows_data_dir_ = false;
+  bool database_is_readable_ = false;
   std::unique_ptr<http::Client> client_;
   std::optional<github::Inspector> inspector_;
   std::vector<forge::Repository> known_;
@@ -182,8 +218,8 @@ class Examination {
 }  // namespace
 
 void examine(const std::optional<std::filesystem::path>& file, const config::Environment& environment, Clock& clock,
-             const Report& report) {
-  Examination(clock, report).run(file, environment);
+             const Report& report, Mending mending) {
+  Examination(clock, report, mending).run(file, environment);
 }
 
 }  // namespace mergebot::server::setup

@@ -12,8 +12,10 @@ namespace mergebot::server::setup {
 
 using Report = std::function<void(const Finding&)>;
 
-/// Runs every check that it can, whatever the earlier ones found. It changes nothing, here or on GitHub.
+enum class Mending { nothing, webhooks };
+
+/// Runs every check that it can, whatever the earlier ones found. It changes only what `mending` names.
 void examine(const std::optional<std::filesystem::path>& file, const config::Environment& environment, Clock& clock,
-             const Report& report);
+             const Report& report, Mending mending = Mending::nothing);
 
 }  // namespace mergebot::server::setup

@@ -70,10 +70,10 @@ void add_page_routes(Routes& routes, Pages& pages) {
     add("POST", path, std::bind_front(submit_edit, kind));
     add("GET", path + "/versions/{version}", std::bind_front(version_page, kind));
   }
-  if (!pages.oauth.id.empty()) add_github_sign_in_routes(routes, pages);
+  if (!pages.oauth.id.empty()) add_forge_sign_in_routes(routes, pages);
 }
 
-std::string RepoVisit::on_github(const std::string& rest) const {
+std::string RepoVisit::on_forge(const std::string& rest) const {
   return pages.oauth.web_url + "/" + repo.remote.name + rest;
 }
 
@@ -84,7 +84,7 @@ Value RepoVisit::pull(int number, const std::string& title) const {
 
 Value RepoVisit::commit(const Sha& sha) const {
   if (sha.empty()) return false;
-  return Object{{"sha", short_sha(sha)}, {"url", on_github("/commit/" + sha)}};
+  return Object{{"sha", short_sha(sha)}, {"url", on_forge("/commit/" + sha)}};
 }
 
 http::Response RepoVisit::render(std::string_view tab, Page page) const {

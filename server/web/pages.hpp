@@ -30,7 +30,7 @@ struct Pages {
 };
 
 void add_page_routes(Routes& routes, Pages& pages);
-void add_github_sign_in_routes(Routes& routes, Pages& pages);
+void add_forge_sign_in_routes(Routes& routes, Pages& pages);
 
 /// A visit to a page of a repository that the viewer may see.
 struct RepoVisit {
@@ -47,7 +47,7 @@ struct RepoVisit {
   /// Of our pages: "/repos/OWNER/NAME".
   [[nodiscard]] std::string path() const { return "/repos/" + repo.remote.name; }
   /// `rest` is such as "/pull/7".
-  [[nodiscard]] std::string on_github(const std::string& rest) const;
+  [[nodiscard]] std::string on_forge(const std::string& rest) const;
   /// For partials/pull and partials/commit.
   [[nodiscard]] Value pull(int number, const std::string& title = {}) const;
   [[nodiscard]] Value commit(const Sha& sha) const;

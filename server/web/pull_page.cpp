@@ -60,7 +60,7 @@ Headline headline_of(const PullPageView& view, const std::string& handle) {
   if (merging && view.merge->phase == Phase::landing) return {"Landing", "info", "It is landing right now."};
   if (view.queued) return {fmt::format("Number {} in the queue", view.queued->position), "info", view.queued->held};
   if (!view.pull.open) return {"Closed", "plain", "The bot is doing nothing with this PR."};
-  if (!verdict && view.refreshing) return {"Checking", "plain", "The bot is reading this PR from GitHub."};
+  if (!verdict && view.refreshing) return {"Checking", "plain", "The bot is reading this PR afresh."};
   if (!verdict) {
     return {"No verdict yet", "plain",
             fmt::format("The bot has not read this commit yet. Come back soon, or comment `@{} status`.", handle)};
@@ -159,7 +159,7 @@ Object describe_pull_page(const RepoVisit& at, const PullPageView& view) {
       {"author", view.pull.author},
       {"base", view.pull.base},
       {"head", at.commit(view.pull.head)},
-      {"github", at.on_github(fmt::format("/pull/{}", view.pull.number))},
+      {"on_forge", at.on_forge(fmt::format("/{}/{}", at.pages.site.options().forge.pull_path, view.pull.number))},
       {"headline", Object{{"title", headline.title}, {"tone", headline.tone}, {"text", from_markdown(headline.text)}}},
       {"outdated", judged && !view.remembered.current},
       {"blockers", list_of(verdict.blockers, describe_blocker)},

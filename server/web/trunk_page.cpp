@@ -169,7 +169,7 @@ Object describe_trunk(const RepoVisit& at, const engine::TrunkView& view) {
           {"state", view.commits.empty() ? badge("No commits yet", "plain")
                     : view.red           ? badge("Red", "bad")
                                          : badge("Green", "good")},
-          {"issue", view.issue == 0 ? "" : at.on_github(fmt::format("/issues/{}", view.issue))},
+          {"issue", view.issue == 0 ? "" : at.on_forge(fmt::format("/issues/{}", view.issue))},
           {"stable", describe_stable_branch(at, view)},
           {"filter", filter},
           {"size",

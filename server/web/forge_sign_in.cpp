@@ -45,7 +45,7 @@ http::Response come_back_from_forge(Pages& pages, const Visit& visit) {
 
 }  // namespace
 
-void add_github_sign_in_routes(Routes& routes, Pages& pages) {
+void add_forge_sign_in_routes(Routes& routes, Pages& pages) {
   Pools& pools = pages.backend.pools;
   routes.push_back({"GET", pages.site.options().sign_in_path(),
                     pages.site.action(pools.pages, std::bind_front(leave_for_forge, std::ref(pages)))});
