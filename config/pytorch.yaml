@@ -15,6 +15,7 @@ permissions:
   # The rules decide what may land, whoever asks.
   merge: [anyone]
   ignore_current: [anyone]
+  ignore_mandatory: [anyone]
   force: [write]
   revert: [triage]
   rebase: [returning_author, write]

@@ -3,6 +3,13 @@
 #include "core/checks/checks.hpp"
 
 namespace mergebot::store {
+namespace {
+
+PublishedCheck read_published_check(Row& row) {
+  return {row.time(), row.text(), outcome_named(row.text()).value_or(Outcome::pending), row.flag(), row.text()};
+}
+
+}  // namespace
 
 CiSummary ci_summary(Db& db, RepoId repo, int pull) {
   const auto read_summary = [](Row& row) {
@@ -26,20 +33,34 @@ void save_ci_summary(Db& db, RepoId repo, int pull, const CiSummary& summary, In
 
 std::optional<PublishedCheck> published_check(Db& db, RepoId repo, int pull) {
   return db.first("SELECT time, head, outcome, accepted, summary FROM published_checks WHERE repo = ? AND pull = ?",
-                  {repo, pull}, [](Row& row) {
-                    return PublishedCheck{row.time(), row.text(), outcome_named(row.text()).value_or(Outcome::pending),
-                                          row.flag(), row.text()};
-                  });
+                  {repo, pull}, read_published_check);
 }
 
-void save_published_check(Db& db, RepoId repo, int pull, const std::optional<PublishedCheck>& check) {
-  if (!check) {
-    db.run("DELETE FROM published_checks WHERE repo = ? AND pull = ?", {repo, pull});
-    return;
-  }
+std::optional<PublishedCheck> published_check_of_head(Db& db, RepoId repo, const Sha& head) {
+  return db.first(
+      "SELECT time, head, outcome, accepted, summary FROM published_checks INDEXED BY published_checks_by_head "
+      "WHERE repo = ? AND head = ? ORDER BY time DESC",
+      {repo, head}, read_published_check);
+}
+
+void save_published_check(Db& db, RepoId repo, int pull, const PublishedCheck& check) {
   db.run(
-      "REPLACE INTO published_checks (repo, pull, time, head, outcome, accepted, summary) VALUES (?, ?, ?, ?, ?, ?, ?)",
-      {repo, pull, check->time, check->head, name_of(check->outcome), check->accepted, check->summary});
+      "REPLACE INTO published_checks (repo, pull, time, head, outcome, accepted, summary, rechecked_at) "
+      "SELECT ?1, pull, ?3, ?4, ?5, ?6, ?7, ?3 FROM "
+      "(SELECT ?2 AS pull UNION SELECT pull FROM published_checks WHERE repo = ?1 AND head = ?4)",
+      {repo, pull, check.time, check.head, name_of(check.outcome), check.accepted, check.summary});
+}
+
+void forget_published_check(Db& db, RepoId repo, int pull) {
+  db.run("DELETE FROM published_checks WHERE repo = ? AND pull = ?", {repo, pull});
+}
+
+std::vector<int> take_green_checks(Db& db, RepoId repo, int most, Instant now) {
+  return db.all(
+      "UPDATE published_checks SET rechecked_at = ?3 WHERE repo = ?1 AND pull IN ("
+      "SELECT c.pull FROM published_checks c CROSS JOIN pulls p ON p.repo = c.repo AND p.number = c.pull "
+      "WHERE c.repo = ?1 AND c.outcome = 'success' AND p.open ORDER BY c.rechecked_at LIMIT ?2) RETURNING pull",
+      {repo, most, now}, &Row::number);
 }
 
 std::vector<int> unexplained_on_merge_base(Db& db, RepoId repo, const Sha& merge_base) {

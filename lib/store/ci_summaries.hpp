@@ -27,13 +27,17 @@ struct PublishedCheck {
   Instant time;
   Sha head;
   Outcome outcome = Outcome::pending;
-  bool accepted = false;
+  bool accepted = false;  // false too while that is in doubt
   std::string summary;
 };
 
 [[nodiscard]] std::optional<PublishedCheck> published_check(Db& db, RepoId repo, int pull);
-/// Nothing stands for a check whose state is in doubt.
-void save_published_check(Db& db, RepoId repo, int pull, const std::optional<PublishedCheck>& check);
+[[nodiscard]] std::optional<PublishedCheck> published_check_of_head(Db& db, RepoId repo, const Sha& head);
+/// For that PR, and for every other that has had a check on the same head.
+void save_published_check(Db& db, RepoId repo, int pull, const PublishedCheck& check);
+void forget_published_check(Db& db, RepoId repo, int pull);
+/// The open PRs whose green checks have gone longest without a second look.
+[[nodiscard]] std::vector<int> take_green_checks(Db& db, RepoId repo, int most, Instant now);
 
 // These give open PRs.
 [[nodiscard]] std::vector<int> unexplained_on_merge_base(Db& db, RepoId repo, const Sha& merge_base);

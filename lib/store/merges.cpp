@@ -17,7 +17,7 @@ Merge read_merge(Row& row) {
               .phase = phase_named(row.text()).value(),
               .target = row.text(),
               .requester = row.text(),
-              .options = {read_merge_mode(row), row.strings(), row.flag()},
+              .options = {read_merge_mode(row), row.strings(), row.flag(), row.flag()},
               .reason = row.text(),
               .requested_at = row.time(),
               .announced = row.flag(),
@@ -39,7 +39,7 @@ Merge read_merge(Row& row) {
 
 std::optional<Merge> merge_of(Db& db, RepoId repo, int pull) {
   auto merge = db.first(
-      "SELECT serial, phase, target, requester, mode, ignored, requester_can_write, reason, "
+      "SELECT serial, phase, target, requester, mode, ignored, requester_can_write, may_ignore_mandatory, reason, "
       "requested_at, announced, cancelled_by, skipped, tolerated, landed_commit, time_in_queue, queued, "
       "queued_at, priority, owes_ci_labels, when_ready, auto_trigger FROM merges WHERE repo = ? AND pull = ?",
       {repo, pull}, read_merge);
@@ -61,9 +61,10 @@ void save_merge(Db& db, RepoId repo, int pull, const Merge& merge) {
   db.run("DELETE FROM merge_members WHERE repo = ? AND pull = ?", {repo, pull});
   db.run(
       "REPLACE INTO merges (repo, pull, serial, phase, active, target, requester, mode, ignored, "
-      "requester_can_write, reason, requested_at, announced, cancelled_by, skipped, tolerated, landed_commit, "
+      "requester_can_write, may_ignore_mandatory, "
+      "reason, requested_at, announced, cancelled_by, skipped, tolerated, landed_commit, "
       "rechecked_at, time_in_queue, queued, queued_at, priority, owes_ci_labels, when_ready, auto_trigger) "
-      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       {repo,
        pull,
        merge.serial,
@@ -74,6 +75,7 @@ void save_merge(Db& db, RepoId repo, int pull, const Merge& merge) {
        merge_mode_names.at(static_cast<std::size_t>(merge.options.mode)),
        encode(merge.options.ignored),
        merge.options.commenter_can_write,
+       merge.options.may_ignore_mandatory,
        merge.reason,
        merge.requested_at,
        merge.announced,

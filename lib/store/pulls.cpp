@@ -30,6 +30,11 @@ bool note_pull(Db& db, RepoId repo, const Pull& pull) {
         "VALUES (?, ?, ?, ?, ?, 1)",
         {repo, pull.number, pull.updated_at, known->base, known->base_sha});
   }
+  if (!pull.open) {
+    db.run("DELETE FROM former_heads WHERE repo = ? AND pull = ?", {repo, pull.number});
+  } else if (known && pull.head != known->head) {
+    db.run("REPLACE INTO former_heads (repo, pull, head) VALUES (?, ?, ?)", {repo, pull.number, known->head});
+  }
   const auto head_seen_at = known && known->head == pull.head ? known->head_seen_at : pull.updated_at;
   db.run(
       "REPLACE INTO pulls (repo, number, author, open, head, head_seen_at, base, base_sha, updated_at, revision, "

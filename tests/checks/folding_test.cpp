@@ -133,6 +133,10 @@ TEST_CASE_METHOD(Reported, "two jobs of one name both count") {
     update_run(2, success);
     CHECK(folded() == Strings{"CI / a: success", "CI / a: success", "CI / b: success"});
   }
+  SECTION("until a later run has only one") {
+    ci({{"a", success}, {"b", success}});
+    CHECK(folded() == Strings{"CI / a: success", "CI / b: success"});
+  }
   SECTION("when a later run runs only one of them") {
     ci({{"a", skipped}, {"a", success}, {"b", success}});
     CHECK(folded() == Strings{"CI / a: success", "CI / a: failure", "CI / b: success"});

@@ -164,6 +164,12 @@ TEST_CASE_METHOD(Reported, "what is not waited for although a file names the eve
     history.files = {ci_file};
     history.head_workflows = std::make_shared<WorkflowFiles>();
   }
+  SECTION("one that only the base has, once the head is no longer new") {
+    history.head_workflows = std::make_shared<WorkflowFiles>();
+    history.arrival.time = opened - std::chrono::minutes(4);
+    REQUIRE(weighed() == Strings{"CI: not started"});
+    history.arrival.time = opened - std::chrono::minutes(5);
+  }
   SECTION("a push to a fork") {
     file("push");
     history.pull.from_fork = true;

@@ -59,7 +59,7 @@ struct GateCase {
   Rule& rule() { return policy.rules.front(); }
   MergeSettings& merge() { return policy.settings.merge; }
   void add(Check check) { facts.checks.push_back(std::move(check)); }
-  void ignore_current() { options = {MergeMode::ignore_current, ignorable_failures(facts, policy)}; }
+  void ignore_current() { options = {MergeMode::ignore_current, ignorable_failures(facts, policy, true)}; }
 
   [[nodiscard]] Verdict verdict() const { return evaluate(facts, policy, options, gate_now); }
   [[nodiscard]] std::string reply() const { return describe_blockers(verdict().blockers, "lander"); }

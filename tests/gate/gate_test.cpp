@@ -297,13 +297,13 @@ TEST_CASE_METHOD(GateCase, "merge -i ignores what is failing now and no more") {
   SECTION("not a later failure") { facts.checks.back().outcome = Outcome::failure; }
   SECTION("not a cancelled mandatory check") {
     facts.checks.back().outcome = Outcome::cancelled;
-    CHECK(ignorable_failures(facts, policy) == options.ignored);
+    CHECK(ignorable_failures(facts, policy, true) == options.ignored);
     options.ignored.emplace_back("pull / linux");
   }
   SECTION("not a never_skip check") {
     facts.checks.pop_back();
     facts.checks.at(1) = result("DCO", Outcome::failure, FailureClass::flaky);
-    CHECK(ignorable_failures(facts, policy) == options.ignored);
+    CHECK(ignorable_failures(facts, policy, true) == options.ignored);
     options.ignored.emplace_back("DCO");
   }
   expect(*this, {Kind::check_failed}, {"1 check failed"});

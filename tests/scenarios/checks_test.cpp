@@ -150,12 +150,12 @@ TEST_CASE("merge --ignore-current ignores what fails now and nothing later") {
   Scenario s;
   const int pr = s.approved_pull();
   const auto run = s.run_ci(pr, {{"docs", Outcome::failure}, {"test", Outcome::pending}});
-  CHECK_THAT(s.ask(pr, who::reviewer, "@mergebot merge -i"), mentions("Merge started", "pull / docs"));
+  CHECK_THAT(s.ask(pr, who::maintainer, "@mergebot merge -i"), mentions("Merge started", "pull / docs"));
 
   SECTION("the rest passes") {
     s.finish_ci(run);
     CHECK(s.landed(pr));
-    CHECK_THAT(audit_of(s, pr), mentions(who::reviewer, "pull / docs"));
+    CHECK_THAT(audit_of(s, pr), mentions(who::maintainer, "pull / docs"));
   }
   SECTION("another job fails") {
     s.finish_ci(run, Outcome::failure);
@@ -169,7 +169,7 @@ TEST_CASE("merge --ignore-current never ignores a cancelled mandatory check") {
   const int pr = s.approved_pull();
   s.run_ci(pr, {{"test", Outcome::cancelled}});
 
-  CHECK_THAT(s.ask(pr, who::reviewer, "@mergebot merge -i"), mentions("Merge failed", "pull / test"));
+  CHECK_THAT(s.ask(pr, who::maintainer, "@mergebot merge -i"), mentions("Merge failed", "pull / test"));
 }
 
 TEST_CASE("merge --force lands now, and records who, why and what was skipped") {

@@ -226,7 +226,7 @@ TEST_CASE("merge -r -i ignores what was failing before the rebase, and nothing e
   const int pr = s.approved_pull();
   s.run_ci(pr, {{"test"}, {"docs", Outcome::failure}});
   move_main_on(s);
-  s.say(pr, who::reviewer, "@mergebot merge -r -i");
+  s.say(pr, who::maintainer, "@mergebot merge -r -i");
   REQUIRE(s.state(pr) == "waiting");
 
   const auto outcome = GENERATE(Outcome::success, Outcome::failure);

@@ -7,8 +7,8 @@
 namespace mergebot {
 namespace {
 
-/// Nothing says when CI outside the forge runs, so what it did for the last head is waited for only this long.
-constexpr Duration patience_with_outside_ci = std::chrono::minutes(5);
+/// From the head's arrival, for CI that is likely to start but not certain to.
+constexpr Duration patience_with_likely_ci = std::chrono::minutes(5);
 
 bool fires_for_this_head(const WorkflowTrigger& trigger, const HeadArrival& arrival) {
   return (arrival.followed_another || trigger.fires_on("opened")) &&
@@ -23,10 +23,14 @@ bool fires_for_the_push(const WorkflowTrigger& trigger, const Pull& pull) {
 
 class Expectations {
  public:
-  Expectations(const PullHistory& history, const std::vector<WorkflowRun>& runs, const std::vector<Check>& checks)
-      : history_(history), runs_(runs), checks_(checks) {}
+  Expectations(const PullHistory& history, const std::vector<WorkflowRun>& runs, const std::vector<Check>& checks,
+               Instant now)
+      : history_(history),
+        runs_(runs),
+        checks_(checks),
+        head_is_new_(history.arrival.time && now < *history.arrival.time + patience_with_likely_ci) {}
 
-  std::vector<Check> list(Instant now) && {
+  std::vector<Check> list() && {
     std::set<std::string> paths;
     for (const auto* files : {history_.base_workflows.get(), history_.head_workflows.get()}) {
       if (files == nullptr) continue;
@@ -35,7 +39,7 @@ class Expectations {
     for (const auto& path : paths) expect_by_file(path);
     for (const auto& check : history_.last_head) {
       if (check.workflow_path.empty()) {
-        expect_outside_check(check, now);
+        expect_outside_check(check);
       } else if (paths.insert(check.workflow_path).second) {
         expect_by_last_head(check);
       }
@@ -51,7 +55,7 @@ class Expectations {
       const auto* file = workflow_for(history_, path, event);
       const auto* trigger = file == nullptr ? nullptr : file->trigger(event);
       if (trigger == nullptr || !fires_for_this_head(*trigger, history_.arrival)) continue;
-      if (!admits(*trigger, history_)) continue;
+      if (!admits(*trigger, history_) || !was_there_for_the_head(path)) continue;
       for_the_pull = true;
       if (!is_accounted_for(path, event)) expect(file->name, path, event);
     }
@@ -60,6 +64,12 @@ class Expectations {
     if (!for_the_pull && trigger != nullptr && fires_for_the_push(*trigger, history_.pull) && !has_run(path)) {
       expect(file->name, path, "push");
     }
+  }
+
+  /// A workflow that only the base has may have come to it after the head's runs were made.
+  [[nodiscard]] bool was_there_for_the_head(const std::string& path) const {
+    return head_is_new_ || workflow_for(history_, path, "push") != nullptr ||
+           last_event(history_.timeline, PullEventKind::base_changed);
   }
 
   void expect_by_last_head(const Check& former) {
@@ -73,11 +83,9 @@ class Expectations {
   }
 
   /// After a push of the author's, a workflow's run shows that CI has seen the head. After a rebase all is as before.
-  void expect_outside_check(const Check& former, Instant now) {
-    const auto& arrival = history_.arrival;
+  void expect_outside_check(const Check& former) {
     if (former.kind == CheckKind::job || former.outcome == Outcome::skipped) return;
-    if (!arrival.time || now >= *arrival.time + patience_with_outside_ci) return;
-    if (!arrival.rebased_by_bot && !runs_.empty()) return;
+    if (!head_is_new_ || (!history_.arrival.rebased_by_bot && !runs_.empty())) return;
     if (std::ranges::count(checks_, former.name, &Check::name) > 0) return;
     expected_.push_back({.name = former.name,
                          .kind = former.kind,
@@ -112,6 +120,7 @@ class Expectations {
   const PullHistory& history_;
   const std::vector<WorkflowRun>& runs_;
   const std::vector<Check>& checks_;
+  bool head_is_new_;
   std::vector<Check> expected_;
 };
 
@@ -119,7 +128,7 @@ class Expectations {
 
 std::vector<Check> still_to_start(const PullHistory& history, const std::vector<WorkflowRun>& runs,
                                   const std::vector<Check>& checks, Instant now) {
-  return Expectations(history, runs, checks).list(now);
+  return Expectations(history, runs, checks, now).list();
 }
 
 }  // namespace mergebot

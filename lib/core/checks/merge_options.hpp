@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "base/text.hpp"
 #include "core/commands/command.hpp"
@@ -26,6 +27,11 @@ struct MergeOptions {
 
   bool operator==(const MergeOptions&) const = default;
 };
+
+/// How `ignored` names a failure on a PR below the one that the merge was asked on.
+[[nodiscard]] std::string named_on_pull(const std::string& name, int pull);
+/// The options for that lower PR: it has only its own failures ignored.
+[[nodiscard]] MergeOptions options_below(MergeOptions options, int pull);
 
 enum class Readiness { ready, waiting, blocked };
 

@@ -96,9 +96,10 @@ class RunWeigher {
     }
   }
 
-  /// Those of the latest attempt that really ran the job. If an earlier one ran more of that name, its worst stay.
+  /// Those of the latest attempt that really ran the job. For a namesake that it skipped, the worst before stays.
   static std::vector<Result> real_results(const Runs& runs, std::string_view name) {
     std::vector<Result> found;
+    std::size_t namesakes = 0;
     for (auto each = runs.rbegin(); each != runs.rend(); ++each) {
       const auto attempts = (*each)->jobs.find(name);
       if (attempts == (*each)->jobs.end()) continue;
@@ -109,7 +110,8 @@ class RunWeigher {
           return beside_one_that_ran ? job->outcome == Outcome::skipped : !really_runs(job->outcome);
         });
         std::ranges::stable_partition(real, [](const CheckRun* job) { return !is_passing(job->outcome); });
-        real.resize(real.size() - std::min(real.size(), found.size()));
+        if (beside_one_that_ran) namesakes = attempt->size();
+        real.resize(std::min(real.size() - std::min(real.size(), found.size()), namesakes - found.size()));
         for (const auto* job : real) found.push_back({*each, job});
       }
     }

@@ -58,7 +58,16 @@ Strings teams_asked_about(const Command& command, const Permissions& permissions
       if (command_syntax::names_team(entry) && !includes_ignoring_case(teams, entry)) teams.push_back(entry);
     }
   }
+  const auto* merge = std::get_if<MergeCommand>(&command);
+  if (merge == nullptr || merge->mode != MergeMode::ignore_current) return teams;
+  for (const auto& entry : permissions.ignore_mandatory) {
+    if (command_syntax::names_team(entry) && !includes_ignoring_case(teams, entry)) teams.push_back(entry);
+  }
   return teams;
+}
+
+bool holds_right(const Strings& holders, const Commenter& commenter) {
+  return std::ranges::any_of(holders, [&](const auto& entry) { return command_syntax::grants(entry, commenter); });
 }
 
 std::optional<std::string> missing_rights(const Command& command, const Commenter& commenter,
@@ -67,9 +76,7 @@ std::optional<std::string> missing_rights(const Command& command, const Commente
   bool held_by_nobody = false;
   for (const auto& right : command_syntax::rights_needed(command)) {
     const auto& entries = permissions.*right.holders;
-    if (std::ranges::any_of(entries, [&](const auto& entry) { return command_syntax::grants(entry, commenter); })) {
-      continue;
-    }
+    if (holds_right(entries, commenter)) continue;
     missing +=
         fmt::format("- The `{}` permission is given to {}.\n", right.key, command_syntax::describe_holders(entries));
     held_by_nobody = held_by_nobody || entries.empty();

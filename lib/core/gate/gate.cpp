@@ -194,8 +194,8 @@ Verdict evaluate(const PullFacts& facts, const Policy& policy, const MergeOption
   return verdict;
 }
 
-Strings ignorable_failures(const PullFacts& facts, const Policy& policy) {
-  MergeOptions ignoring_all{.mode = MergeMode::ignore_current};
+Strings ignorable_failures(const PullFacts& facts, const Policy& policy, bool may_ignore_mandatory) {
+  MergeOptions ignoring_all{.mode = MergeMode::ignore_current, .may_ignore_mandatory = may_ignore_mandatory};
   for (const auto& check : facts.checks) {
     if (failed(check)) ignoring_all.ignored.push_back(check.name);
   }

@@ -70,7 +70,7 @@ struct Verdict {
 [[nodiscard]] Verdict evaluate(const PullFacts& facts, const Policy& policy, const MergeOptions& options, Instant now);
 
 /// The names that `merge -i` would ignore now.
-[[nodiscard]] Strings ignorable_failures(const PullFacts& facts, const Policy& policy);
+[[nodiscard]] Strings ignorable_failures(const PullFacts& facts, const Policy& policy, bool may_ignore_mandatory);
 
 /// A Markdown list of the blockers with their next steps, small enough for one comment.
 [[nodiscard]] std::string describe_blockers(const std::vector<Blocker>& blockers, std::string_view handle);

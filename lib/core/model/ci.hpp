@@ -48,8 +48,6 @@ struct WorkflowRun {
   std::string title;   // else the title of that PR, if the forge says
 };
 
-constexpr std::string_view slug_of_actions = "github-actions";
-
 /// One attempt at a job of a workflow, or a check that an app reported.
 struct CheckRun {
   std::int64_t id = 0;        // a later one has a higher one

@@ -17,7 +17,7 @@ namespace {
 /// and their ids would double what is written to disk.
 bool may_be_repeated(const forge::Event& event) {
   const auto* check = std::get_if<CheckRun>(&event.what);
-  return check != nullptr && check->app == slug_of_actions;
+  return check != nullptr && check->in_workflow();
 }
 
 store::RepoId record_repository(const Parts& parts, store::Db& db, const Delivery& delivery) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "engine/facts/pull_checks.hpp"
 #include "engine/facts/reading.hpp"
 #include "engine/facts/reviews.hpp"
 #include "engine/facts/situation.hpp"
@@ -31,7 +32,8 @@ std::optional<Situation> last_situation(const FactPorts& ports, const store::Kno
   if (!kept || !pull.open || !kept->pull().open || kept->pull().head != pull.head) return std::nullopt;
   auto situation = *kept;
   for (auto& layer : situation.layers) {
-    layer.facts.checks = classified_checks(ports, layer.comparison, layer.facts.pull.head);
+    layer.facts.checks = ports.repo.read([&](store::Db& db) { return recall_checks(ports.repo, db, layer); });
+    classify_from_store(ports.repo, layer.comparison, layer.facts.checks);
   }
   return situation;
 }

@@ -7,6 +7,7 @@
 #include "engine/features/cherry_pick/backports.hpp"
 #include "engine/features/diagnosis/diagnosis.hpp"
 #include "engine/features/diagnosis/log_reading.hpp"
+#include "engine/features/diagnosis/publishing.hpp"
 #include "engine/features/diagnosis/reporting.hpp"
 #include "engine/features/diagnosis/reruns.hpp"
 #include "engine/features/freezes/freezes.hpp"
@@ -95,6 +96,7 @@ struct Router {
   void operator()(const ExcusesChanged& /*news*/) const { schedule_ci_reports(tx); }
   void operator()(const MergeChanged& news) const {
     tell_queue(tx, news);
+    report_if_published(tx, news.pull);
     // Its head has moved, or another entry may hold.
     if (news.after.options.automatic && news.after.phase == Phase::cancelled) consider_auto_merge(tx, news.pull);
   }

@@ -36,6 +36,7 @@ struct Parts {
   Bot bot{forge, options.handles, options.allowed_owners, options.public_url};
   Policies policies{records.store, forge, mirrors};
   Situations situations{12000};
+  KnownWorkflows workflows{50000};
   Instant rechecks_due_at;
 };
 
@@ -67,6 +68,7 @@ struct Wiring {
                         .mirror = mirror,
                         .policies = parts.policies,
                         .situations = parts.situations,
+                        .workflows = parts.workflows,
                         .run_jobs = parts.options.run_jobs,
                         .urgency = urgency};
   const LandingPorts landing{

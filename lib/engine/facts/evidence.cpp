@@ -42,7 +42,9 @@ class EvidenceReader {
               .merge_base = comparison_.merge_base};
     if (std::ranges::none_of(checks, failed)) return std::move(facts_);
     for (const int merging : store::merges_with_head(db_, repo_.id, facts_.head)) {
-      const auto ignored = store::merge_of(db_, repo_.id, merging).value().options.ignored;
+      const auto options = store::merge_of(db_, repo_.id, merging).value().options;
+      const int own = comparison_.pulls.empty() ? merging : comparison_.pulls.back();
+      const auto ignored = (own == merging ? options : options_below(options, own)).ignored;
       facts_.ignored.insert(facts_.ignored.end(), ignored.begin(), ignored.end());
     }
     for (const auto& check : checks) {

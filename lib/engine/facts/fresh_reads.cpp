@@ -16,6 +16,9 @@ void FreshReads::want_reviews(int pull) {
   want_in(timelines_, pull, ports_.pulls, &forge::Pulls::timeline);
 }
 void FreshReads::want_ci(const Sha& commit) { want_in(ci_, commit, ports_.ci, &forge::CiResults::ci); }
+void FreshReads::want_required_checks(const std::string& branch) {
+  want_in(required_, branch, ports_.ci, &forge::CiResults::required_checks);
+}
 void FreshReads::want_tip(const std::string& branch) { want_in(tips_, branch, ports_.refs, &forge::Refs::branch_tip); }
 void FreshReads::want_role(const std::string& login) {
   want_in(people_.roles, login, ports_.members, &forge::Members::role_of);

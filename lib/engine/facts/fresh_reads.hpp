@@ -18,6 +18,7 @@ class FreshReads {
   /// With the timeline that they are weighed against.
   void want_reviews(int pull);
   void want_ci(const Sha& commit);
+  void want_required_checks(const std::string& branch);
   void want_tip(const std::string& branch);
   void want_role(const std::string& login);
   void want_team(const std::string& team);
@@ -30,6 +31,9 @@ class FreshReads {
   [[nodiscard]] const std::vector<Review>& reviews(int pull) const { return reviews_.at(pull); }
   [[nodiscard]] const Timeline& timeline(int pull) const { return timelines_.at(pull); }
   [[nodiscard]] const CiReport& ci(const Sha& commit) const { return ci_.at(commit); }
+  [[nodiscard]] const std::vector<RequiredCheck>& required_checks(const std::string& branch) const {
+    return required_.at(branch);
+  }
   [[nodiscard]] const std::optional<Sha>& tip(const std::string& branch) const { return tips_.at(branch); }
   [[nodiscard]] const People& people() const { return people_; }
 
@@ -42,6 +46,7 @@ class FreshReads {
   std::map<int, std::vector<Review>> reviews_;
   std::map<int, Timeline> timelines_;
   std::map<Sha, CiReport> ci_;
+  std::map<std::string, std::vector<RequiredCheck>> required_;
   std::map<std::string, std::optional<Sha>> tips_;
   People people_;
 };

@@ -2,6 +2,7 @@
 
 #include "base/side_by_side.hpp"
 #include "engine/facts/situation.hpp"
+#include "engine/facts/workflows.hpp"
 #include "engine/repo/policy.hpp"
 #include "engine/repo/repo.hpp"
 
@@ -18,6 +19,7 @@ struct FactPorts {
   git::Mirror& mirror;
   Policies& policies;
   Situations& situations;
+  KnownWorkflows& workflows;
   const RunJobs& run_jobs;
   forge::Urgency urgency;
 };

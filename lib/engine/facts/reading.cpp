@@ -8,13 +8,13 @@
 #include "base/markdown.hpp"
 #include "engine/facts/fresh_reads.hpp"
 #include "engine/facts/investigation.hpp"
+#include "engine/facts/pull_checks.hpp"
 #include "engine/facts/reviews.hpp"
 #include "engine/facts/stack.hpp"
 #include "engine/facts/unstable_issues.hpp"
 #include "engine/repo/picture.hpp"
 #include "engine/repo/policy.hpp"
 #include "engine/repo/remote.hpp"
-#include "store/ci.hpp"
 #include "store/pulls.hpp"
 
 namespace mergebot::engine {
@@ -48,6 +48,8 @@ class SituationReader {
     for (auto& layer : situation_.layers) {
       complete(layer);
       layer.comparison = comparison_for(layer);
+      read_checks(ports_, situation_, layer, reads_.ci(layer.facts.pull.head),
+                  reads_.required_checks(situation_.target));
       confirm_unstable_issues(ports_, layer.facts.checks);
     }
     return std::move(situation_);
@@ -74,6 +76,7 @@ class SituationReader {
       reads_.want([this, author = guess->author] { static_cast<void>(account_of(ports_.members, author)); });
     }
     if (guess && guess->open) reads_.want_ci(guess->head);
+    if (guess) reads_.want_required_checks(earlier_ ? earlier_->target : guess->base);
     if (earlier_) {
       for (const auto& opinion : earlier_->own().facts.opinions) reads_.want_role(opinion.review.reviewer);
       want_teams(reads_, *earlier_->policy, earlier_->own().facts);
@@ -88,6 +91,7 @@ class SituationReader {
     situation_.problem = stack.problem;
     situation_.in_doubt = stack.in_doubt;
     reads_.want_tip(stack.target);
+    reads_.want_required_checks(stack.target);
     for (auto& pull : stack.pulls) {
       reads_.want_reviews(pull.number);
       reads_.want_ci(pull.head);
@@ -171,7 +175,6 @@ class SituationReader {
     facts.changes_nothing = layer.change.empty;
     ports_.policies.judge_change(ports_.repo, ports_.mirror, layer.change.placement.onto, layer.change.tree, facts);
     facts.people = reads_.people();
-    facts.checks = fold_checks(reads_.ci(facts.pull.head), ports_.repo.bot().login);
     for (const auto& outage : outages_) {
       if (freezes_merges(outage, facts.people.role_of(outage.author))) facts.freeze = outage.number;
     }
@@ -219,10 +222,7 @@ std::optional<Situation> recall_situation(const FactPorts& ports, int number) {
   auto recalled = ports.repo.read([&](store::Db& db) -> std::optional<Situation> {
     if (!kept || !is_current(db, ports.repo.id, *kept)) return std::nullopt;
     auto situation = *kept;
-    for (auto& layer : situation.layers) {
-      layer.facts.checks =
-          fold_checks(store::ci_report(db, ports.repo.id, layer.facts.pull.head), ports.repo.bot().login);
-    }
+    for (auto& layer : situation.layers) layer.facts.checks = recall_checks(ports.repo, db, layer);
     return situation;
   });
   if (recalled) diagnose_from_store(ports, *recalled);

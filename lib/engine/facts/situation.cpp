@@ -47,7 +47,9 @@ Judgement judge(const Situation& situation, const MergeOptions& options, Instant
   Judgement judgement;
   std::vector<LowerVerdict> verdicts;
   for (const auto& layer : situation.layers) {
-    verdicts.push_back({layer.facts.pull.number, evaluate(layer.facts, *situation.policy, options, now)});
+    const int number = layer.facts.pull.number;
+    const auto its_options = &layer == &situation.own() ? options : options_below(options, number);
+    verdicts.push_back({number, evaluate(layer.facts, *situation.policy, its_options, now)});
     judgement.approvers.push_back(verdicts.back().verdict.approvers);
   }
   auto own = std::move(verdicts.back().verdict);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/cache.hpp"
+#include "core/checks/pull_history.hpp"
 #include "core/merge/machine.hpp"
 #include "core/rules/review_history.hpp"
 #include "engine/facts/change.hpp"
@@ -27,6 +28,7 @@ struct Layer {
   Change change;
   std::int64_t revision = 0;  // of the PR, from before the facts were read
   Comparison comparison;
+  std::shared_ptr<const PullHistory> history;  // null if git could not place the PR
   Lookups lookups;
 };
 

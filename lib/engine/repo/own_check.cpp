@@ -4,6 +4,7 @@
 
 #include "core/diagnosis/ci_comment.hpp"
 #include "store/ci_summaries.hpp"
+#include "store/pulls.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -17,47 +18,57 @@ forge::OwnCheck own_check_for(const Repo& repo, const Sha& head, const Verdict& 
           describe_blockers(verdict.blockers, repo.handle())};
 }
 
-Turns::Turn turn_to_publish(const Repo& repo, int pull) { return repo.take_turn(fmt::format("check {}", pull)); }
-
-std::optional<store::PublishedCheck> last_published(const Repo& repo, int pull) {
-  return repo.query(store::published_check, pull);
-}
-
-void publish_own_check(const Repo& repo, forge::CiResults& ci, int pull, const forge::OwnCheck& check) {
-  repo.write([&](const Transaction& tx) { store::save_published_check(tx.db, tx.repo, pull, std::nullopt); });
-  store::PublishedCheck published{repo.now(), check.head, check.outcome, true, check.summary};
+void publish_own_check(const Repo& repo, forge::CiResults& ci, int pull, const forge::OwnCheck& check,
+                       const std::optional<store::PublishedCheck>& last) {
+  // Until the forge has answered, the check is on record as green if it may be, and as due to be published again.
+  const bool was_green = last && last->outcome == Outcome::success;
+  store::PublishedCheck published{Instant{}, check.head, was_green ? Outcome::success : check.outcome, false, ""};
+  const auto save = [&](const Transaction& tx) { store::save_published_check(tx.db, tx.repo, pull, published); };
+  repo.write(save);
   try {
     ci.publish_check(check);
+    published = {repo.now(), check.head, check.outcome, true, check.summary};
   } catch (const forge::Refused& refusal) {
-    published.accepted = false;
+    published.time = repo.now();
     spdlog::warn("the check cannot be published: repo={} pull={} error={}", repo.remote.name, pull,
                  one_line(refusal.what()));
   }
-  repo.write([&](const Transaction& tx) { store::save_published_check(tx.db, tx.repo, pull, published); });
+  repo.write(save);
 }
 
 }  // namespace
 
+Turns::Turn turn_to_publish(const Repo& repo, const Sha& head) { return repo.take_turn("check " + head); }
+
 std::optional<Instant> publish_verdict(const Repo& repo, forge::CiResults& ci, const Pull& pull,
                                        const Verdict& verdict) {
-  const auto turn = turn_to_publish(repo, pull.number);
   const auto check = own_check_for(repo, pull.head, verdict);
-  if (const auto last = last_published(repo, pull.number);
-      last && last->head == check.head && last->outcome == check.outcome) {
+  const auto last = repo.query(store::published_check_of_head, pull.head);
+  if (last && last->outcome == check.outcome) {
+    if (const auto own = repo.query(store::published_check, pull.number); !own || own->head != pull.head) {
+      repo.write([&](const Transaction& tx) { store::save_published_check(tx.db, tx.repo, pull.number, *last); });
+    }
     if (last->accepted && last->summary == check.summary) return std::nullopt;
     const auto due = last->time + repo.settings().ci.comment_interval;
     if (due > repo.now()) return last->accepted ? std::optional(due) : std::nullopt;
   }
-  publish_own_check(repo, ci, pull.number, check);
+  publish_own_check(repo, ci, pull.number, check, last);
   return std::nullopt;
+}
+
+void withdraw_check(const Repo& repo, forge::CiResults& ci, int pull, const Sha& head) {
+  publish_own_check(repo, ci, pull,
+                    {head, Outcome::pending, "Not judged", "This commit is no longer the head of an open PR."},
+                    repo.query(store::published_check_of_head, head));
 }
 
 void publish_before_landing(const Repo& repo, forge::CiResults& ci, const Pull& pull, const Verdict& verdict) {
   if (!repo.settings().ci.publish_check) return;
-  const auto turn = turn_to_publish(repo, pull.number);
-  const auto last = last_published(repo, pull.number);
-  if (last && last->accepted && last->head == pull.head && last->outcome == Outcome::success) return;
-  publish_own_check(repo, ci, pull.number, own_check_for(repo, pull.head, verdict));
+  const auto turn = turn_to_publish(repo, pull.head);
+  const auto last = repo.query(store::published_check_of_head, pull.head);
+  if (last && last->accepted && last->outcome == Outcome::success) return;
+  if (repo.query(store::open_pulls_at, pull.head).size() > 1) return;
+  publish_own_check(repo, ci, pull.number, own_check_for(repo, pull.head, verdict), last);
 }
 
 }  // namespace mergebot::engine

@@ -2,6 +2,7 @@
 
 #include "engine/features/diagnosis/issue_marks.hpp"
 #include "engine/features/diagnosis/log_reading.hpp"
+#include "engine/features/diagnosis/publishing.hpp"
 #include "engine/features/diagnosis/reporting.hpp"
 #include "engine/features/diagnosis/reruns.hpp"
 #include "engine/features/diagnosis/trunk_reports.hpp"
@@ -76,6 +77,7 @@ void tell_diagnosis(const Transaction& tx, const BranchSynced& /*news*/) {
 
 void tell_diagnosis(const Transaction& tx, const CaughtUp& news) {
   tend_test_reports(tx, news);
+  if (news.settings.ci.publish_check) recheck_green_checks(tx);
   list_unstable_issues_if_due(tx);
   const auto long_ago = tx.now - diagnosis_retention;
   store::forget_job_readings_before(tx.db, tx.repo, long_ago);

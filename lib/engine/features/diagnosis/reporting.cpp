@@ -10,9 +10,8 @@
 #include "engine/facts/investigation.hpp"
 #include "engine/facts/reading.hpp"
 #include "engine/facts/situation.hpp"
+#include "engine/features/diagnosis/publishing.hpp"
 #include "engine/features/diagnosis/signal.hpp"
-#include "engine/repo/merges.hpp"
-#include "engine/repo/own_check.hpp"
 #include "store/ci.hpp"
 #include "store/ci_summaries.hpp"
 #include "store/merges.hpp"
@@ -51,6 +50,7 @@ class CiReporter {
   /// Returns when to come back, if some of it had to wait.
   std::optional<Instant> update() {
     if (ports_.repo.observing()) return std::nullopt;
+    if (settings_.publish_check) leave_former_head(ports_, number_);
     if (asked_ || has_something_to_do()) report();
     save();
     return come_back_at_;
@@ -125,27 +125,23 @@ class CiReporter {
     summary_.signal_key = std::move(key);
   }
 
-  [[nodiscard]] Verdict verdict_on(const Situation& situation) const {
-    const auto merge = merge_of(ports_.repo, number_);
-    const bool applies = merge && merge->active() && merge->pulls == situation.pinned();
-    return judge(situation, applies ? merge->options : MergeOptions{}, ports_.repo.now()).verdict;
-  }
-
   void report() {
     auto situation = asked_ ? std::nullopt : recall_situation(ports_.facts, number_);
     // A green check lets GitHub's own button land the PR, so it needs fresh facts as any landing does.
-    if (!situation || (settings_.publish_check && verdict_on(*situation).readiness() == Readiness::ready)) {
+    if (situation) diagnose_in_line(ports_.facts, *situation, logs_before_a_ci_report);
+    if (!situation ||
+        (settings_.publish_check && verdict_in_force(ports_.repo, *situation).readiness() == Readiness::ready)) {
       situation = read_situation(ports_.facts, number_);
+      diagnose_in_line(ports_.facts, *situation, logs_before_a_ci_report);
     }
     const auto& own = situation->own();
     if (!own.facts.pull.open) return;
-    diagnose_in_line(ports_.facts, *situation, logs_before_a_ci_report);
-    const auto verdict = verdict_on(*situation);
+    const auto verdict = verdict_in_force(ports_.repo, *situation);
     const auto& checks = own.facts.checks;
     summary_.merge_base = own.comparison.merge_base;
     summary_.unexplained = std::ranges::count(checks, FailureClass::new_failure, &Check::failure_class) > 0;
     if (settings_.publish_check) {
-      if (const auto due = publish_verdict(ports_.repo, ports_.ci, own.facts.pull, verdict)) come_back(*due);
+      if (const auto due = publish_for_head(ports_, *situation, verdict)) come_back(*due);
     }
     if (settings_.comment == CiCommentMode::never || too_soon_to_edit()) return;
     update_signal(own.facts.pull, summary_.merge_base, situation->target);
@@ -220,7 +216,10 @@ Step report_ci(const DiagnosisPorts& ports, const Task& task, Run& run) {
 
 }  // namespace
 
-Duties<DiagnosisPorts> reporting_duties() { return {{report_ci<ReportCi>}, {report_ci<RefreshCiReport>}}; }
+Duties<DiagnosisPorts> reporting_duties() {
+  const auto urgency = [](const Repo& repo, const ReportCi& task) { return urgency_of_report(repo, task.number); };
+  return {{report_ci<ReportCi>, {.urgency = urgency}}, {report_ci<RefreshCiReport>}};
+}
 
 void schedule_ci_report(const Transaction& tx, int pull) { tx.schedule(ReportCi{pull}, tx.now + ci_report_delay); }
 

@@ -44,6 +44,8 @@ AskedMerge request_for(const MergePorts& ports, const Invocation& invocation, co
   MergeOptions options{.mode = command.mode,
                        .commenter_can_write = invocation.commenter.role >= Role::write,
                        .when_ready = command.when_ready};
+  options.may_ignore_mandatory =
+      holds_right(situation.policy->settings.permissions.ignore_mandatory, invocation.commenter);
   if (ignored) {
     options.ignored = *ignored;
   } else if (command.mode == MergeMode::ignore_current) {
@@ -53,7 +55,8 @@ AskedMerge request_for(const MergePorts& ports, const Invocation& invocation, co
       for (auto& check : facts.checks) {
         if (check.finished_at > invocation.remark.written_at) check.outcome = Outcome::pending;
       }
-      for (auto& name : ignorable_failures(facts, *situation.policy)) {
+      for (auto& name : ignorable_failures(facts, *situation.policy, options.may_ignore_mandatory)) {
+        if (&layer != &situation.own()) name = named_on_pull(name, facts.pull.number);
         if (!includes(options.ignored, name)) options.ignored.push_back(std::move(name));
       }
     }
@@ -93,6 +96,10 @@ Step ask_for_merge(const MergePorts& ports, const Invocation& invocation, MergeR
     }
     const auto decision = transition(ports.repo, tx, invocation.number(), request);
     answer(tx, invocation, decision.effects);
+    // News that came while the facts were being read found no merge to wake.
+    if (decision.merge && decision.merge->active() && request.verdict.readiness() == Readiness::waiting) {
+      tx.announce(JudgementWanted{invocation.number()});
+    }
     if (decision.merge && decision.merge->active() && merge.options.commenter_can_write) {
       tx.announce(LabelsVouched{invocation.number(), merge.pulls.back().head, merge.requester, ci_labels});
     }

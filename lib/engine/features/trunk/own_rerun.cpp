@@ -45,7 +45,7 @@ void want_own_rerun(const Transaction& tx, const Breakage& breakage) {
   if (run == report.runs.end() || run->outcome == Outcome::pending) return;
   OwnRerun rerun{.run = id, .attempt = run->attempt};
   for (const auto& job : report.check_runs) {
-    if (job.suite_id == run->suite_id) rerun.last_check = std::max(rerun.last_check, job.id);
+    if (job.belongs_to(*run)) rerun.last_check = std::max(rerun.last_check, job.id);
   }
   store::save_own_rerun(tx.db, tx.repo, rerun, tx.now);
   tx.schedule(RerunOnTrunk{breakage.first_bad.pull, breakage.first_bad.sha, id});

@@ -1,0 +1,186 @@
+#include "engine/facts/pull_checks.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "core/checks/evidence.hpp"
+#include "core/trunk/history.hpp"
+#include "store/ci.hpp"
+#include "store/heads.hpp"
+#include "store/pulls.hpp"
+#include "store/trunk.hpp"
+
+namespace mergebot::engine {
+namespace {
+
+constexpr int most_pulls_with_one_head = 20;
+constexpr int recent_commits_of_the_base = 5;
+/// A webhook and the timeline can stamp one change a little differently.
+constexpr Duration slack_between_stamps = std::chrono::seconds(2);
+
+/// The timeline has every change of the base, and the bot's own record knows from where.
+Timeline bases_and_drafts(Timeline timeline, const std::vector<BaseChange>& recorded) {
+  using enum PullEventKind;
+  std::erase_if(timeline, [](const PullEvent& event) {
+    return event.kind != base_changed && event.kind != drafted && event.kind != readied;
+  });
+  const auto listed = std::ranges::count(timeline, base_changed, &PullEvent::kind);
+  auto next = timeline.begin();
+  Timeline unlisted;
+  for (const auto& change : recorded) {
+    next = std::ranges::find(next, timeline.end(), base_changed, &PullEvent::kind);
+    if (next == timeline.end() || next->time > change.time + slack_between_stamps) {
+      unlisted.push_back({.kind = base_changed, .time = change.time, .subject = change.former_branch});
+      continue;
+    }
+    if (next->subject.empty() && listed == std::ssize(recorded)) next->subject = change.former_branch;
+    ++next;
+  }
+  timeline.insert(timeline.end(), unlisted.begin(), unlisted.end());
+  std::ranges::stable_sort(timeline, {}, &PullEvent::time);
+  return timeline;
+}
+
+/// One check stands for all the jobs of a workflow, since this is remembered for every PR.
+std::vector<Check> one_of_each_source(std::vector<Check> checks) {
+  std::set<std::tuple<std::string, std::string, bool>> seen;
+  std::erase_if(checks, [&](const Check& check) {
+    return !check.workflow_path.empty() &&
+           !seen.emplace(check.workflow_path, check.event, check.outcome == Outcome::skipped).second;
+  });
+  return checks;
+}
+
+PullHistory history_of(const FactPorts& ports, const Layer& layer) {
+  const auto& repo = ports.repo;
+  const auto& pull = layer.facts.pull;
+  PullHistory history{.pull = pull, .files = layer.facts.files};
+  history.pull.body.clear();
+  const auto others = repo.read([&](store::Db& db) {
+    history.timeline = bases_and_drafts(layer.facts.timeline, store::base_changes(db, repo.id, pull.number));
+    history.arrival = store::arrival_of(db, repo.id, pull);
+    if (const auto last = store::head_before(db, repo.id, pull)) {
+      history.last_head = one_of_each_source(fold_checks(store::ci_report(db, repo.id, *last), repo.bot().login));
+    }
+    return store::other_pulls_at(db, repo.id, pull, most_pulls_with_one_head);
+  });
+  for (const int other : others) {
+    try {
+      history.same_head.push_back(ports.pulls.pull(other));
+    } catch (const forge::Refused& refusal) {
+      if (refusal.cause() != forge::Cause::not_found) throw;
+    }
+  }
+  return history;
+}
+
+/// A workflow that has come to the base since the head arrived does not run for it.
+void add_workflows(const FactPorts& ports, const Layer& layer, PullHistory& history) {
+  const auto& tip = layer.change.placement.base_tip;
+  const auto& then = history.pull.base_sha;
+  const auto folders = ports.ci.workflow_folders();
+  const bool usable =
+      !then.empty() && (then == tip || then == layer.change.merge_base || ports.mirror.is_ancestor(then, tip));
+  history.base_workflows =
+      workflows_at(ports.mirror, ports.workflows, folders, usable ? then : layer.change.merge_base);
+  history.head_workflows = workflows_at(ports.mirror, ports.workflows, folders, history.pull.head);
+}
+
+/// The checks among `checks` that bear a mandatory name, one for each name and source.
+std::vector<Check> bearers_of_names(const std::vector<Check>& checks, const Policy& policy,
+                                    const std::vector<RequiredCheck>& required) {
+  std::set<std::string> names(policy.settings.merge.never_skip.begin(), policy.settings.merge.never_skip.end());
+  for (const auto& rule : policy.rules) names.insert(rule.mandatory_checks.begin(), rule.mandatory_checks.end());
+  for (const auto& each : policy.settings.merge.start_ci) names.insert(each.second);
+  for (const auto& each : required) names.insert(each.name);
+  std::set<std::pair<std::string_view, std::string>> seen;
+  std::vector<Check> bearers;
+  for (const auto& check : checks) {
+    bool tells_something = false;
+    for (const auto& name : names) {
+      if (names_check(name, check.name) && seen.emplace(name, source_of(check)).second) tells_something = true;
+    }
+    if (tells_something) bearers.push_back(check);
+  }
+  return bearers;
+}
+
+std::vector<Check> stored_checks_of_base(const Repo& repo, const Situation& situation, const Sha& merge_base) {
+  return repo.read([&](store::Db& db) {
+    std::set<Sha> commits{situation.target_tip, merge_base};
+    if (situation.target == repo.remote.default_branch && !store::has_ci(db, repo.id, situation.target_tip)) {
+      for (const auto& commit : store::trunk_commits(db, repo.id, recent_commits_of_the_base))
+        commits.insert(commit.sha);
+    }
+    std::vector<Check> checks;
+    for (const auto& commit : commits) {
+      const auto found =
+          fold_checks(own_runs(store::ci_report(db, repo.id, commit), situation.target), repo.bot().login);
+      checks.insert(checks.end(), found.begin(), found.end());
+    }
+    return checks;
+  });
+}
+
+/// The forge is asked about the base only if the bot has heard nothing of it, and an impostor is possible.
+std::vector<Check> reported_on_base(const FactPorts& ports, const Situation& situation, const Layer& layer) {
+  const auto& facts = layer.facts;
+  const auto& merge_base = layer.comparison.merge_base;
+  const auto bearers_in = [&](const std::vector<Check>& checks) {
+    return bearers_of_names(checks, *situation.policy, facts.base_checks.required);
+  };
+  auto checks = stored_checks_of_base(ports.repo, situation, merge_base);
+  const auto may_be_an_impostor = [&](const Check& check) {
+    return check.workflow_path.empty() || includes(facts.files, check.workflow_path);
+  };
+  if (checks.empty() && std::ranges::any_of(bearers_in(facts.checks), may_be_an_impostor) &&
+      !ports.repo.query(store::merge_base_look, merge_base)) {
+    ports.run_jobs({[&] { look_at_merge_base(ports.repo, ports.ci, situation.target_tip); },
+                    [&] {
+                      if (merge_base != situation.target_tip) look_at_merge_base(ports.repo, ports.ci, merge_base);
+                    }});
+    checks = stored_checks_of_base(ports.repo, situation, merge_base);
+  }
+  return bearers_in(checks);
+}
+
+}  // namespace
+
+void read_checks(const FactPorts& ports, const Situation& situation, Layer& layer, const CiReport& report,
+                 std::vector<RequiredCheck> required) {
+  const auto& repo = ports.repo;
+  auto& facts = layer.facts;
+  facts.base_checks = {.required = std::move(required)};
+  if (layer.comparison.merge_base.empty()) {
+    facts.checks = fold_checks(report, repo.bot().login);
+    return;
+  }
+  auto history = history_of(ports, layer);
+  add_workflows(ports, layer, history);
+  facts.checks = weigh_evidence(report, history, repo.bot().login, repo.now());
+  const auto awaits_a_workflow = [](const Check& check) {
+    return check.absence != Absence::none && !check.workflow_path.empty();
+  };
+  if (std::ranges::any_of(facts.checks, awaits_a_workflow)) {
+    history.disabled_workflows = ports.ci.disabled_workflows();
+    facts.checks = weigh_evidence(report, history, repo.bot().login, repo.now());
+  }
+  facts.base_checks.reported = reported_on_base(ports, situation, layer);
+  // In a stack the PR's own base is its author's branch, and no witness.
+  facts.base_checks.workflows =
+      facts.pull.base == situation.target
+          ? history.base_workflows
+          : workflows_at(ports.mirror, ports.workflows, ports.ci.workflow_folders(), layer.comparison.merge_base);
+  layer.history = std::make_shared<PullHistory>(std::move(history));
+}
+
+std::vector<Check> recall_checks(const Repo& repo, store::Db& db, const Layer& layer) {
+  const auto report = store::ci_report(db, repo.id, layer.facts.pull.head);
+  if (!layer.history) return fold_checks(report, repo.bot().login);
+  return weigh_evidence(report, *layer.history, repo.bot().login, repo.now());
+}
+
+}  // namespace mergebot::engine

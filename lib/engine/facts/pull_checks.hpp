@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/facts/ports.hpp"
+
+/// Gathers what decides which of a PR's runs count, and which checks its base asks for.
+namespace mergebot::engine {
+
+/// Fills in the layer's history, its checks and its base's. Its other facts and its comparison must be there, and
+/// `report` must have been recorded. Most PRs cost no request.
+void read_checks(const FactPorts& ports, const Situation& situation, Layer& layer, const CiReport& report,
+                 std::vector<RequiredCheck> required);
+
+/// The checks of a layer that was read before, as webhooks have told them since.
+[[nodiscard]] std::vector<Check> recall_checks(const Repo& repo, store::Db& db, const Layer& layer);
+
+}  // namespace mergebot::engine
