@@ -12,3 +12,7 @@ add_dependencies(mergebot_demo mergebot)
 add_test(NAME demo COMMAND sh -c "exec \"$@\" </dev/null" sh $<TARGET_FILE:mergebot_demo> $<TARGET_FILE:mergebot>
   --history 5)
 set_tests_properties(demo PROPERTIES TIMEOUT 300)
+
+add_test(NAME demo:gitea
+  COMMAND ${PROJECT_SOURCE_DIR}/scripts/gitea --run $<TARGET_FILE:mergebot_demo> $<TARGET_FILE:mergebot> gitea --exit)
+set_tests_properties(demo:gitea PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)

@@ -6,25 +6,33 @@
 #include <optional>
 
 #include "demo/acts.hpp"
+#include "demo/gitea_demo.hpp"
 #include "demo/interrupt.hpp"
 
 namespace {
 
 constexpr const char* demo_usage = R"(usage: mergebot_demo PATH_TO_MERGEBOT [--history DAYS] [--console]
+       mergebot_demo PATH_TO_MERGEBOT gitea [--exit]
 
 The path is that of the built program, such as build/mergebot.
   --history DAYS  how much of a past the web pages show, up to 365; 28 on a terminal, and otherwise 0
   --console       skip the acts and take orders, even without a terminal
+  gitea           use a real Gitea, from PATH or $GITEA, and leave it up
+  --exit          do not leave it up
 )";
 
 struct DemoOptions {
   bool on_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
   int days = on_terminal ? 28 : 0;
   bool console = false;
+  bool on_gitea = false;
+  bool stay = true;
 };
 
 std::optional<DemoOptions> read_options(const mergebot::Strings& words) {
   DemoOptions options;
+  if (words == mergebot::Strings{"gitea"}) return DemoOptions{.on_gitea = true};
+  if (words == mergebot::Strings{"gitea", "--exit"}) return DemoOptions{.on_gitea = true, .stay = false};
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (*word == "--console") {
       options.console = true;
@@ -48,6 +56,10 @@ int main(int argc, char** argv) {
   }
   catch_interrupts();
   try {
+    if (options->on_gitea) {
+      play_on_gitea(argv[1], options->stay);
+      return 0;
+    }
     Stage stage(argv[1], options->days);
     stage.set_up();
     if (!options->console) play_acts(stage);

@@ -1,13 +1,13 @@
 #include "demo/stage.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <iostream>
 #include <stdexcept>
 #include <utility>
 
 #include "demo/interrupt.hpp"
+#include "demo/printing.hpp"
 
 namespace mergebot::demo {
 namespace {
@@ -24,23 +24,6 @@ constexpr const char* demo_settings = R"(merge: {method: push}
 labels:
   required: [["release notes:*"]]
 )";
-
-std::string bold(const std::string& text) { return isatty(STDOUT_FILENO) ? "\033[1m" + text + "\033[0m" : text; }
-
-std::string without_hidden_markers(std::string text) {
-  for (auto start = text.find("<!--"); start != std::string::npos; start = text.find("<!--", start)) {
-    const auto end = text.find("-->", start);
-    if (end == std::string::npos) break;
-    text.erase(start, end + 3 - start);
-  }
-  return text;
-}
-
-void print_block(const std::string& title, const std::string& text) {
-  std::cout << bold(title) << '\n';
-  for (const auto line : split_lines(trim(text))) std::cout << "  | " << line << '\n';
-  std::cout << std::endl;
-}
 
 }  // namespace
 
@@ -73,7 +56,7 @@ void Stage::add_settings(const std::string& yaml) {
 
 void Stage::heading(const std::string& text) const { std::cout << bold("== " + text + " ==") << "\n\n"; }
 
-void Stage::narrate(const std::string& text) const { std::cout << "* " << text << '\n' << std::endl; }
+void Stage::narrate(const std::string& text) const { print_line(text); }
 
 void Stage::show_history() const { print_block("$ git log main", repo_.git({"log", "main"})); }
 

@@ -1,0 +1,288 @@
+// The real program on a real Gitea. Each case has its own bot and repository.
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <catch2/catch.hpp>
+
+#include "demo/bot_process.hpp"
+#include "forges/worlds.hpp"
+#include "http/url.hpp"
+
+namespace mergebot::forges {
+namespace {
+
+using Catch::Contains;
+
+constexpr const char* rule_with_lint =
+    "- {name: All, patterns: ['*'], approved_by: [carol, acme/core], mandatory_checks_name: [lint]}";
+
+/// Unless a case asks for rounds, only webhooks move the bot.
+struct Served {
+  explicit Served(const std::string& rounds = "1h", const std::string& account = who::bot, bool stores_policy = true)
+      : bot(MERGEBOT_PROGRAM, directory.path(), settings_for(rounds, account)) {
+    REQUIRE(eventually([&] { return bot.ready(); }));
+    repo.api(
+        who::owner, "POST", "/hooks",
+        {{"type", "gitea"},
+         {"active", true},
+         {"events", Strings{"push", "delete", "issues", "pull_request", "status", "workflow_run", "workflow_job"}},
+         {"config", {{"url", bot.url() + "/webhook"}, {"secret", bot.webhook_secret()}, {"content_type", "json"}}}});
+    if (!stores_policy) return;
+    put("rules", rule_with_lint);
+    put("settings", "merge: {method: push}");
+  }
+
+  static process::Environment settings_for(const std::string& rounds, const std::string& account) {
+    auto settings = gitea_server().bot_settings(account);
+    settings["MERGEBOT_RECONCILE_INTERVAL"] = rounds;
+    return settings;
+  }
+
+  void put(const std::string& what, const std::string& yaml) const {
+    bot.put(fmt::format("/repos/{}/{}", repo.name(), what), yaml);
+  }
+
+  int green(const std::string& by, const std::string& file, const std::string& base = "main") {
+    const int pull = repo.open_pull(by, "Add " + file, {{file, file + "\n"}}, base);
+    repo.review(pull, who::owner);
+    repo.set_status(repo.head(pull), "lint", "success");
+    return pull;
+  }
+
+  /// `number` is where to look for the reason if it does not happen.
+  void await(int number, const std::function<bool()>& happened) {
+    const bool in_time = eventually(happened);
+    INFO((in_time ? "" : repo.said(number) + bot.stop()));
+    REQUIRE(in_time);
+  }
+  void await_reply(int number, const std::string& text, const std::string& by = who::bot) {
+    INFO("waiting for: " << text);
+    await(number, [&] { return contains(repo.said(number, by), text); });
+  }
+  void await_landing(int pull) {
+    await(pull, [&] { return includes(repo.labels(pull), "Merged") && repo.pull(pull).at("state") == "closed"; });
+  }
+
+  testing::TemporaryDirectory directory;
+  gitea_kit::Repo repo{gitea_server(), fresh_name()};
+  demo::BotProcess bot;
+};
+
+std::string first_match(const std::string& text, const char* pattern) {
+  std::string found;
+  RE2::PartialMatch(text, pattern, &found);
+  return found;
+}
+
+/// Sends a browser's cookies, and keeps those that it is given.
+struct Visitor {
+  http::Response send(const std::string& url, const std::string& form = {}) {
+    http::Request request{form.empty() ? "GET" : "POST", url, {}, form};
+    request.headers["Content-Type"] = "application/x-www-form-urlencoded";
+    for (const auto& [name, value] : cookies) request.headers["Cookie"] += fmt::format("{}={}; ", name, value);
+    auto response = client->send(request, {});
+    static const RE2 cookie(R"((?:^|, )([\w-]+)=([^;]*))");
+    re2::StringPiece given(http::header(response.headers, "Set-Cookie"));
+    for (std::string name, value; RE2::FindAndConsume(&given, cookie, &name, &value);) cookies[name] = value;
+    return response;
+  }
+  std::string follow(const std::string& url, const std::string& form = {}) {
+    return http::resolve_url(url, http::header(send(url, form).headers, "Location")).value();
+  }
+
+  std::map<std::string, std::string> cookies;
+  std::unique_ptr<http::Client> client = http::make_client({});
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Served, "a fork's PR waits for its check, lands, is picked and is reverted") {
+  repo.commit(who::owner, "release", {{"version", "1\n"}});
+  const int pull = repo.open_pull(who::outsider, "Fix a typo", {{"typo", "fixed\n"}});
+  repo.set_status(repo.head(pull), "lint", "pending");
+  repo.review(pull, who::writer, "APPROVED", "@mergebot merge");
+  await_reply(pull, "Merge started");
+  CHECK_FALSE(repo.file("main", "typo"));
+  repo.set_status(repo.head(pull), "lint", "success");
+  await_landing(pull);
+  CHECK_THAT(repo.log().front(), Contains(fmt::format("{}/{}/pulls/{}", gitea_server().url(), repo.name(), pull)));
+
+  repo.comment(pull, who::owner, "@mergebot cherry-pick --onto release -c docs");
+  await_reply(pull, fmt::format("#{}", pull + 1));
+  CHECK(repo.file(repo.head(pull + 1), "typo") == "fixed\n");
+
+  repo.comment(pull, who::writer, "@mergebot revert -m \"breaks the nightly build\" -c nosignal");
+  await(pull, [&] { return repo.labels(pull) == Strings{"Reverted"} && repo.pull(pull).at("state") == "open"; });
+  CHECK_FALSE(repo.file("main", "typo"));
+  CHECK_THAT(repo.said(pull), !Contains("GitHub"));
+}
+
+TEST_CASE_METHOD(Served, "each of Gitea's own methods merges, and can be reverted") {
+  for (const std::string method : {"squash", "merge", "rebase"}) {
+    INFO(method);
+    put("settings", fmt::format("merge: {{method: {}}}", method));
+    const int pull = green(who::writer, method);
+    repo.comment(pull, who::writer, "@mergebot merge");
+    await_landing(pull);
+    CHECK(repo.pull(pull).at("merged") == true);
+    CHECK(repo.file("main", method));
+    repo.comment(pull, who::writer, "@mergebot revert -m \"breaks the nightly build\" -c nosignal");
+    await(pull, [&] { return includes(repo.labels(pull), "Reverted"); });
+    CHECK_FALSE(repo.file("main", method));
+  }
+}
+
+TEST_CASE_METHOD(Served, "a fork's PR is rebased once its author allows it, and a stack lands whole") {
+  const int forked = green(who::outsider, "forked");
+  repo.commit(who::owner, "main", {{"other", "moved on\n"}});
+  repo.comment(forked, who::writer, "@mergebot rebase");
+  await_reply(forked, "maintainers");
+  repo.api(who::outsider, "PATCH", fmt::format("/pulls/{}", forked), {{"allow_maintainer_edit", true}});
+  repo.comment(forked, who::writer, "@mergebot rebase");
+  await(forked, [&] { return repo.file(repo.head(forked), "other").has_value(); });
+
+  const int lower = green(who::writer, "lower");
+  const int upper = green(who::writer, "upper", "change-2");
+  repo.comment(upper, who::writer, "@mergebot merge");
+  await_landing(upper);
+  await_landing(lower);
+  CHECK_THAT(repo.log().at(1), Catch::StartsWith("Add lower"));
+}
+
+TEST_CASE_METHOD(Served, "labels are added by command, start CI, and block") {
+  put("settings", "merge: {method: push}\nlabels: {blocking: [hold], ci_tags: ['ciflow/*']}");
+  for (const char* name : {"hold", "ciflow/slow"})
+    repo.api(who::owner, "POST", "/labels", {{"name", name}, {"color", "#000000"}});
+  const int pull = green(who::writer, "a");
+  repo.api(who::owner, "POST", fmt::format("/issues/{}/labels", pull), {{"labels", Strings{"ciflow/slow"}}});
+  await(pull, [&] { return !repo.api(who::owner, "GET", "/tags").empty(); });
+  repo.comment(pull, who::writer, "@mergebot label hold");
+  await(pull, [&] { return includes(repo.labels(pull), "hold"); });
+  repo.comment(pull, who::writer, "@mergebot merge");
+  await_reply(pull, "Merge failed");
+  CHECK_THAT(repo.said(pull), Contains("hold"));
+}
+
+TEST_CASE_METHOD(Served, "the queue lands the good PRs and ejects the bad one") {
+  put("settings", "merge: {method: push}\nqueue: {enabled: true, checks: [lint]}");
+  const std::vector pulls{green(who::writer, "one"), green(who::writer, "bad"), green(who::writer, "three")};
+  repo.commit(who::owner, "main", {{"other", "moved on\n"}});
+  for (const int pull : pulls) repo.comment(pull, who::owner, "@mergebot merge");
+  std::map<Sha, bool> tested;
+  await(pulls[2], [&] {
+    for (const auto& [branch, tip] : repo.branches("mergebot/queue/")) {
+      if (tested.emplace(tip, !repo.file(tip, "bad")).second)
+        repo.set_status(tip, "lint", tested[tip] ? "success" : "failure");
+    }
+    return repo.file("main", "one") && repo.file("main", "three");
+  });
+  await_reply(pulls[1], "Merge failed");
+  CHECK_FALSE(repo.file("main", "bad"));
+  CHECK(tested[repo.tip("main")]);
+}
+
+TEST_CASE_METHOD(Served, "Actions move the stable branch, and their logs tell whose failure it is") {
+  put("rules", replace_all(rule_with_lint, "[lint]", "[pull / test]"));
+  put("settings",
+      "merge: {method: push}\nci: {comment_interval: 100ms}\ntrunk: {stable_branch: stable, required: [pull]}");
+  const Sha good = repo.commit(who::owner, "main", {{".gitea/workflows/pull.yml", pull_workflow}});
+  repo.run_job("success");
+  const int issue = repo.api(who::owner, "POST", "/issues", {{"title", "Notes"}}).at("number");
+  await(issue, [&] { return repo.tip("stable") == good; });
+
+  const std::string sum_fails = "FAILED tests/test_math.py::test_sum - assert 3 == 4";
+  repo.commit(who::owner, "main", {{"broken", "sum\n"}});
+  repo.run_job("failure", sum_fails);
+  const int guilty = green(who::writer, "guilty");
+  repo.run_job("failure", "FAILED tests/test_math.py::test_product - assert 6 == 7");
+  await_reply(guilty, "test_product");
+  repo.comment(guilty, who::owner, "@mergebot retry");
+  await_reply(guilty, "cannot");
+
+  const int innocent = green(who::writer, "innocent");
+  repo.run_job("failure", sum_fails);
+  repo.comment(innocent, who::owner, "@mergebot merge");
+  await_landing(innocent);
+  CHECK(repo.tip("stable") == good);
+  CHECK_THAT(repo.said(guilty) + repo.said(innocent), !Contains("GitHub"));
+}
+
+TEST_CASE("a command that was written while the bot was down runs, under the files in .gitea") {
+  Served s("1s", who::bot, false);
+  s.repo.commit(who::owner, "main", {{".forgejo/merge_rules.yaml", rule_with_lint}});
+  s.repo.commit(who::owner, "main", {{".gitea/mergebot.yaml", "merge: {method: push}\n"}});
+  const int pull = s.green(who::outsider, "a");
+  s.repo.comment(pull, who::owner, "@mergebot help");
+  s.await_reply(pull, "merge");
+  s.bot.stop();
+  s.repo.comment(pull, who::owner, "@mergebot merge");
+
+  const auto elsewhere = s.bot.run({"serve"}, {{"MERGEBOT_FORGE_URL", s.bot.url()}});
+  CHECK(elsewhere.status == 1);
+  CHECK_THAT(elsewhere.errors, Contains("belongs to another forge") && Contains(gitea_server().url()));
+
+  s.bot.start();
+  s.await_landing(pull);
+  CHECK(s.repo.log().size() == 4);
+  CHECK(s.repo.pull(pull).at("merged") == false);
+}
+
+TEST_CASE("a bot with too few rights lands nothing, and names the right") {
+  gitea_server().add_user("weak");
+  Served s("1h", "weak");
+  s.repo.api(who::owner, "PUT", "/collaborators/weak", {{"permission", "write"}});
+  const int pull = s.green(who::outsider, "a");
+  s.repo.comment(pull, who::owner, "@weak merge");
+  s.await_reply(pull, "admin of the repository", "weak");
+  CHECK_FALSE(s.repo.file("main", "a"));
+  CHECK_THAT(s.bot.run({"doctor"}).output, Contains("FAIL  " + s.repo.name() + ": the bot is no admin"));
+  const auto token = gitea_server().new_token("weak", {"read:repository", "read:user"});
+  CHECK_THAT(s.bot.run({"doctor"}, {{"MERGEBOT_FORGE_TOKEN", token}}).output,
+             Contains("lacks the scopes write:repository, write:issue, read:organization"));
+}
+
+TEST_CASE("doctor offers the webhook, and makes one that works") {
+  gitea_server().add_user("solo");
+  Served s("1h", "solo");
+  s.repo.api(who::owner, "PUT", "/collaborators/solo", {{"permission", "admin"}});
+  const int hook = s.repo.api(who::owner, "GET", "/hooks").at(0).at("id");
+  s.repo.api(who::owner, "PATCH", fmt::format("/hooks/{}", hook), {{"events", Strings{"push"}}});
+  CHECK_THAT(s.bot.run({"doctor"}).output, Contains("lacks the events") && Contains("--create-webhooks"));
+  CHECK_THAT(s.bot.run({"doctor", "--create-webhooks"}).output, Contains("created its webhook"));
+  CHECK_THAT(s.bot.run({"doctor"}).output, Contains("its webhook has every event"));
+  CHECK(s.repo.api(who::owner, "GET", "/hooks").size() == 1);
+  const int pull = s.green(who::outsider, "a");
+  s.repo.comment(pull, who::owner, "@solo help");
+  s.await_reply(pull, "merge", "solo");
+}
+
+TEST_CASE_METHOD(Served, "signing in through Gitea opens a private repository's pages") {
+  repo.api(who::owner, "PATCH", "", {{"private", true}});
+  const int pull = green(who::writer, "a");
+  repo.comment(pull, who::owner, "@mergebot help");
+  await_reply(pull, "merge");
+  const auto page = fmt::format("{}/repos/{}/pulls/{}", bot.url(), repo.name(), pull);
+  Visitor at_bot;
+  CHECK(at_bot.send(page).status == 404);
+  CHECK_THAT(at_bot.send(bot.url() + "/login").body, Contains("Sign in with Gitea"));
+
+  const auto authorize = at_bot.follow(at_bot.follow(bot.url() + "/login/gitea"));
+  Visitor at_gitea;
+  at_gitea.send(gitea_server().url() + "/user/login",
+                fmt::format("user_name={}&password={}", who::writer, gitea_server().password()));
+  const auto consent = at_gitea.send(authorize).body;
+  std::string form = "granted=true";
+  for (const char* field : {"_csrf", "client_id", "state", "scope", "redirect_uri"}) {
+    const auto value = first_match(consent, fmt::format(R"x(name="{}" value="([^"]*)")x", field).c_str());
+    form += fmt::format("&{}={}", field, http::percent_encode(value));
+  }
+  CHECK(at_bot.send(at_gitea.follow(gitea_server().url() + "/login/oauth/grant", form)).status / 100 == 3);
+  const auto shown = at_bot.send(page);
+  CHECK(shown.status == 200);
+  CHECK_THAT(shown.body, Contains("Open on Gitea") && !Contains("GitHub") &&
+                             Contains(fmt::format("{}/{}/pulls/{}", gitea_server().url(), repo.name(), pull)));
+}
+
+}  // namespace mergebot::forges

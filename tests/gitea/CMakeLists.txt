@@ -1,0 +1,1 @@
+mergebot_tests(gitea mergebot::gitea)
