@@ -583,24 +583,27 @@ components:
         candidates: {type: array, items: {$ref: "#/components/schemas/QueueCandidate"}}
     QueueEntry:
       type: object
-      required: [position, pull, pulls, head, requester, state, held, joined_at, expected_at]
+      required: [position, pull, pulls, head, requester, priority, lanes, state, held, joined_at, expected_at]
       properties:
         position: {type: integer}
         pull: {type: integer}
         pulls: {type: array, items: {type: integer}, description: Its whole stack}
         head: {type: string}
         requester: {type: string}
+        priority: {type: string, enum: [high, normal, low]}
+        lanes: {type: [array, "null"], items: {type: string}, description: Null for all of them}
         state: {type: string, enum: [waiting, testing, passed, held]}
         held: {type: [string, "null"], description: Why}
         joined_at: {type: string, format: date-time}
         expected_at: {type: [string, "null"], format: date-time}
     QueueCandidate:
       type: object
-      required: [commit, branch, pulls, result, failure, rerun, started_at]
+      required: [commit, branch, pulls, lanes, result, failure, rerun, started_at]
       properties:
         commit: {type: string}
         branch: {type: [string, "null"]}
         pulls: {type: array, items: {type: integer}}
+        lanes: {type: [array, "null"], items: {type: string}}
         result: {type: string, enum: [running, passed, failed]}
         failure: {type: [string, "null"]}
         rerun: {type: boolean}

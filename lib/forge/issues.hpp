@@ -14,6 +14,7 @@ struct IssueEdit {
   std::optional<std::string> title;
   std::optional<std::string> body;
   std::optional<bool> open;
+  std::optional<std::string> base;  // of a PR
 };
 
 /// Issues, and the comments and labels that PRs have as well.

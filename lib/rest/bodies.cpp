@@ -42,6 +42,7 @@ std::string edit_body(const forge::IssueEdit& change) {
   if (change.title) fields["title"] = *change.title;
   if (change.body) fields["body"] = *change.body;
   if (change.open) fields["state"] = *change.open ? "open" : "closed";
+  if (change.base) fields["base"] = *change.base;
   return serialise(fields);
 }
 

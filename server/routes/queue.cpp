@@ -10,6 +10,8 @@ namespace {
 
 Json queue_text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+Json describe_lanes(const queue::Lanes& lanes) { return lanes.all ? Json() : Json(lanes.names); }
+
 Json describe_queue(const engine::QueueView& view) {
   Json entries = Json::array();
   for (const auto& entry : view.entries) {
@@ -18,6 +20,8 @@ Json describe_queue(const engine::QueueView& view) {
                        {"pulls", entry.pulls},
                        {"head", entry.head},
                        {"requester", entry.requester},
+                       {"priority", name_of(entry.priority)},
+                       {"lanes", describe_lanes(entry.lanes)},
                        {"state", entry.state},
                        {"held", queue_text_or_null(entry.held)},
                        {"joined_at", format_time(entry.joined_at)},
@@ -28,6 +32,7 @@ Json describe_queue(const engine::QueueView& view) {
     candidates.push_back({{"commit", candidate.commit},
                           {"branch", queue_text_or_null(candidate.branch)},
                           {"pulls", candidate.pulls},
+                          {"lanes", describe_lanes(candidate.lanes)},
                           {"result", queue::name_of(candidate.result)},
                           {"failure", queue_text_or_null(candidate.failure)},
                           {"rerun", candidate.rerun},

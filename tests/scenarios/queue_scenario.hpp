@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -8,19 +10,26 @@
 
 namespace mergebot::scenario {
 
-inline std::string queue_yaml(int parallel, const std::string& checks = "full") {
-  return "queue: {enabled: true, checks: [" + checks + "], parallel: " + std::to_string(parallel) + "}\n";
+inline std::string queue_yaml(int parallel, const std::string& checks = "full", const std::string& more_keys = "",
+                              const std::string& method = "push") {
+  return fmt::format("merge: {{method: {}}}\nqueue: {{enabled: true, checks: [{}], parallel: {}, {}}}\n", method,
+                     checks, parallel, more_keys);
 }
+
+inline const std::string two_lanes = "lanes: {web: {paths: [web]}, api: {paths: [api]}}";
 
 inline const std::string gear_failure = "FAILED tests/test_gears.py::test_ratio - AssertionError: 3 != 4";
 
 /// PRs run the workflow "pull", and candidates the workflow "full".
 struct QueueScenario : Scenario {
-  explicit QueueScenario(int parallel = 4) : Scenario({.settings = queue_yaml(parallel)}) {}
+  explicit QueueScenario(int parallel = 4) : QueueScenario(queue_yaml(parallel)) {}
+  explicit QueueScenario(const std::string& settings) : Scenario({.settings = settings}) {
+    run_ci(repo.tip("main"), {{"build"}, {"test"}}, "full");
+  }
 
-  int enqueue(const NewPull& pull = {}) {
+  int enqueue(const NewPull& pull = {}, const std::string& flags = "") {
     const int pr = green_pull(pull);
-    say(pr, who::reviewer, "@mergebot merge");
+    say(pr, flags.empty() ? who::reviewer : who::maintainer, "@mergebot merge " + flags);
     REQUIRE(state(pr) == "queued");
     return pr;
   }
@@ -37,6 +46,15 @@ struct QueueScenario : Scenario {
     std::vector<Sha> commits;
     for (const auto& [length, tip] : by_length) commits.push_back(tip);
     return commits;
+  }
+
+  /// The one that holds just these PRs, given as "[1,2]". Empty if there is none.
+  [[nodiscard]] Sha candidate_of(const std::string& pulls) const {
+    for (std::size_t i = 0; i < candidates().size(); ++i) {
+      const auto path = fmt::format("/queues/0/candidates/{}/", i);
+      if (read("/queue", path + "pulls") == pulls) return read("/queue", path + "commit");
+    }
+    return {};
   }
 
   /// Does not settle.

@@ -122,7 +122,7 @@ TEST_CASE("a conflict in the queue waits for the PR ahead to land or leave") {
   s.enqueue({.files = {{"shared", "1\n"}, {ahead_is_bad ? "bad" : "fine", "x\n"}}});
   const int held = s.enqueue_file("shared", "2\n");
   const int behind = s.enqueue();
-  CHECK_THAT(s.last_reply(held), mentions("conflicts with a PR ahead", "shared"));
+  CHECK_THAT(s.last_reply(held), mentions("conflicts with a PR ahead of it (#1)", "shared"));
   CHECK(s.read("/queue", "/queues/0/entries/2/state") == "held");
 
   s.drain();

@@ -107,6 +107,8 @@ class Run {
                                                                {KeepApprovals::all, "all"}});
     books.keep_approvals = keep.first;
     books.queue = random_.percent(35);
+    // The oracle knows a queue's landing only as a push.
+    if (books.queue && std::string_view(method) == "squash") method = "push";
     const int batch_size = random_.between(1, 3);
     const int parallel = random_.between(1, 3);
     settings_ = fmt::format(

@@ -229,6 +229,15 @@ Decision on_event(const Current& current, const CandidatePassed& passed, const C
   return only_held(now.verdict) ? Decision{current, {}} : step_out_of_queue(*current, now.verdict, around);
 }
 
+Decision on_event(const Current& current, const MovedToTarget& moved, const Circumstances& /*around*/) {
+  if (!current || current->phase != Phase::landing) return {current, {}};
+  auto merge = *current;
+  for (auto& pull : merge.pulls) {
+    if (pull.number == moved.pull) pull.base = merge.target;
+  }
+  return {std::move(merge), {}};
+}
+
 Decision on_event(const Current& current, const CancelRequested& cancel, const Circumstances& around) {
   if (!current || !current->active())
     return only_say(current, "No merge of this PR is under way, so there is nothing to cancel.");

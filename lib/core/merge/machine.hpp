@@ -44,6 +44,11 @@ struct CandidatePassed {
   Assessed assessed;
 };
 
+/// The queue has given this PR of the stack the target as its base, so that the forge can merge it.
+struct MovedToTarget {
+  int pull = 0;
+};
+
 struct CancelRequested {
   std::string by;
 };
@@ -69,8 +74,8 @@ struct MergeBroke {
 
 struct LandingReverted {};
 
-using MergeEvent = std::variant<MergeRequested, Assessed, Placed, CandidatePassed, CancelRequested, Landed,
-                                LandingMissed, MergeBroke, LandingReverted>;
+using MergeEvent = std::variant<MergeRequested, Assessed, Placed, CandidatePassed, MovedToTarget, CancelRequested,
+                                Landed, LandingMissed, MergeBroke, LandingReverted>;
 
 struct Circumstances {
   Instant now;

@@ -1,132 +1,178 @@
 #include "core/queue/planner.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
+#include <iterator>
+#include <optional>
+#include <tuple>
+#include <utility>
+
+#include "core/queue/strands.hpp"
 
 namespace mergebot::queue {
 namespace {
 
-/// The failure rate is an average over about this many entries.
-constexpr double entries_remembered = 250;
-/// A failed batch holds up everybody behind it, so batches must promise this much more than single entries.
-constexpr double worth_batching = 1.03;
-constexpr double lowest_failure_rate = 0.001;
-constexpr double highest_failure_rate = 0.9;
+int count_of(const Positions& positions) { return static_cast<int>(positions.size()); }
 
-/// The smallest power of `base` that is at least `wanted`.
-int power_reaching(int wanted, int base) {
-  int power = 1;
-  while (power < wanted) power *= base;
-  return power;
-}
+/// A strand's bid for slots.
+struct Claim {
+  Strand* strand = nullptr;
+  Positions wanted;  // the untested entries that it would test next
+  bool splits = false;
+  int granted = 0;
 
-/// The average number of rounds that it takes to find the culprit in a failed batch.
-double rounds_to_split(int batch, int slots) {
-  int rounds = 0;
-  int told_apart = 1;
-  for (; told_apart < batch; told_apart *= slots + 1) ++rounds;
-  const int found_a_round_early = (told_apart - batch) / slots;
-  return rounds - static_cast<double>(found_a_round_early) / batch;
-}
+  [[nodiscard]] int slots() const { return count_of(strand->running) + granted; }
+};
 
-/// The first of `parts` parts: as small as the later ones allow. A small part needs no splitting when it fails, and
-/// the front is where results count, since a failure voids all behind it.
-int first_part(int entries, int parts, int smallest, int largest) {
-  return std::clamp(entries - (parts - 1) * largest, smallest, largest);
-}
+class Planner {
+ public:
+  Planner(const Line& line, const QueueSettings& settings)
+      : line_(line),
+        settings_(settings),
+        survey_(survey_of(line, settings.parallel * settings.batch_size)),
+        plan_{.land = survey_.passed, .blame = survey_.blamed, .drop = survey_.futile},
+        free_slots_(settings.parallel - line.slots_in_other_use - survey_.running) {}
 
-std::vector<int> split_batch(int from, int failed, int free_slots, int slots) {
-  std::vector<int> lengths;
-  const int largest = power_reaching((failed - from + free_slots) / (free_slots + 1), slots + 1);
-  const int smallest = std::max(1, std::min(largest / (slots + 1), (failed - from) / (free_slots + 1)));
-  for (; free_slots > 0; --free_slots) {
-    from += first_part(failed - from, free_slots + 1, smallest, largest);
-    if (from >= failed) break;
-    lengths.push_back(from);
+  Plan run() {
+    // The slots of a strand whose highest priority has all it wants go to the next priority.
+    while (free_slots_ > 0) {
+      auto claims = open_claims();
+      if (claims.empty()) break;
+      share_slots(claims);
+      for (auto& claim : claims) use_slots(claim);
+    }
+    if (plan_.land.empty() && plan_.drop.empty() && plan_.start.empty()) free_a_slot();
+    std::ranges::sort(plan_.start);
+    return std::move(plan_);
   }
-  return lengths;
-}
 
-/// A stack that is larger than a batch goes alone.
-int batch_end(const std::vector<int>& entries, int from, int wanted, int most_pulls) {
-  const auto pulls_in = [&](int index) { return entries.at(static_cast<std::size_t>(index)); };
-  int end = from + 1;
-  for (int pulls = pulls_in(from); end < from + wanted && pulls + pulls_in(end) <= most_pulls; ++end) {
-    pulls += pulls_in(end);
+ private:
+  [[nodiscard]] Positions untested_among(const Positions& positions) const {
+    Positions untested;
+    std::ranges::copy_if(positions, std::back_inserter(untested),
+                         [&](int each) { return survey_.at(each).standing == Standing::untested; });
+    return untested;
   }
-  return end;
-}
 
-std::vector<int> extend_line(const Line& line, int good, int from, int free_slots, const QueueSettings& settings) {
-  std::vector<int> lengths;
-  const int size = static_cast<int>(line.entries.size());
-  if (from == size) return lengths;
-  const auto pace = pace_for(line.failure_rate, settings);
-  const int goal = std::min(size, good + pace.reach);
-  for (; free_slots > 0 && from < size; --free_slots) {
-    from = batch_end(line.entries, from, first_part(goal - from, free_slots, 1, pace.batch), settings.batch_size);
-    lengths.push_back(from);
+  [[nodiscard]] Priority rank_of(const Claim& claim) const { return survey_.at(claim.wanted.front()).rank; }
+
+  /// No batch mixes priorities, so that a hotfix does not fail with another's fault.
+  [[nodiscard]] Claim claim_of(Strand& strand) const {
+    Claim claim{&strand, untested_among(strand.entries)};
+    if (claim.wanted.empty()) return claim;
+    const auto rank = rank_of(claim);
+    std::erase_if(claim.wanted, [&](int each) { return survey_.at(each).rank < rank; });
+    for (const int failed : strand.failed) {
+      auto suspects = untested_among(survey_.at(failed).members);
+      if (!suspects.empty() && survey_.at(suspects.front()).rank == rank) return {&strand, std::move(suspects), true};
+    }
+    return claim;
   }
-  return lengths;
-}
+
+  std::vector<Claim> open_claims() {
+    std::vector<Claim> claims;
+    for (auto& strand : survey_.strands) {
+      if (auto claim = claim_of(strand); !claim.wanted.empty()) claims.push_back(std::move(claim));
+    }
+    return claims;
+  }
+
+  /// The highest priority, then the strand with the fewest slots, then the one that has waited longest.
+  Claim* strongest(std::vector<Claim>& claims) const {
+    const auto weakness = [&](const Claim& claim) {
+      return std::tuple(-static_cast<int>(rank_of(claim)), claim.slots(), claim.wanted.front());
+    };
+    Claim* best = nullptr;
+    for (auto& claim : claims) {
+      if (claim.granted < count_of(claim.wanted) && (best == nullptr || weakness(claim) < weakness(*best)))
+        best = &claim;
+    }
+    return best;
+  }
+
+  void share_slots(std::vector<Claim>& claims) const {
+    const auto rank = rank_of(*strongest(claims));
+    for (int slot = 0; slot < free_slots_; ++slot) {
+      auto* claim = strongest(claims);
+      if (claim == nullptr || rank_of(*claim) < rank) return;
+      ++claim->granted;
+    }
+  }
+
+  void use_slots(Claim& claim) {
+    if (claim.granted == 0) return;
+    // Slots that nobody else wants are its own to count on.
+    const int slots = survey_.strands.size() == 1 ? settings_.parallel : claim.slots();
+    const auto pace = claim.splits ? Pace{} : pace_for(line_.failure_rate, slots, settings_.batch_size);
+    for (; claim.granted > 0 && !claim.wanted.empty(); --claim.granted) {
+      const int testing = count_of(claim.strand->entries) - count_of(untested_among(claim.strand->entries));
+      const int size = claim.splits
+                           ? next_part(count_of(claim.wanted) + 1, claim.granted, slots)
+                           : next_batch(std::min(count_of(claim.wanted), pace.reach - testing), claim.granted, pace);
+      start(*claim.strand, best_batch(claim.wanted, size));
+      claim.wanted = untested_among(claim.wanted);
+    }
+  }
+
+  /// The candidate that adds the most entries up to `size`, and rests on the fewest that may yet fail. A stack that is
+  /// larger than a batch goes alone.
+  [[nodiscard]] int best_batch(const Positions& wanted, int size) const {
+    int best = wanted.front();
+    std::pair best_merit{0, 0};
+    for (const int last : wanted) {
+      const auto& members = survey_.at(last).members;
+      const auto added = untested_among(members);
+      int pulls = 0;
+      for (const int each : added) pulls += line_.entries[static_cast<std::size_t>(each - 1)].pulls;
+      if (count_of(added) > size || (added.size() > 1 && pulls > settings_.batch_size)) continue;
+      if (const std::pair merit{count_of(added), -count_of(members)}; merit > best_merit) {
+        best_merit = merit;
+        best = last;
+      }
+    }
+    return best;
+  }
+
+  void start(Strand& strand, int last) {
+    for (const int member : survey_.at(last).members) survey_.at(member).standing = Standing::testing;
+    strand.running.push_back(last);
+    plan_.start.push_back(last);
+    --free_slots_;
+  }
+
+  /// Whether it only runs ahead of time, on top of another that has yet to pass.
+  [[nodiscard]] bool is_speculative(const Strand& strand, int last) const {
+    return std::ranges::any_of(strand.running, [&](int other) {
+      return other != last && std::ranges::binary_search(survey_.at(last).members, other);
+    });
+  }
+
+  /// A higher priority waits for no slot, and no strand waits for one that another uses to run ahead.
+  void free_a_slot() {
+    auto claims = open_claims();
+    const auto* claim = strongest(claims);
+    if (claim == nullptr || free_slots_ < 0) return;
+    std::optional<std::tuple<bool, int, int>> victim;
+    for (const auto& strand : survey_.strands) {
+      if (strand.running.empty()) continue;
+      const int last = strand.running.back();
+      const auto rank = survey_.at(survey_.at(last).members.front()).rank;
+      const bool speculative = is_speculative(strand, last);
+      if (rank < rank_of(*claim) || (rank == rank_of(*claim) && speculative && claim->slots() == 0)) {
+        victim = std::max(victim, std::optional(std::tuple(speculative, count_of(strand.running), last)));
+      }
+    }
+    if (victim) plan_.drop.push_back(std::get<2>(*victim));
+  }
+
+  const Line& line_;
+  const QueueSettings& settings_;
+  Survey survey_;
+  Plan plan_;
+  int free_slots_;
+};
 
 }  // namespace
 
-std::string_view name_of(Result result) {
-  constexpr std::array<std::string_view, 3> names{"running", "passed", "failed"};
-  return names.at(static_cast<std::size_t>(result));
-}
-
-Plan plan(const Line& line, const QueueSettings& settings) {
-  Plan next;
-  for (const auto& candidate : line.candidates) {
-    if (candidate.result == Result::passed) next.land = candidate.length;
-  }
-  int first_failed = 0;
-  int last_alive = next.land;
-  int free_slots = settings.parallel;
-  for (const auto& [length, result] : line.candidates) {
-    if (first_failed != 0) {
-      next.drop.push_back(length);
-    } else if (result == Result::running) {
-      --free_slots;
-      last_alive = std::max(last_alive, length);
-    } else if (length > next.land) {
-      first_failed = length;
-    }
-  }
-  if (first_failed == next.land + 1) {
-    next.blame = first_failed;
-  } else if (free_slots > 0) {
-    next.start = first_failed != 0 ? split_batch(last_alive, first_failed, free_slots, settings.parallel)
-                                   : extend_line(line, next.land, last_alive, free_slots, settings);
-  }
-  return next;
-}
-
-Pace pace_for(double failure_rate, const QueueSettings& settings) {
-  const double rate = std::clamp(failure_rate, lowest_failure_rate, highest_failure_rate);
-  Pace best{.per_round = 0};
-  for (int batch = 1; batch <= settings.batch_size; ++batch) {
-    const double splitting = rounds_to_split(batch, settings.parallel);
-    const double to_beat = best.batch == 1 ? best.per_round * worth_batching : best.per_round;
-    const double rest_of_batch_good = std::pow(1 - rate, batch - 1);
-    double singles_good = 1;
-    double all_good = std::pow(1 - rate, settings.parallel * batch);
-    for (int singles = 0; singles < settings.parallel; ++singles) {
-      // One round settles the entries up to the first bad one, and costs more rounds if that one is in a batch.
-      const double per_round = (1 - all_good) / rate / (1 + (singles_good - all_good) * splitting);
-      if (per_round > std::max(to_beat, best.per_round)) {
-        best = {batch, singles + (settings.parallel - singles) * batch, per_round};
-      }
-      singles_good *= 1 - rate;
-      all_good /= rest_of_batch_good;
-    }
-  }
-  return best;
-}
-
-double next_failure_rate(double rate, bool blamed) { return rate + ((blamed ? 1 : 0) - rate) / entries_remembered; }
+Plan plan(const Line& line, const QueueSettings& settings) { return Planner(line, settings).run(); }
 
 }  // namespace mergebot::queue

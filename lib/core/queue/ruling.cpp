@@ -3,52 +3,106 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "base/markdown.hpp"
 #include "core/checks/check_names.hpp"
+#include "core/queue/wording.hpp"
 
 namespace mergebot::queue {
 namespace {
 
-using CheckList = std::vector<const Check*>;
+using Checks = std::vector<Check>;
 
-constexpr std::size_t most_checks_shown = 10;
+/// Forges give up on a job that finds no runner within a day, so by then something is lost.
+constexpr Duration longest_wait_for_runners = std::chrono::days(2);
+/// A run that skips every job may have a twin that is about to start.
+constexpr Duration patience_with_skipped_jobs = std::chrono::minutes(5);
+/// Workflows of one push appear within seconds of one another.
+constexpr Duration time_for_runs_to_appear = std::chrono::seconds(5);
+
+bool is_required(const Check& check, const Strings& names) {
+  return std::ranges::any_of(names, [&](const std::string& name) { return selects_check(name, check.name); });
+}
+
+bool is_unfinished(const Check& check) { return !passed(check) && !failed(check); }
+bool is_unstable(const Check& check) { return check.failure_class == FailureClass::unstable; }
+bool is_undiagnosed(const Check& check) { return check.failure_class == FailureClass::undiagnosed; }
+
+bool keeps_back(const Check& check, const Checks& checks, const Strings& names) {
+  return std::ranges::any_of(checks, [&](const Check& each) {
+    return each.workflow_path == check.workflow_path && includes(each.kept_back_by, check.name) &&
+           is_required(each, names);
+  });
+}
+
+bool only_unstable_jobs_go_on(const Check& run, const Checks& checks) {
+  bool some = false;
+  for (const auto& job : checks) {
+    if (job.kind != CheckKind::job || job.run_id != run.run_id || !is_unfinished(job)) continue;
+    if (!is_unstable(job)) return false;
+    some = true;
+  }
+  return some;
+}
+
+/// Makes what ejects nobody neutral. An unstable job is waited for only while nothing else has passed.
+Checks with_excuses(const Checks& checks, const Strings& names) {
+  const bool something_passed = std::ranges::any_of(checks, [&](const Check& check) {
+    return check.outcome == Outcome::success && !is_unstable(check) && (names.empty() || is_required(check, names));
+  });
+  const auto is_excused = [&](const Check& check) {
+    if (failed(check)) {
+      return (is_unstable(check) || check.failure_class == FailureClass::quarantined) &&
+             !keeps_back(check, checks, names);
+    }
+    return is_unfinished(check) && something_passed &&
+           (check.kind == CheckKind::workflow ? only_unstable_jobs_go_on(check, checks) : is_unstable(check));
+  };
+  auto counted = checks;
+  for (auto& check : counted) {
+    if (is_excused(check)) check.outcome = Outcome::neutral;
+  }
+  return counted;
+}
 
 struct Required {
-  CheckList failures;
-  Strings unfinished;
+  Checks failures;
+  Checks unfinished;
   Strings missing;
+  Strings skipped;
 };
 
-Required sort_required(const std::vector<Check>& checks, const Settings& settings) {
+Required sort_required(const Checks& checks, const Strings& names, const Settings& settings, bool every_check) {
   Required required;
   for (const auto& check : checks) {
-    if (passed(check) || !bears_on_candidate(check, checks, settings.queue)) continue;
-    if (failed(check)) {
-      required.failures.push_back(&check);
-    } else {
-      required.unfinished.push_back(check.name);
-    }
+    if (passed(check) || (!every_check && !bears_on_trial(check, checks, names))) continue;
+    (failed(check) ? required.failures : required.unfinished).push_back(check);
   }
-  for (const auto& name : settings.queue.checks) {
-    if (select_checks(name, checks, settings.ci.sources).missing) required.missing.push_back(name);
+  for (const auto& name : names) {
+    if (select_checks(name, checks, settings.ci.sources).missing) {
+      required.missing.push_back(name);
+    } else if (required_outcome({name}, checks, settings.ci.sources) == Outcome::skipped) {
+      required.skipped.push_back(name);
+    }
   }
   return required;
 }
 
+Strings names_of(const Checks& checks) {
+  Strings names(checks.size());
+  std::ranges::transform(checks, names.begin(), &Check::name);
+  return names;
+}
+
 Ruling ruled_failed(std::string why) { return {.result = Result::failed, .failure = std::move(why)}; }
 
-std::string list_failures(const CheckList& failures, bool second_time) {
-  std::string text = second_time ? "These checks failed, after one re-run:\n" : "These checks failed:\n";
-  for (std::size_t i = 0; i < std::min(failures.size(), most_checks_shown); ++i) {
-    const auto& check = *failures[i];
-    text += "\n- " + markdown::link(markdown::code(check.name), check.url);
-    if (check.outcome != Outcome::failure) text += fmt::format(" ({})", name_of(check.outcome));
-    if (!check.failure_line.empty()) text += ": " + markdown::code(check.failure_line);
-  }
-  if (failures.size() > most_checks_shown) text += fmt::format("\n- and {} more", failures.size() - most_checks_shown);
-  return text;
+Ruling ruled_failed(const Checks& failures, bool second_time) {
+  return {
+      Result::failed,
+      fmt::format("These checks failed{}:\n{}", second_time ? ", after one re-run" : "", list_of_failures(failures)),
+      names_of(failures)};
 }
 
 /// The old failure stays in sight until its re-run has begun.
@@ -59,117 +113,150 @@ bool gets_a_second_chance(const Check& check, const Trial& trial) {
     return std::ranges::find(trial.rerun_checks, check.id) != trial.rerun_checks.end() &&
            (check.id != 0 || check.finished_at <= trial.started_at);
   }
-  return check.outcome == Outcome::cancelled || check.failure_class == FailureClass::flaky;
+  return check.outcome == Outcome::cancelled ||
+         check.failure_class.value_or(FailureClass::new_failure) != FailureClass::new_failure;
 }
 
-bool run_goes_on(std::int64_t run, const std::vector<Check>& checks) {
+bool run_goes_on(std::int64_t run, const Checks& checks) {
   return std::ranges::any_of(checks,
                              [&](const Check& each) { return each.run_id == run && each.outcome == Outcome::pending; });
 }
 
-/// There is one round of re-runs, so it waits for the last failure. GitHub re-runs nothing of a run that goes on.
-void plan_reruns(Ruling& ruling, const Trial& trial, const Required& required, const std::vector<Check>& checks) {
-  const auto too_early = [&](const Check* check) {
-    return check->failure_class == FailureClass::undiagnosed || run_goes_on(check->run_id, checks);
-  };
+/// There is one round of re-runs, so it waits for the last failure. Nothing of a run that goes on can be run again.
+void plan_reruns(Ruling& ruling, const Trial& trial, const Required& required, const Checks& checks) {
+  const auto too_early = [&](const Check& check) { return is_undiagnosed(check) || run_goes_on(check.run_id, checks); };
   if (trial.rerun_checks.empty() &&
       (!required.unfinished.empty() || std::ranges::any_of(required.failures, too_early))) {
     return;
   }
-  for (const auto* check : required.failures) {
+  for (const auto& check : required.failures) {
     if (too_early(check)) continue;
-    ruling.rerun_runs.insert(check->run_id);
-    ruling.rerun_checks.push_back(check->id);
+    ruling.rerun_runs.insert(check.run_id);
+    ruling.rerun_checks.push_back(check.id);
   }
 }
 
-std::string never_started(const Strings& missing, Duration limit) {
-  return fmt::format(
-      "After {} (`merge.start_timeout`), these checks had not started: {}. Each name in `queue.checks` needs a "
-      "workflow that runs on pushes to `{}**`; if this PR did not change that, ask an admin to look.",
-      format_duration(limit), markdown::code_list(missing), branch_prefix);
+std::string where_ci_must_run(const Trial& trial) {
+  return fmt::format("CI has to run on pushes to `{}**`; if this PR did not change that, ask an admin to look.",
+                     trial.purpose == Purpose::try_run ? try_prefix : branch_prefix);
+}
+
+/// Keeps the first of a trial's time limits to run out.
+class Limits {
+ public:
+  void add(Instant deadline, std::string failure) {
+    if (deadline >= deadline_) return;
+    deadline_ = deadline;
+    failure_ = std::move(failure);
+  }
+
+  /// A job that is waiting for a runner can start unheard, so it looks again when that one's time could be up.
+  [[nodiscard]] Ruling apply_to(Ruling ruling, Duration timeout, Instant now) const {
+    if (now >= deadline_) return ruled_failed(failure_);
+    ruling.deadline = std::min(deadline_, now + timeout);
+    return ruling;
+  }
+
+ private:
+  Instant deadline_ = Instant::max();
+  std::string failure_;
+};
+
+Limits limits_of(const Trial& trial, Instant since, const Required& required, const Checks& checks,
+                 const Settings& settings) {
+  const auto timeout = settings.queue.timeout;
+  const auto too_long = [&](const Check& check) {
+    return fmt::format("After {} (`queue.timeout`), {} had not passed.", format_duration(timeout),
+                       markdown::link(markdown::code(check.name), check.url));
+  };
+  Limits limits;
+  limits.add(since + timeout + longest_wait_for_runners,
+             fmt::format("No runner took its jobs within {}.", format_duration(longest_wait_for_runners)));
+  for (const auto& check : required.unfinished) {
+    if (check.kind == CheckKind::workflow || check.started_at == Instant{}) continue;
+    limits.add(std::max(since, check.started_at) + timeout, too_long(check));
+  }
+  // A job that waits on others has no check yet, so nothing is missing while a workflow runs.
+  if (std::ranges::any_of(checks, [](const Check& each) { return each.run_id != 0 && is_unfinished(each); }))
+    return limits;
+  for (const auto& check : required.failures) limits.add(std::max(since, check.finished_at) + timeout, too_long(check));
+  const auto start_timeout = settings.merge.start_timeout;
+  if (!required.missing.empty()) {
+    limits.add(
+        since + start_timeout,
+        fmt::format("After {} (`merge.start_timeout`), these checks had not started: {}. {}",
+                    format_duration(start_timeout), markdown::code_list(required.missing), where_ci_must_run(trial)));
+  }
+  if (!required.skipped.empty() && required.failures.empty()) {
+    limits.add(since + std::min(start_timeout, patience_with_skipped_jobs),
+               fmt::format("These checks were skipped, which shows nothing: {}. {}",
+                           markdown::code_list(required.skipped), where_ci_must_run(trial)));
+  }
+  return limits;
+}
+
+bool is_green(const Strings& names, const Checks& checks, const Settings& settings) {
+  return !names.empty() && required_outcome(names, checks, settings.ci.sources) == Outcome::success;
 }
 
 }  // namespace
 
-bool is_required(const Check& check, const QueueSettings& settings) {
-  return std::ranges::any_of(settings.checks, [&](const std::string& name) { return selects_check(name, check.name); });
+bool bears_on_trial(const Check& check, const Checks& checks, const Strings& names) {
+  return is_required(check, names) || (failed(check) && keeps_back(check, checks, names));
 }
 
-bool bears_on_candidate(const Check& check, const std::vector<Check>& checks, const QueueSettings& settings) {
-  const auto was_kept_from_running = [&](const Check& each) {
-    return each.run_id == check.run_id && each.outcome == Outcome::skipped && is_required(each, settings);
-  };
-  return is_required(check, settings) ||
-         (failed(check) && check.run_id != 0 && std::ranges::any_of(checks, was_kept_from_running));
-}
-
-Ruling rule_on(const Trial& trial, const std::vector<Check>& checks, const Settings& settings, Instant now) {
-  const auto outcome = required_outcome(settings.queue.checks, checks, settings.ci.sources);
-  const auto required = sort_required(checks, settings);
-  if (outcome == Outcome::success && required.failures.empty() && !settings.queue.checks.empty())
-    return {.result = Result::passed};
-  // Somebody is running a passed check again, and it gets its full time.
-  const auto started_at = trial.result == Result::passed ? now : trial.started_at;
-  const bool excused = std::ranges::all_of(required.failures, [&](const Check* check) {
-    return check->failure_class == FailureClass::undiagnosed || gets_a_second_chance(*check, trial);
+Ruling rule_on(const Trial& trial, const Checks& checks, const Strings& names, const Settings& settings, Instant now) {
+  const auto counted = with_excuses(checks, names);
+  const auto required = sort_required(counted, names, settings, false);
+  if (required.failures.empty() && is_green(names, counted, settings)) return {.result = Result::passed};
+  const bool may_yet_pass = std::ranges::all_of(required.failures, [&](const Check& check) {
+    return is_undiagnosed(check) || gets_a_second_chance(check, trial);
   });
-  if (!excused) return ruled_failed(list_failures(required.failures, !trial.rerun_checks.empty()));
+  if (!may_yet_pass) return ruled_failed(required.failures, !trial.rerun_checks.empty());
 
-  Ruling ruling{.deadline = started_at + settings.queue.timeout};
+  Ruling ruling;
   plan_reruns(ruling, trial, required, checks);
-  if (!ruling.rerun_runs.empty() && trial.rerun_checks.empty()) return ruling;
-  if (now >= started_at + settings.queue.timeout) {
-    auto names = required.unfinished;
-    names.insert(names.end(), required.missing.begin(), required.missing.end());
-    for (const auto* check : required.failures) names.push_back(check->name);
-    return ruled_failed(fmt::format("After {} (`queue.timeout`), these checks had not passed: {}.",
-                                    format_duration(settings.queue.timeout),
-                                    markdown::code_list(names.empty() ? settings.queue.checks : names)));
+  // A re-run gets its full time, whether it is ours or somebody runs a passed check again.
+  const bool starts_anew = trial.result == Result::passed || (!ruling.rerun_runs.empty() && trial.rerun_checks.empty());
+  return limits_of(trial, starts_anew ? now : trial.started_at, required, counted, settings)
+      .apply_to(std::move(ruling), settings.queue.timeout, now);
+}
+
+Ruling rule_on_try(const Trial& trial, const Checks& checks, const Strings& names, const Settings& settings,
+                   Instant now) {
+  const auto counted = with_excuses(checks, names);
+  const auto required = sort_required(counted, names, settings, true);
+  const bool settled = required.unfinished.empty() && std::ranges::none_of(required.failures, is_undiagnosed);
+  if (settled && !required.failures.empty()) return ruled_failed(required.failures, false);
+  if (names.empty() &&
+      std::ranges::all_of(counted, [](const Check& each) { return each.outcome == Outcome::skipped; })) {
+    if (now < trial.started_at + settings.merge.start_timeout)
+      return {.deadline = trial.started_at + settings.merge.start_timeout};
+    return ruled_failed(fmt::format("After {} (`merge.start_timeout`), no check had run. {}",
+                                    format_duration(settings.merge.start_timeout), where_ci_must_run(trial)));
   }
-  // A job that waits on others has no check yet, so nothing is missing while a workflow runs.
-  const bool workflow_runs = std::ranges::any_of(
-      checks, [](const Check& each) { return each.kind == CheckKind::workflow && each.outcome == Outcome::pending; });
-  if (!required.missing.empty() && !workflow_runs) {
-    const auto limit = settings.merge.start_timeout;
-    if (now >= started_at + limit) return ruled_failed(never_started(required.missing, limit));
-    ruling.deadline = started_at + std::min(limit, settings.queue.timeout);
+  if (settled && required.missing.empty() && required.skipped.empty()) {
+    const auto complete_at = std::ranges::max(counted, {}, &Check::finished_at).finished_at + time_for_runs_to_appear;
+    return !names.empty() || now >= complete_at ? Ruling{.result = Result::passed} : Ruling{.deadline = complete_at};
+  }
+  auto ruling =
+      limits_of(trial, trial.started_at, required, counted, settings).apply_to({}, settings.queue.timeout, now);
+  if (ruling.result == Result::failed && !required.failures.empty()) {
+    ruling.failure += " " + ruled_failed(required.failures, false).failure;
   }
   return ruling;
 }
 
-bool stands_for_a_candidate(const Pull& pull, const std::vector<Check>& checks, const Settings& settings) {
-  return !pull.from_fork && !settings.queue.checks.empty() &&
-         required_outcome(settings.queue.checks, checks, settings.ci.sources) == Outcome::success &&
-         std::ranges::none_of(checks, [&](const Check& check) {
-           return is_required(check, settings.queue) && check.outcome != Outcome::success;
-         });
+bool stands_for_a_candidate(const Pull& pull, const Checks& checks, const Strings& names, const Settings& settings) {
+  return !pull.from_fork && is_green(names, checks, settings) && std::ranges::none_of(checks, [&](const Check& check) {
+    return is_required(check, names) && check.outcome != Outcome::success;
+  });
 }
 
-std::string blame_text(const Lineup& lineup, int length) {
-  const auto& trial = lineup.trial(length);
-  auto base = fmt::format("{} at {}", markdown::code(lineup.queue.branch), lineup.queue.tip);
-  Strings ahead;
-  for (const int pull : lineup.pulls_in(length - 1)) ahead.push_back(fmt::format("#{}", pull));
-  if (!ahead.empty()) base += fmt::format(" and {}, which passed without it", join(ahead, ", "));
-  return fmt::format(
-      "This {} leaves the merge queue. It was tested as {}, on top of {}.\n\n{}\n\n"
-      "To see what the queue tested, rebase onto {}, which may have changed since this PR's own CI ran.",
-      lineup.entry(length).pulls.size() > 1 ? "stack" : "PR", trial.commit, base, trial.failure,
-      markdown::code(lineup.queue.branch));
-}
-
-std::string held_by_conflict(const Strings& paths) {
-  return fmt::format("It conflicts with a PR ahead of it in {}, so it waits for that one to land or leave.",
-                     markdown::code_list(paths));
-}
-
-std::string held_as_empty() {
-  return "The PRs ahead of it already make the same change, so it waits for them to land or leave.";
-}
-
-std::string held_by_shared_pull(int pull) {
-  return fmt::format("#{} is part of a merge ahead of it, so it waits for that one to land or leave.", pull);
+Instant end_of_patience(const Trial& failed, Instant compared_at, bool started, const Settings& settings) {
+  if (started) return compared_at + settings.queue.timeout;
+  const auto twice = std::max(2 * (failed.failed_at - failed.started_at), time_for_runs_to_appear);
+  return compared_at + std::min(twice, settings.merge.start_timeout);
 }
 
 }  // namespace mergebot::queue

@@ -6,39 +6,40 @@
 #include <string>
 #include <vector>
 
-#include "core/queue/lineup.hpp"
+#include "core/checks/checks.hpp"
+#include "core/queue/records.hpp"
 
-/// What the checks of one candidate mean, and how that is put to people.
+/// What the checks of one trial mean. `names` are those that it must pass, from checks_for().
 namespace mergebot::queue {
 
 struct Ruling {
   Result result = Result::running;
-  std::string failure;  // Markdown
+  std::string failure;    // Markdown
+  Strings failed_checks;  // those that ran and failed
   std::set<std::int64_t> rerun_runs;
   std::vector<std::int64_t> rerun_checks;
   std::optional<Instant> deadline;  // while it runs: when to look again even if nothing happens
 };
 
-/// Whether `queue.checks` asks for it.
-[[nodiscard]] bool is_required(const Check& check, const QueueSettings& settings);
+/// It is required, or its failure kept a required job from running, as a broken build does.
+[[nodiscard]] bool bears_on_trial(const Check& check, const std::vector<Check>& checks, const Strings& names);
 
-/// It is required, or it failed in a run whose required jobs were then skipped, as after a broken build.
-[[nodiscard]] bool bears_on_candidate(const Check& check, const std::vector<Check>& checks,
-                                      const QueueSettings& settings);
+/// A candidate fails with its first job that does. A failure of the class `flaky`, or a cancelled job, is run again
+/// once; an `undiagnosed` one is waited for; an `unstable` or `quarantined` one is passed over.
+[[nodiscard]] Ruling rule_on(const Trial& trial, const std::vector<Check>& checks, const Strings& names,
+                             const Settings& settings, Instant now);
 
-/// A failure of the class `flaky`, or a cancelled job, is run again once; an `undiagnosed` one is waited for.
-[[nodiscard]] Ruling rule_on(const Trial& trial, const std::vector<Check>& checks, const Settings& settings,
-                             Instant now);
+/// A try waits for every check that starts, so that its report is whole, and runs nothing again.
+[[nodiscard]] Ruling rule_on_try(const Trial& trial, const std::vector<Check>& checks, const Strings& names,
+                                 const Settings& settings, Instant now);
 
 /// Whether the checks of a PR's head leave nothing for a candidate with the same tree to show. A skipped job may be
 /// one that runs only on a push, and a fork's jobs run without secrets.
-[[nodiscard]] bool stands_for_a_candidate(const Pull& pull, const std::vector<Check>& checks, const Settings& settings);
+[[nodiscard]] bool stands_for_a_candidate(const Pull& pull, const std::vector<Check>& checks, const Strings& names,
+                                          const Settings& settings);
 
-// These give Markdown.
-/// Why the last entry of that failed candidate leaves.
-[[nodiscard]] std::string blame_text(const Lineup& lineup, int length);
-[[nodiscard]] std::string held_by_conflict(const Strings& paths);
-[[nodiscard]] std::string held_as_empty();
-[[nodiscard]] std::string held_by_shared_pull(int pull);
+/// When to stop waiting for the tip's own result, and blame the PR of that failed candidate. CI that has not started
+/// on the tip in twice the time that it took to fail the candidate is not going to.
+[[nodiscard]] Instant end_of_patience(const Trial& failed, Instant compared_at, bool started, const Settings& settings);
 
 }  // namespace mergebot::queue

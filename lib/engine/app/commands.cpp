@@ -21,6 +21,7 @@
 #include "engine/features/diagnosis/reruns.hpp"
 #include "engine/features/labels/labels.hpp"
 #include "engine/features/merge/commands.hpp"
+#include "engine/features/queue/try_runs.hpp"
 #include "engine/features/rebase/rebase.hpp"
 #include "engine/features/revert/revert.hpp"
 #include "engine/repo/inbox.hpp"
@@ -111,7 +112,7 @@ struct CommandRunner {
   }
   Step operator()(const DrciCommand& /*command*/) const { return run_drci(wiring.diagnosis, invocation); }
   Step operator()(const RetryCommand& /*command*/) const { return run_retry(wiring.diagnosis, invocation); }
-  Step operator()(const TryCommand& /*command*/) const { return refuse(invocation, "`try` is not available."); }
+  Step operator()(const TryCommand& /*command*/) const { return run_try(wiring.queue, invocation); }
   Step operator()(const HelpCommand& command) const {
     return reply(invocation, help_reply(command, wiring.repo.settings().permissions, wiring.repo.handle()));
   }

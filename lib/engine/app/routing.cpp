@@ -92,7 +92,11 @@ struct Router {
     tell_trunk(tx, news);
   }
 
-  void operator()(const Revised& news) const { tell_merges(tx, news); }
+  void operator()(const Revised& news) const {
+    tell_merges(tx, news);
+    tell_queue(tx, news);
+  }
+
   void operator()(const ExcusesChanged& /*news*/) const { schedule_ci_reports(tx); }
   void operator()(const MergeChanged& news) const {
     tell_queue(tx, news);

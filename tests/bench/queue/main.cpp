@@ -1,102 +1,77 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
+#include <cstdint>
 #include <cstdio>
 #include <exception>
+#include <stdexcept>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "simulation.hpp"
 
-/// Compares the queue's planner with three well-known designs. docs/queue.md explains the method.
+/// Usage: bench_queue [FIRST_SEED]. docs/queue.md explains the method.
 namespace mergebot::bench {
 namespace {
 
-using queue::Line;
-using queue::Plan;
+/// Tune the planner on seeds below 100, so that these stay unseen.
+constexpr std::uint64_t first_reported_seed = 1001;
+constexpr int plans_timed = 101;
 
-/// A baseline lands, blames and drops as the planner does. It differs only in what it starts.
-Plan without_starts(const Line& line) { return queue::plan(line, {.parallel = 0}); }
-
-int first_failure(const Line& line) {
-  const auto failed = std::ranges::find(line.candidates, queue::Result::failed, &queue::Candidate::result);
-  return failed == line.candidates.end() ? 0 : failed->length;
-}
-
-/// One candidate a PR, each on top of the one before, in every slot.
-Plan speculative_window(const Line& line, const QueueSettings& settings) {
-  auto plan = without_starts(line);
-  if (first_failure(line) != 0) return plan;
-  const int end = std::min(settings.parallel, static_cast<int>(line.entries.size()));
-  for (int length = static_cast<int>(line.candidates.size()) + 1; length <= end; ++length) plan.start.push_back(length);
-  return plan;
-}
-
-Plan serial(const Line& line, const QueueSettings& /*settings*/) { return speculative_window(line, {.parallel = 1}); }
-
-/// One batch at a time. A failed one is cut into equal parts, with a cut for every slot.
-Plan batch_and_bisect(const Line& line, const QueueSettings& settings) {
-  auto plan = without_starts(line);
-  if (line.entries.empty()) return plan;
-  if (line.candidates.empty()) {
-    plan.start = {std::min(settings.batch_size, static_cast<int>(line.entries.size()))};
-  } else if (const int failed = first_failure(line); failed == line.candidates.front().length) {
-    const int parts = std::min(failed, settings.parallel + 1);
-    for (int part = 1; part < parts; ++part) plan.start.push_back(failed * part / parts);
+void print_speed_up(std::string_view work, Workload workload, std::uint64_t seed) {
+  fmt::print("| {} |", work);
+  for (const bool varied : {true, false}) {
+    workload.varied_ci = varied;
+    const auto serial = simulate({.varied_ci = varied, .waiting = 1}, {.batch_size = 1, .parallel = 1}, seed);
+    fmt::print(" {:.2f} times serial |", simulate(workload, {}, seed).landed_a_run / serial.landed_a_run);
   }
-  return plan;
+  fmt::print("\n");
 }
 
-/// With hindsight: whichever batch size gives the shortest p95 wait, even one that the planner is not allowed.
-Figures best_batch_and_bisect(const Workload& workload, QueueSettings settings) {
-  std::vector<Figures> tried;
-  for (const int size : {4, 8, 16, 32}) {
-    settings.batch_size = size;
-    tried.push_back(simulate(workload, settings, batch_and_bisect));
+void print_hotfix_wait(std::string_view work, int lanes, std::uint64_t seed) {
+  fmt::print("| {} |", work);
+  for (const bool varied : {true, false}) {
+    const auto figures = simulate({.lanes = lanes, .varied_ci = varied, .hotfixes = true}, {}, seed);
+    fmt::print(" median wait {:.2f} runs |", figures.median_hotfix_wait);
   }
-  return std::ranges::min(tried, {}, &Figures::p95_wait);
+  fmt::print("\n");
 }
 
-std::string table_cell(const Figures& figures) {
-  const auto hours = [](double wait) { return fmt::format("{:.{}f}", wait, wait < 100 ? 1 : 0); };
-  return fmt::format("{:.0f} · {} · {} · {:.2f}", figures.landed_a_day, hours(figures.median_wait),
-                     hours(figures.p95_wait), figures.runs_a_pull);
-}
-
-void compare(const QueueSettings& settings) {
-  fmt::print("\n`parallel: {}`, `batch_size: {}`\n\n", settings.parallel, settings.batch_size);
-  fmt::print("| PRs a day | Bad | mergebot | Serial | Batch and bisect | Speculative window |\n");
-  fmt::print("| --- | --- | --- | --- | --- | --- |\n");
-  std::string losses;
-  double speed_up = 0;
-  for (const int pulls : {70, 200, 700}) {
-    for (const int percent : {1, 5, 15}) {
-      const Workload workload{static_cast<double>(pulls), percent / 100.0};
-      const auto own = simulate(workload, settings, queue::plan);
-      const auto one_by_one = simulate(workload, settings, serial);
-      const auto batched = best_batch_and_bisect(workload, settings);
-      const auto window = simulate(workload, settings, speculative_window);
-      fmt::print("| {} | {}% | {} | {} | {} | {} |\n", pulls, percent, table_cell(own), table_cell(one_by_one),
-                 table_cell(batched), table_cell(window));
-      const double best = std::min({one_by_one.p95_wait, batched.p95_wait, window.p95_wait});
-      if (own.p95_wait > best) {
-        losses += fmt::format(" {} a day at {}% ({:.2f} h against {:.2f});", pulls, percent, own.p95_wait, best);
-      }
-      if (percent == 5) speed_up = std::max(speed_up, own.landed_a_day / one_by_one.landed_a_day);
-    }
+/// The median, in milliseconds, with every slot free.
+double planning_time(double share_in_every_lane, std::uint64_t seed) {
+  const Workload workload{.lanes = 50, .share_in_every_lane = share_in_every_lane, .waiting = 1000};
+  std::mt19937_64 random(seed);
+  std::vector<double> times;
+  for (int i = 0; i < plans_timed; ++i) {
+    queue::Line line{.lanes = workload.lanes};
+    std::generate_n(std::back_inserter(line.entries), workload.waiting, [&] { return random_entry(workload, random); });
+    const auto began = std::chrono::steady_clock::now();
+    if (queue::plan(line, {}).start.empty()) throw std::logic_error("nothing was planned");
+    times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count());
   }
-  fmt::print("\nThroughput at 5% bad: {:.1f} times the serial queue's.\n", speed_up);
-  fmt::print("Cells in which a baseline has a shorter p95 wait:{}\n", losses.empty() ? " none." : losses);
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+void print_figures(std::uint64_t seed) {
+  fmt::print("| Work | CI that varies and fails early | CI of one length |\n| --- | --- | --- |\n");
+  print_speed_up("One lane", {}, seed);
+  print_speed_up("Four lanes", {.lanes = 4}, seed);
+  print_speed_up("Four lanes, and a tenth of PRs in all of them", {.lanes = 4, .share_in_every_lane = 0.1}, seed);
+  print_hotfix_wait("A `high` PR joins 100 others in one lane", 1, seed);
+  print_hotfix_wait("The same in eight lanes", 8, seed);
+  fmt::print("\nPlanning for 1,000 entries in 50 lanes: {:.2f} ms; with a tenth of them in every lane, {:.2f} ms\n",
+             planning_time(0, seed), planning_time(0.1, seed));
 }
 
 }  // namespace
 }  // namespace mergebot::bench
 
-int main() {
+int main(int count, char** arguments) {
   try {
-    fmt::print("Each cell: PRs landed a day · median wait · p95 wait (hours) · CI runs a PR\n");
-    mergebot::bench::compare({});
-    mergebot::bench::compare({.parallel = 8});
-    mergebot::bench::compare({.batch_size = 16, .parallel = 16});
+    mergebot::bench::print_figures(count > 1 ? std::stoull(arguments[1]) : mergebot::bench::first_reported_seed);
     return 0;
   } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);

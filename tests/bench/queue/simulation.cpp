@@ -2,165 +2,181 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <limits>
-#include <random>
+#include <map>
+#include <numeric>
 #include <stdexcept>
+#include <utility>
+#include <vector>
 
 namespace mergebot::bench {
 namespace {
 
-constexpr int seed_count = 5;
-constexpr double hours_of_arrivals = simulated_days * 24.0;
-constexpr double hours_of_a_run = 1;
+using queue::Result;
 
-/// The standard fixes its generators but not its distributions, so these figures are the same everywhere.
-double uniform(std::mt19937_64& random) { return std::ldexp(static_cast<double>(random() >> 11U), -53); }
-
-struct Arrival {
-  double time = 0;
-  bool bad = false;
-  std::uint64_t flakes = 0;  // bit N: whether the Nth run that ends in this PR fails by itself
-};
-
-std::vector<Arrival> arrivals_for(const Workload& workload, int seed) {
-  std::mt19937_64 random(static_cast<std::uint64_t>(seed));
-  std::vector<Arrival> arrivals;
-  const auto gap = [&] { return -std::log(1 - uniform(random)) * 24 / workload.pulls_a_day; };
-  double time = gap();
-  while (time < hours_of_arrivals) {
-    Arrival arrival{time, uniform(random) < workload.bad_share};
-    for (unsigned run = 0; run < 64; ++run) {
-      if (uniform(random) < workload.flaky_share) arrival.flakes |= std::uint64_t{1} << run;
-    }
-    arrivals.push_back(arrival);
-    time += gap();
-  }
-  return arrivals;
-}
+constexpr unsigned seed_count = 10;
+constexpr double units_simulated = 2000;
+constexpr double units_between_hotfixes = 10;
+constexpr double never = std::numeric_limits<double>::infinity();
 
 struct Totals {
-  std::vector<double> waits;
-  int landed_in_time = 0;
-  int pulls = 0;
-  int runs = 0;
+  int landed = 0;
+  std::vector<double> hotfix_waits;
 };
 
-/// PRs leave only at the front, so the line is the arrivals from `first_` up to `arrived_`.
 class Simulation {
  public:
-  Simulation(std::vector<Arrival> arrivals, const QueueSettings& settings, const Strategy& strategy, Totals& totals)
-      : arrivals_(std::move(arrivals)), settings_(settings), strategy_(strategy), totals_(totals) {}
+  Simulation(const Workload& workload, const QueueSettings& settings, std::uint64_t seed, Totals& totals)
+      : workload_(workload), settings_(settings), pulls_random_(seed), ci_random_(~seed), totals_(totals) {
+    line_.lanes = workload.lanes;
+  }
 
   void run() {
-    totals_.pulls += size();
-    while (first_ < size()) {
-      now_ = next_event();
-      while (arrived_ < size() && at(arrived_).time <= now_) ++arrived_;
-      for (auto& each : runs_) {
-        if (each.result == queue::Result::running && each.ends_at <= now_) finish(each);
+    double next_hotfix = workload_.hotfixes ? units_between_hotfixes : never;
+    while (now_ < units_simulated) {
+      if (now_ >= next_hotfix) {
+        join(Priority::high);
+        next_hotfix += units_between_hotfixes * (0.5 + uniform(pulls_random_));
       }
-      while (follow(strategy_(line(), settings_))) {
+      for (auto& [id, each] : runs_) {
+        if (each.result == Result::running && each.ends_at <= now_) finish(each);
       }
+      while (follow_a_plan()) {
+      }
+      now_ = next_hotfix;
+      for (const auto& [id, each] : runs_) {
+        if (each.result == Result::running) now_ = std::min(now_, each.ends_at);
+      }
+      if (now_ == never) throw std::logic_error("the queue has stalled");
     }
   }
 
  private:
-  struct Run {
-    int end = 0;
-    double ends_at = 0;
-    queue::Result result = queue::Result::running;
-    bool repeated = false;
+  struct Pull {
+    int id = 0;
+    bool bad = false;
+    double joined_at = 0;
   };
 
-  [[nodiscard]] int size() const { return static_cast<int>(arrivals_.size()); }
-  Arrival& at(int index) { return arrivals_.at(static_cast<std::size_t>(index)); }
+  struct Run {
+    std::vector<int> ids;  // of its PRs that are still in the queue
+    bool bad = false;
+    bool flaked = false;
+    bool repeated = false;
+    double ends_at = 0;
+    Result result = Result::running;
+  };
 
-  double next_event() {
-    double next = arrived_ < size() ? at(arrived_).time : std::numeric_limits<double>::infinity();
-    for (const auto& each : runs_) {
-      if (each.result == queue::Result::running) next = std::min(next, each.ends_at);
+  Pull& at(int position) { return pulls_.at(static_cast<std::size_t>(position - 1)); }
+  int position_of(int id) { return static_cast<int>(std::ranges::find(pulls_, id, &Pull::id) - pulls_.begin()) + 1; }
+
+  std::vector<int> ids_in(int last) {
+    auto ids = queue::members_of(line_, last);
+    for (auto& each : ids) each = at(each).id;
+    return ids;
+  }
+
+  void join(Priority priority) {
+    auto entry = random_entry(workload_, pulls_random_);
+    entry.priority = priority;
+    const auto place =
+        std::ranges::count_if(line_.entries, [&](const auto& each) { return each.priority >= priority; });
+    line_.entries.insert(line_.entries.begin() + place, std::move(entry));
+    pulls_.insert(pulls_.begin() + place, {++joined_, uniform(pulls_random_) < workload_.bad_share, now_});
+    if (priority == Priority::high) drop_outdated_runs();
+  }
+
+  void leave(int id, bool blamed) {
+    const int position = position_of(id);
+    const auto entry = line_.entries.begin() + position - 1;
+    if (!blamed) {
+      if (at(position).bad) throw std::logic_error("a bad PR has landed");
+      ++totals_.landed;
+      if (entry->priority == Priority::high) totals_.hotfix_waits.push_back(now_ - at(position).joined_at);
+      for (auto& [last, each] : runs_) std::erase(each.ids, id);
     }
-    if (std::isinf(next)) throw std::logic_error("the queue has stalled");
-    return next;
+    line_.failure_rate = queue::next_failure_rate(line_.failure_rate, blamed);
+    line_.entries.erase(entry);
+    pulls_.erase(pulls_.begin() + position - 1);
+    runs_.erase(id);
+  }
+
+  void drop_outdated_runs() {
+    std::erase_if(runs_, [&](const auto& each) { return each.second.ids != ids_in(position_of(each.first)); });
+  }
+
+  /// A flake is run again only once the rest of its run has passed, so it does not show early.
+  void begin(Run& begun) {
+    const double length = workload_.varied_ci ? 0.5 + uniform(ci_random_) : 1;
+    begun.flaked = uniform(ci_random_) < workload_.flaky_share;
+    begun.ends_at = now_ + length * (begun.bad && workload_.varied_ci ? uniform(ci_random_) : 1);
   }
 
   void finish(Run& ended) {
-    const bool bad = std::any_of(arrivals_.begin() + first_, arrivals_.begin() + ended.end,
-                                 [](const Arrival& arrival) { return arrival.bad; });
-    const bool flaked = (at(ended.end - 1).flakes & 1U) != 0;
-    at(ended.end - 1).flakes >>= 1U;
-    if (flaked && !bad && !ended.repeated) {
-      ended = {.end = ended.end, .ends_at = now_ + hours_of_a_run, .repeated = true};
-      ++totals_.runs;
+    if (ended.flaked && !ended.bad && !std::exchange(ended.repeated, true)) return begin(ended);
+    ended.result = ended.bad || ended.flaked ? Result::failed : Result::passed;
+  }
+
+  void start(int last) {
+    auto& started = runs_[at(last).id] = {.ids = ids_in(last)};
+    started.bad = std::ranges::any_of(started.ids, [&](int id) { return at(position_of(id)).bad; });
+    begin(started);
+    if (std::ranges::count_if(runs_, [](const auto& each) { return each.second.result == Result::running; }) >
+        settings_.parallel) {
+      throw std::logic_error("the planner took more than its slots");
+    }
+  }
+
+  /// True if a new plan is due.
+  bool follow_a_plan() {
+    while (std::cmp_less(pulls_.size(), workload_.waiting)) join(Priority::normal);
+    line_.candidates.clear();
+    for (const auto& [id, each] : runs_) line_.candidates.push_back({position_of(id), each.result});
+    std::ranges::sort(line_.candidates, {}, &queue::Candidate::last);
+    const auto plan = queue::plan(line_, settings_);
+    if (!plan.land.empty()) {
+      for (const int id : ids_in(plan.land.front())) leave(id, false);
+    } else if (!plan.blame.empty()) {
+      leave(at(plan.blame.front()).id, true);
+      drop_outdated_runs();
     } else {
-      ended.result = bad || flaked ? queue::Result::failed : queue::Result::passed;
+      for (const int last : plan.drop) runs_.erase(at(last).id);
+      for (const int last : plan.start) start(last);
     }
+    return plan != queue::Plan{};
   }
 
-  [[nodiscard]] queue::Line line() const {
-    // No strategy looks further, and an overloaded queue grows to thousands.
-    const int in_sight = (runs_.empty() ? 0 : runs_.back().end - first_) + settings_.parallel * settings_.batch_size;
-    queue::Line seen{.entries = std::vector(static_cast<std::size_t>(std::min(arrived_ - first_, in_sight)), 1),
-                     .failure_rate = failure_rate_};
-    for (const auto& each : runs_) seen.candidates.push_back({each.end - first_, each.result});
-    return seen;
-  }
-
-  /// True if the line has changed, so that a new plan is due.
-  bool follow(const queue::Plan& plan) {
-    if (plan.land != 0) {
-      land(plan.land);
-      return true;
-    }
-    if (plan.blame != 0) {
-      failure_rate_ = queue::next_failure_rate(failure_rate_, true);
-      ++first_;
-      runs_.clear();
-      return true;
-    }
-    for (const int length : plan.drop)
-      std::erase_if(runs_, [&](const Run& each) { return each.end == first_ + length; });
-    for (const int length : plan.start) runs_.push_back({first_ + length, now_ + hours_of_a_run});
-    totals_.runs += static_cast<int>(plan.start.size());
-    std::ranges::sort(runs_, {}, &Run::end);
-    if (std::ranges::count(runs_, queue::Result::running, &Run::result) > settings_.parallel) {
-      throw std::logic_error("a strategy took more than its slots");
-    }
-    return false;
-  }
-
-  void land(int length) {
-    for (const int end = first_ + length; first_ < end; ++first_) {
-      totals_.waits.push_back(now_ - at(first_).time);
-      if (now_ <= hours_of_arrivals) ++totals_.landed_in_time;
-      failure_rate_ = queue::next_failure_rate(failure_rate_, false);
-    }
-    std::erase_if(runs_, [&](const Run& each) { return each.end <= first_; });
-  }
-
-  std::vector<Arrival> arrivals_;
+  const Workload& workload_;
   const QueueSettings& settings_;
-  const Strategy& strategy_;
+  std::mt19937_64 pulls_random_;
+  std::mt19937_64 ci_random_;
   Totals& totals_;
-  std::vector<Run> runs_;
-  int first_ = 0;
-  int arrived_ = 0;
+  queue::Line line_;
+  std::vector<Pull> pulls_;  // in step with the line's entries
+  std::map<int, Run> runs_;  // by the id of the last PR
+  int joined_ = 0;
   double now_ = 0;
-  double failure_rate_ = queue::first_failure_rate;
 };
 
 }  // namespace
 
-Figures simulate(const Workload& workload, const QueueSettings& settings, const Strategy& strategy) {
-  Totals totals;
-  for (int seed = 1; seed <= seed_count; ++seed) {
-    Simulation(arrivals_for(workload, seed), settings, strategy, totals).run();
+double uniform(std::mt19937_64& random) { return std::ldexp(static_cast<double>(random() >> 11U), -53); }
+
+queue::LineEntry random_entry(const Workload& workload, std::mt19937_64& random) {
+  queue::LineEntry entry{.lanes = {static_cast<int>(uniform(random) * workload.lanes)}};
+  if (uniform(random) < workload.share_in_every_lane) {
+    entry.lanes.resize(static_cast<std::size_t>(workload.lanes));
+    std::iota(entry.lanes.begin(), entry.lanes.end(), 0);
   }
-  std::ranges::sort(totals.waits);
-  const auto percentile = [&](std::size_t percent) { return totals.waits.at(totals.waits.size() * percent / 100); };
-  return {static_cast<double>(totals.landed_in_time) / (seed_count * simulated_days), percentile(50), percentile(95),
-          static_cast<double>(totals.runs) / totals.pulls};
+  return entry;
+}
+
+Figures simulate(const Workload& workload, const QueueSettings& settings, std::uint64_t first_seed) {
+  Totals totals;
+  for (unsigned i = 0; i < seed_count; ++i) Simulation(workload, settings, first_seed + i, totals).run();
+  auto& waits = totals.hotfix_waits;
+  std::ranges::sort(waits);
+  return {totals.landed / (seed_count * units_simulated), waits.empty() ? 0 : waits[waits.size() / 2]};
 }
 
 }  // namespace mergebot::bench

@@ -1,30 +1,35 @@
 #pragma once
 
-#include <functional>
-#include <vector>
+#include <cstdint>
+#include <random>
 
 #include "core/queue/planner.hpp"
 
+/// A queue that never runs dry, in simulated time. The unit of time is the average CI run that passes.
 namespace mergebot::bench {
 
-constexpr int simulated_days = 28;
-
 struct Workload {
-  double pulls_a_day = 0;
-  double bad_share = 0;
+  int lanes = 1;
+  double share_in_every_lane = 0;
+  double bad_share = 0.05;
   double flaky_share = 0.02;
+  /// If so, a run takes from a half to one and a half units, and a failure shows at any point of it.
+  bool varied_ci = true;
+  int waiting = 100;
+  bool hotfixes = false;  // one `high` PR joins about every ten units
 };
-
-using Strategy = std::function<queue::Plan(const queue::Line&, const QueueSettings&)>;
 
 struct Figures {
-  double landed_a_day = 0;  // while PRs were arriving
-  double median_wait = 0;   // in hours, from joining the queue to landing
-  double p95_wait = 0;
-  double runs_a_pull = 0;  // cancelled ones and re-runs included
+  double landed_a_run = 0;
+  double median_hotfix_wait = 0;
 };
 
-/// Pools several seeds. Each gives every strategy the same arrivals and the same bad PRs.
-[[nodiscard]] Figures simulate(const Workload& workload, const QueueSettings& settings, const Strategy& strategy);
+/// From 0 up to 1. The standard fixes its generators but not its distributions, so this is the same everywhere.
+[[nodiscard]] double uniform(std::mt19937_64& random);
+
+[[nodiscard]] queue::LineEntry random_entry(const Workload& workload, std::mt19937_64& random);
+
+/// Pools the seeds from `first_seed` on.
+[[nodiscard]] Figures simulate(const Workload& workload, const QueueSettings& settings, std::uint64_t first_seed);
 
 }  // namespace mergebot::bench

@@ -1,112 +1,168 @@
 #include "engine/features/queue/building.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "base/errors.hpp"
 #include "core/queue/ruling.hpp"
-#include "engine/facts/reading.hpp"
-#include "engine/landing/base_branch.hpp"
+#include "core/queue/wording.hpp"
+#include "engine/features/queue/sorting.hpp"
+#include "engine/features/queue/tasks.hpp"
 #include "engine/landing/commits.hpp"
 #include "engine/repo/merges.hpp"
-#include "store/merges.hpp"
 #include "store/pulls.hpp"
-#include "store/queues.hpp"
 
 namespace mergebot::engine {
 namespace {
 
-/// False if the merge has ended, or if remembered facts suggest that it should.
-bool stays_queued(const QueuePorts& ports, const queue::Entry& entry, const Assessed& assessed) {
-  return ports.repo.write([&](const Transaction& tx) {
-    const auto decision = apply_event(ports.repo, tx, entry.pull, assessed);
-    return decision.effects.empty() && decision.merge && decision.merge->in_queue() &&
-           decision.merge->serial == entry.serial;
-  });
-}
+using Steps = std::vector<queue::Step>;
 
-/// Such a head has the very tree that its commit on the tip will have, and CI has tested that tree.
-bool head_needs_no_candidate(const QueuePorts& ports, const queue::Lineup& lineup, const Situation& situation) {
-  const auto& pull = situation.pull();
-  if (lineup.built != 0 || situation.layers.size() != 1 || pull.base != situation.target ||
-      !queue::stands_for_a_candidate(pull, situation.own().facts.checks, ports.repo.settings())) {
-    return false;
+/// The candidates of one plan. They share commits with one another, and with those that are running.
+class CandidateBuilder {
+ public:
+  CandidateBuilder(const QueuePorts& ports, const queue::LaneMap& lanes, const queue::Lineup& lineup)
+      : ports_(ports), lanes_(lanes), lineup_(lineup) {
+    for (const auto& each : lineup.candidates) std::ranges::copy(each.steps, std::back_inserter(known_));
   }
-  // A PR's CI tests its merge with the base, which may have been another one then.
-  const bool retargeted =
-      ports.repo.read([&](store::Db& db) { return !store::base_changes(db, ports.repo.id, pull.number).empty(); });
-  return !retargeted && ports.mirror.is_ancestor(lineup.queue.tip, pull.head);
-}
 
-/// A commit that has been a candidate before carries that one's CI, so it is never made again.
-Sha write_unused_commit(const QueuePorts& ports, const Layer& layer, const Strings& approvers, const Sha& parent) {
-  for (auto time = ports.repo.now();; time += std::chrono::seconds(1)) {
-    auto commit = write_squashed(ports.landing, layer, approvers, parent, time);
-    if (!ports.repo.query(store::has_trial, commit)) return commit;
+  /// False if an entry does not fit.
+  bool start(int last) {
+    steps_.clear();
+    tested_head_.clear();
+    const auto members = queue::members_of(lineup_.line, last);
+    if (!std::ranges::all_of(members, [&](int member) { return add(lineup_.entry(member), members.size() == 1); })) {
+      return false;
+    }
+    auto& commit = steps_.back().commit;
+    if (ports_.repo.query(store::has_trial, commit)) commit = write_unused(ports_, ports_.mirror.commit(commit));
+    std::ranges::copy(steps_, std::back_inserter(known_));
+    auto trial = new_trial(lineup_.queue.branch, queue::Purpose::candidate, commit, steps_, ports_.repo.now());
+    trial.checked_on = lineup_.ground_of({.steps = steps_});
+    if (!tested_head_.empty()) {
+      trial.ci_branch.clear();
+      trial.tested = tested_head_;
+      trial.pushed = true;
+      trial.result = queue::Result::passed;
+    }
+    ports_.repo.write([&](const Transaction& tx) { store::add_trial(tx.db, tx.repo, lineup_.queue.branch, trial); });
+    return true;
   }
-}
 
-queue::Entry held_entry(queue::Entry entry, const queue::Lineup& lineup, std::string why) {
-  entry.commits.clear();
-  entry.held_at = lineup.fingerprint();
-  entry.place.held = std::move(why);
-  return entry;
-}
+  [[nodiscard]] bool tip_moved() const { return tip_moved_; }
 
-queue::Entry built_entry(const QueuePorts& ports, const queue::Lineup& lineup, const Situation& situation,
-                         const Judgement& judgement) {
-  auto entry = lineup.entry(lineup.built + 1);
-  entry.parent = lineup.commit_at(lineup.built);
-  entry.held_at = entry.place.held = "";
-  entry.pulls.clear();
-  std::vector<Sha> needed;
-  for (const auto& layer : situation.layers) {
-    entry.pulls.push_back(layer.facts.pull.number);
-    needed.insert(needed.end(), {layer.change.placement.head, layer.change.placement.base_tip});
-  }
-  const auto ahead = lineup.pulls_in(lineup.built);
-  if (const auto shared = std::ranges::find_first_of(entry.pulls, ahead); shared != entry.pulls.end()) {
-    return held_entry(entry, lineup, queue::held_by_shared_pull(*shared));
-  }
-  if (!ports.mirror.fetch(needed)) throw TransientError("a commit that GitHub named cannot be fetched yet");
-  for (std::size_t i = 0; i < situation.layers.size(); ++i) {
-    const auto parent = i == 0 ? entry.parent : entry.commits.back();
-    auto layer = situation.layers[i];
-    layer.change = change_on(ports, layer, parent);
-    if (layer.change.tree.empty()) return held_entry(entry, lineup, queue::held_by_conflict(layer.change.conflicts));
-    if (layer.change.empty) return held_entry(entry, lineup, queue::held_as_empty());
-    entry.commits.push_back(write_unused_commit(ports, layer, judgement.approvers[i], parent));
-  }
-  entry.tested_head = head_needs_no_candidate(ports, lineup, situation) ? situation.pull().head : "";
-  return entry;
-}
+ private:
+  [[nodiscard]] const Sha& top() const { return steps_.empty() ? lineup_.queue.tip : steps_.back().commit; }
 
-/// False if it takes fresh facts.
-bool try_to_build(const QueuePorts& ports, const queue::Lineup& lineup, const Situation& situation, Facts facts) {
-  const auto& entry = lineup.entry(lineup.built + 1);
-  const auto judgement = judge(situation, merge_of(ports.repo, entry.pull).value().options, ports.repo.now());
-  if (!stays_queued(ports, entry, {entry.serial, facts, situation.pinned(), situation.target, judgement.verdict})) {
-    return false;
+  /// What git cannot build must not cost the PRs ahead of it their places.
+  bool add(const queue::Entry& entry, bool alone) {
+    try {
+      return carry_over(entry) || build(entry, alone);
+    } catch (const git::Failure& error) {
+      ports_.repo.write(
+          [&](const Transaction& tx) { end_entry(ports_.repo, tx, entry, could_not_go_on(error.what())); });
+      return false;
+    }
   }
-  const auto built = built_entry(ports, lineup, situation, judgement);
-  // What is in its way may have landed by now, and then it is for the gate to say so.
-  const bool gate_is_behind = lineup.built == 0 || situation.target_tip != lineup.queue.tip;
-  const bool needs_fresh_facts = built.commits.empty() ? gate_is_behind : !built.tested_head.empty();
-  if (needs_fresh_facts && facts == Facts::remembered) return false;
-  ports.repo.write([&](const Transaction& tx) { store::update_queue_entry(tx.db, tx.repo, built); });
-  return true;
-}
+
+  /// Takes its commits from another candidate, which asks the forge nothing. The landing checks them in any case.
+  bool carry_over(const queue::Entry& entry) {
+    const auto before = steps_.size();
+    for (const int pull : entry.pulls) {
+      const auto step = carried(entry, pull);
+      if (!step) {
+        steps_.resize(before);
+        return false;
+      }
+      steps_.push_back(*step);
+    }
+    return true;
+  }
+
+  std::optional<queue::Step> carried(const queue::Entry& entry, int pull) {
+    std::optional<queue::Step> step;
+    for (const auto& known : known_) {
+      if (known.entry == entry.pull && known.pull == pull && (!step || known.parent == top())) step = known;
+    }
+    if (!step || step->parent == top()) return step;
+    auto commit = ports_.mirror.commit(step->commit);
+    commit.tree = ports_.mirror.apply(step->parent, top(), step->commit).tree;
+    if (commit.tree.empty()) return std::nullopt;
+    commit.parents = {top()};
+    return queue::Step{entry.pull, entry.serial, pull, top(), write_unused(ports_, commit)};
+  }
+
+  bool build(const queue::Entry& entry, bool alone) {
+    auto situation = assess_entry(ports_, lineup_.queue, entry);
+    if (situation && alone && head_needs_no_candidate(entry, *situation)) {
+      situation = assess_entry(ports_, lineup_.queue, entry, Facts::fresh);
+      if (situation && head_needs_no_candidate(entry, *situation)) tested_head_ = situation->pull().head;
+    }
+    if (!situation) return false;
+    tip_moved_ = situation->target_tip != lineup_.queue.tip;
+    if (tip_moved_) return false;
+
+    const auto built = build_entry(ports_, entry, *situation, top());
+    if (built.steps.empty()) {
+      stand_aside(entry, built.conflicts);
+      return false;
+    }
+    // If a PR ahead moves a file to another lane, an edit of it lands there.
+    auto sorted = entry;
+    sorted.pulls = queue::pulls_of(built.steps);
+    sorted.lanes.add(lanes_.lanes_of(built.files));
+    if (sorted != entry) {
+      ports_.repo.write([&](const Transaction& tx) { store::save_sorting(tx.db, tx.repo, sorted); });
+      return false;
+    }
+    std::ranges::copy(built.steps, std::back_inserter(steps_));
+    return true;
+  }
+
+  /// Such a head has the very tree that its commit on the tip will have, and CI has tested that tree.
+  [[nodiscard]] bool head_needs_no_candidate(const queue::Entry& entry, const Situation& situation) const {
+    const auto& pull = situation.pull();
+    const auto& settings = ports_.repo.settings();
+    // A PR's CI tests its merge with the base, which may have been another one then.
+    return situation.layers.size() == 1 && pull.base == situation.target &&
+           queue::stands_for_a_candidate(pull, situation.own().facts.checks,
+                                         queue::checks_for(entry.lanes, settings.queue), settings) &&
+           ports_.repo.query(store::base_changes, pull.number).empty() &&
+           ports_.mirror.is_ancestor(lineup_.queue.tip, pull.head);
+  }
+
+  /// The entries ahead that change one of those paths, or all of them if none does.
+  [[nodiscard]] std::vector<int> entries_in_the_way(const Strings& paths) const {
+    std::vector<int> all;
+    std::vector<int> touching;
+    for (const auto& step : steps_) {
+      const auto changed = paths_between(ports_.mirror, step.parent, step.commit);
+      const bool touches = std::ranges::find_first_of(changed, paths) != changed.end();
+      if (all.empty() || all.back() != step.entry) all.push_back(step.entry);
+      if (touches && (touching.empty() || touching.back() != step.entry)) touching.push_back(step.entry);
+    }
+    return touching.empty() ? all : touching;
+  }
+
+  void stand_aside(const queue::Entry& entry, const Strings& conflicts) {
+    const auto ahead = entries_in_the_way(conflicts);
+    const auto why = conflicts.empty() ? queue::held_as_empty(ahead) : queue::held_by_conflict(ahead, conflicts);
+    ports_.repo.write([&](const Transaction& tx) {
+      if (ahead.empty()) return end_entry(ports_.repo, tx, entry, "It no longer applies to its base. Rebase it.");
+      store::save_hold(tx.db, tx.repo, entry, queue::Hold{.why = why, .behind = ahead, .since = tx.now});
+    });
+  }
+
+  const QueuePorts& ports_;
+  const queue::LaneMap& lanes_;
+  const queue::Lineup& lineup_;
+  Steps known_;
+  Steps steps_;
+  Sha tested_head_;
+  bool tip_moved_ = false;
+};
 
 }  // namespace
-
-void build_next_entry(const QueuePorts& ports, const queue::Lineup& lineup) {
-  const auto& entry = lineup.entry(lineup.built + 1);
-  const auto recalled = recall_situation(ports.facts, entry.pull);
-  if (recalled && try_to_build(ports, lineup, *recalled, Facts::remembered)) return;
-  const auto situation = read_entry(ports, entry);
-  settle_doubts(ports.landing, lineup.queue.branch);
-  if (situation) try_to_build(ports, lineup, *situation, Facts::fresh);
-}
 
 Change change_on(const QueuePorts& ports, const Layer& layer, const Sha& parent) {
   const bool on_its_base = layer.facts.pull.base == layer.facts.target;
@@ -114,23 +170,64 @@ Change change_on(const QueuePorts& ports, const Layer& layer, const Sha& parent)
                          {layer.facts.pull.head, on_its_base ? parent : layer.change.placement.base_tip, parent});
 }
 
-std::optional<Situation> read_entry(const QueuePorts& ports, const queue::Entry& entry) {
-  try {
-    return read_situation(ports.facts, entry.pull);
-  } catch (const forge::Refused& refusal) {
-    ports.repo.write([&](const Transaction& tx) {
-      apply_event(ports.repo, tx, entry.pull, MergeBroke{entry.serial, could_not_go_on(refusal.what())});
-    });
-    return std::nullopt;
+Built build_entry(const QueuePorts& ports, const queue::Entry& entry, const Situation& situation, Sha parent) {
+  std::vector<Sha> needed;
+  for (const auto& layer : situation.layers) {
+    needed.insert(needed.end(), {layer.change.placement.head, layer.change.placement.base_tip});
+  }
+  if (!ports.mirror.fetch(needed)) throw TransientError("a commit of the PR cannot be fetched yet");
+  const auto options = merge_of(ports.repo, entry.pull).value_or(Merge{}).options;
+  const auto approvers = judge(situation, options, ports.repo.now()).approvers;
+  Built built;
+  for (std::size_t i = 0; i < situation.layers.size(); ++i) {
+    auto layer = situation.layers[i];
+    layer.change = change_on(ports, layer, parent);
+    if (layer.change.tree.empty() || layer.change.empty) return {.conflicts = layer.change.conflicts};
+    auto commit = write_squashed(ports.landing, layer, approvers.at(i), parent, ports.repo.now());
+    if (ports.repo.query(store::has_trial, commit)) commit = write_unused(ports, ports.mirror.commit(commit));
+    built.steps.push_back({entry.pull, entry.serial, layer.facts.pull.number, std::exchange(parent, commit), commit});
+    std::ranges::copy(layer.change.files, std::back_inserter(built.files));
+  }
+  return built;
+}
+
+Sha write_unused(const QueuePorts& ports, git::Commit commit) {
+  for (commit.committer.time = ports.repo.now();; commit.committer.time += std::chrono::seconds(1)) {
+    auto id = ports.mirror.write_commit(commit);
+    if (!ports.repo.query(store::has_trial, id)) return id;
   }
 }
 
-bool mirror_has(const QueuePorts& ports, const Sha& commit) {
+queue::Trial new_trial(const std::string& branch, queue::Purpose purpose, const Sha& commit, Steps steps, Instant now) {
+  queue::Trial trial{
+      .commit = commit, .purpose = purpose, .steps = std::move(steps), .tested = commit, .started_at = now};
+  trial.ci_branch = queue::candidate_branch(branch, trial);
+  return trial;
+}
+
+bool start_candidates(const QueuePorts& ports, const queue::LaneMap& lanes, const queue::Lineup& lineup,
+                      const queue::Positions& lasts) {
+  CandidateBuilder builder(ports, lanes, lineup);
+  for (const int last : lasts) {
+    if (!builder.start(last)) break;
+  }
+  return !builder.tip_moved();
+}
+
+Strings paths_between(git::Mirror& mirror, const Sha& from, const Sha& to) {
+  auto changed = mirror.changed_paths(from, to);
+  Strings paths;
+  paths.reserve(changed.size());
+  for (auto& each : changed) paths.push_back(std::move(each.path));
+  return paths;
+}
+
+bool mirror_has(git::Mirror& mirror, const Sha& commit) {
   try {
     // Not fetch() first: it takes whatever it finds in the mirror for something that the forge has too.
-    return ports.mirror.commit(commit).id == commit;
+    return mirror.commit(commit).id == commit;
   } catch (const git::Failure&) {
-    return ports.mirror.fetch({commit});
+    return mirror.fetch({commit});
   }
 }
 

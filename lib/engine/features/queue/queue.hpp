@@ -12,6 +12,7 @@ void tell_queue(const Transaction& tx, const CiChanged& news);
 void tell_queue(const Transaction& tx, const BranchSynced& news);
 void tell_queue(const Transaction& tx, const CaughtUp& news);
 void tell_queue(const Transaction& tx, const PolicyChanged& news);
+void tell_queue(const Transaction& tx, const Revised& news);
 void tell_queue(const Transaction& tx, const MergeChanged& news);
 
 }  // namespace mergebot::engine

@@ -5,6 +5,7 @@
 
 #include "engine/repo/transaction.hpp"
 #include "store/queues.hpp"
+#include "store/trials.hpp"
 
 namespace mergebot::engine {
 
@@ -16,7 +17,7 @@ struct TakeQueueTurn {
   void fields(auto& each) { each("branch", branch); }
 };
 
-/// Reads the CI of candidates that have gone quiet, in case webhooks were lost.
+/// Reads the CI that the queue waits on and that has gone quiet, in case webhooks were lost.
 struct PollCandidates {
   static constexpr Kind kind{.name = "queue_poll", .lane = {"queue_poll"}};
   std::string branch;
@@ -47,11 +48,29 @@ struct TellQueuePlace {
   void fields(auto& each) { each("serial", serial); }
 };
 
+/// Pushes the PR's try, watches its CI and reports.
+struct FollowTry {
+  static constexpr Kind kind{.name = "try", .lane = {"try"}, .writes = true};
+  int number = 0;
+};
+
 inline void ask_for_turn(const Transaction& tx, const std::string& branch) { tx.schedule(TakeQueueTurn{branch}); }
 
 /// Does nothing unless the commit is a finished candidate.
 inline void ask_for_sweep(const Transaction& tx, const Sha& commit) {
   if (store::owe_sweep(tx.db, tx.repo, commit)) tx.schedule(SweepCandidates{});
+}
+
+inline void drop_trial(const Transaction& tx, const queue::Trial& trial) {
+  store::drop_trial(tx.db, tx.repo, trial.commit, tx.now);
+  ask_for_sweep(tx, trial.commit);
+}
+
+template <typename Change>
+void change_queue(const Transaction& tx, const std::string& branch, Change change) {
+  auto known = store::queue_of(tx.db, tx.repo, branch);
+  change(known);
+  store::save_queue(tx.db, tx.repo, known);
 }
 
 }  // namespace mergebot::engine

@@ -1,21 +1,19 @@
 #include "engine/features/queue/trials.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "base/errors.hpp"
 #include "base/markdown.hpp"
 #include "core/diagnosis/shards.hpp"
-#include "core/queue/ruling.hpp"
 #include "core/trunk/flakiness.hpp"
 #include "engine/facts/job_failures.hpp"
+#include "engine/facts/unstable_issues.hpp"
+#include "engine/features/queue/building.hpp"
 #include "engine/features/queue/tasks.hpp"
 #include "engine/landing/refusals.hpp"
 #include "engine/repo/picture.hpp"
 #include "store/ci.hpp"
-#include "store/queues.hpp"
 #include "store/trunk.hpp"
 
 namespace mergebot::engine {
@@ -25,7 +23,7 @@ using queue::Result;
 using queue::Trial;
 
 /// More failures than this are no accident, and their logs are not read.
-constexpr int most_candidate_logs_read = 10;
+constexpr int most_candidate_logs_read = 30;
 /// The typical run time moves this fraction of the way to each new one.
 constexpr int run_times_averaged = 4;
 constexpr Duration longest_late_push = std::chrono::minutes(10);
@@ -42,64 +40,62 @@ bool says_nothing_of_the_code(const QueuePorts& ports, const Check& check, const
   return flaky_evidence(failures.signatures, history).has_value();
 }
 
-void diagnose_candidate(const QueuePorts& ports, const Sha& commit, std::vector<Check>& checks) {
-  int logs = 0;
-  for (auto& check : checks) {
-    if (!is_red(check.outcome) || !queue::bears_on_candidate(check, checks, ports.repo.settings().queue)) continue;
-    if (++logs > most_candidate_logs_read) return;
-    const auto failures = try_failures_of(ports.repo, ports.logs, commit, check);
-    check.failure_class = FailureClass::undiagnosed;
-    if (!failures) continue;
-    check.failure_line = failures->line;
-    check.failure_class =
-        says_nothing_of_the_code(ports, check, *failures) ? FailureClass::flaky : FailureClass::new_failure;
-  }
+void diagnose_failure(const QueuePorts& ports, const Trial& trial, Check& check) {
+  const auto failures = try_failures_of(ports.repo, ports.logs, trial.tested, check);
+  check.failure_class = FailureClass::undiagnosed;
+  if (!failures) return;
+  check.failure_line = failures->line;
+  check.failure_class =
+      says_nothing_of_the_code(ports, check, *failures) ? FailureClass::flaky : FailureClass::new_failure;
 }
 
-queue::Ruling ruling_for(const QueuePorts& ports, const Trial& trial, const CiReport& report) {
-  auto checks = fold_checks(report, ports.repo.bot().login);
-  diagnose_candidate(ports, trial.tested, checks);
-  auto ruling = queue::rule_on(trial, checks, ports.repo.settings(), ports.repo.now());
-  if (ruling.deadline && std::ranges::count(checks, FailureClass::undiagnosed, &Check::failure_class) > 0) {
-    ruling.deadline = ports.repo.now() + log_retry_delay;
-  }
-  return ruling;
+queue::Ruling ruling_for(const QueuePorts& ports, const queue::Lineup& lineup, const queue::Contender& candidate,
+                         Facts facts) {
+  const auto& settings = ports.repo.settings();
+  const auto names = queue::checks_for(lineup.lanes_of(candidate.members), settings.queue);
+  const auto checks = diagnosed_checks(ports, candidate.trial, names, facts);
+  const auto now = ports.repo.now();
+  return mindful_of_logs(queue::rule_on(candidate.trial, checks, names, settings, now), checks, now);
 }
 
-void save_result(const QueuePorts& ports, const std::string& branch, Trial trial, Result result,
-                 std::string failure = {}) {
+Trial as_failed(Trial trial, std::string why) {
+  trial.result = Result::failed;
+  trial.failure = std::move(why);
+  return trial;
+}
+
+Trial as_restarted(Trial trial, Instant now) {
+  trial.result = Result::running;
+  trial.started_at = now;
+  return trial;
+}
+
+/// Where no job can be run again, the same tree is pushed as a new commit.
+void test_anew(const QueuePorts& ports, const queue::Queue& queue, const Trial& trial, const queue::Ruling& ruling) {
+  auto commit = write_unused(ports, ports.mirror.commit(trial.commit));
+  auto steps = trial.steps;
+  steps.back().commit = commit;
+  auto again = new_trial(queue.branch, trial.purpose, commit, std::move(steps), ports.repo.now());
+  again.rerun_checks = ruling.rerun_checks;
   ports.repo.write([&](const Transaction& tx) {
-    if (result == Result::passed && trial.result == Result::running) {
-      auto timed = store::queue_of(tx.db, tx.repo, branch);
-      timed.run_time += (tx.now - trial.started_at - timed.run_time) / run_times_averaged;
-      store::save_queue(tx.db, tx.repo, timed);
-    }
-    if (result == Result::running) trial.started_at = tx.now;
-    trial.result = result;
-    trial.failure = std::move(failure);
-    store::save_trial(tx.db, tx.repo, branch, trial);
-    if (result == Result::failed) ask_for_sweep(tx, trial.commit);
-    // That turn sets the timer for its time limit.
-    if (result == Result::running) ask_for_turn(tx, branch);
+    drop_trial(tx, trial);
+    store::add_trial(tx.db, tx.repo, queue.branch, again);
   });
 }
 
-void rerun_flaky_jobs(const QueuePorts& ports, const std::string& branch, Trial trial, const queue::Ruling& ruling) {
+void rerun_flaky_jobs(const QueuePorts& ports, const queue::Queue& queue, Trial trial, const queue::Ruling& ruling) {
+  if (!ports.control.can_rerun()) return test_anew(ports, queue, trial, ruling);
   const bool first_try = trial.rerun_checks.empty();
   if (first_try) {
     trial.rerun_checks = ruling.rerun_checks;
-    save_result(ports, branch, trial, Result::running);
+    save_trial(ports, queue, as_restarted(trial, ports.repo.now()));
   }
   for (const auto run : ruling.rerun_runs) {
     try {
       ports.control.rerun_failed_jobs(run);
-    } catch (const forge::Refused& refusal) {
+    } catch (const forge::Refused&) {
       // What it refuses a second time may be a re-run that has begun.
-      if (!first_try) continue;
-      return save_result(ports, branch, trial, Result::failed,
-                         fmt::format("A failure looked unrelated, but GitHub refused to run it again: {}. An admin "
-                                     "can give the bot the permission \"Actions: write\".",
-                                     markdown::code(refusal.what())));
+      if (first_try) return test_anew(ports, queue, trial, ruling);
     }
   }
 }
@@ -108,70 +104,95 @@ bool calls_for_action(const Trial& trial, const queue::Ruling& ruling) {
   return ruling.result != trial.result || !ruling.rerun_runs.empty();
 }
 
-void act_on_ruling(const QueuePorts& ports, const queue::Lineup& lineup, const Trial& trial,
-                   const queue::Ruling& ruling) {
+void act_on_ruling(const QueuePorts& ports, const queue::Queue& queue, Trial trial, const queue::Ruling& ruling) {
   if (!calls_for_action(trial, ruling)) return;
-  if (trial.ci_branch.empty()) {
-    // The PR's own CI no longer stands for it, so it is built again and gets its own.
-    ports.repo.write(
-        [&](const Transaction& tx) { store::forget_queue_build(tx.db, tx.repo, lineup.entry(trial.length).pull); });
-  } else if (ruling.rerun_runs.empty()) {
-    save_result(ports, lineup.queue.branch, trial, ruling.result, ruling.failure);
-  } else {
-    rerun_flaky_jobs(ports, lineup.queue.branch, trial, ruling);
-  }
+  // The PR's own CI no longer stands for it, so it is built again and gets its own.
+  if (trial.ci_branch.empty()) return ports.repo.write([&](const Transaction& tx) { drop_trial(tx, trial); });
+  if (!ruling.rerun_runs.empty()) return rerun_flaky_jobs(ports, queue, trial, ruling);
+  if (ruling.result == Result::running) return save_trial(ports, queue, as_restarted(trial, ports.repo.now()));
+  trial.result = ruling.result;
+  trial.failure = ruling.failure;
+  trial.failed_checks = ruling.failed_checks;
+  save_trial(ports, queue, std::move(trial));
 }
 
 }  // namespace
 
-void start_trials(const QueuePorts& ports, const queue::Lineup& lineup, const std::vector<int>& lengths) {
-  const auto& branch = lineup.queue.branch;
-  ports.repo.write([&](const Transaction& tx) {
-    for (const int length : lengths) {
-      const auto& entry = lineup.entry(length);
-      const auto& commit = lineup.commit_at(length);
-      const Trial own{commit, queue::candidate_branch(branch, entry.pull, commit), commit, false, tx.now};
-      const Trial borrowed{commit, "", entry.tested_head, true, tx.now, Result::passed};
-      store::save_trial(tx.db, tx.repo, branch, entry.tested_head.empty() ? own : borrowed);
+std::vector<Check> diagnosed_checks(const QueuePorts& ports, const Trial& trial, const Strings& names, Facts facts) {
+  const auto& repo = ports.repo;
+  const bool fresh = facts != Facts::remembered;
+  auto checks = fold_checks(fresh ? fresh_ci(repo, ports.ci, trial.tested) : repo.query(store::ci_report, trial.tested),
+                            repo.bot().login);
+  if (fresh) confirm_unstable_issues(ports.facts, checks);
+  const auto unstable = repo.read([&](store::Db& db) { return unstable_marks(db, repo); });
+  int logs = 0;
+  for (auto& check : checks) {
+    const bool counts = trial.purpose == queue::Purpose::try_run || queue::bears_on_trial(check, checks, names);
+    if (!passed(check) && unstable_mark_of(check, unstable) != nullptr) {
+      check.failure_class = FailureClass::unstable;
+    } else if (is_red(check.outcome) && counts && ++logs <= most_candidate_logs_read) {
+      diagnose_failure(ports, trial, check);
     }
-  });
+  }
+  return checks;
 }
 
-void push_trial(const QueuePorts& ports, const std::string& branch, Trial trial) {
-  git::PushResult pushed;
+queue::Ruling mindful_of_logs(queue::Ruling ruling, const std::vector<Check>& checks, Instant now) {
+  if (ruling.deadline && std::ranges::count(checks, FailureClass::undiagnosed, &Check::failure_class) > 0) {
+    ruling.deadline = now + log_retry_delay;
+  }
+  return ruling;
+}
+
+Trial push_trial(const QueuePorts& ports, Trial trial) {
+  trial.pushed = true;
   try {
-    pushed = ports.mirror.push({{.ref = "refs/heads/" + trial.ci_branch, .target = trial.commit}});
+    const auto pushed = ports.mirror.push({{.ref = "refs/heads/" + trial.ci_branch, .target = trial.commit}});
+    if (pushed.status == git::PushStatus::pushed) return as_restarted(std::move(trial), ports.repo.now());
+    // One PR may be the cause, by changing a workflow file, and splitting finds it.
+    return as_failed(trial, push_refusal(pushed, trial.ci_branch, ports.repo.bot().login));
   } catch (const TransientError& error) {
     // It may yet arrive, after the candidate has been swept away, and the webhook of that may be lost.
     ports.repo.write([&](const Transaction& tx) { tx.schedule(SweepLate{trial.commit}, tx.now + longest_late_push); });
     if (error.retry_at() || ports.repo.now() - trial.started_at < ports.repo.settings().queue.timeout) throw;
-    trial.pushed = true;
-    return save_result(ports, branch, trial, Result::failed,
-                       "Within `queue.timeout` it could not be pushed: " + markdown::code(error.what(), 1000));
+    return as_failed(trial, "Within `queue.timeout` it could not be pushed: " + markdown::code(error.what(), 1000));
   }
-  trial.pushed = true;
-  if (pushed.status == git::PushStatus::pushed) return save_result(ports, branch, trial, Result::running);
-  // One PR may be the cause, by changing a workflow file, and splitting finds it.
-  save_result(ports, branch, trial, Result::failed, push_refusal(pushed, trial.ci_branch, ports.repo.bot().login));
+}
+
+void save_trial(const QueuePorts& ports, const queue::Queue& queue, Trial trial) {
+  ports.repo.write([&](const Transaction& tx) {
+    if (trial.result == Result::failed) {
+      trial.failed_at = tx.now;
+      trial.excused = ports.repo.settings().mode != BotMode::active || !queue.stopped.empty();
+    }
+    store::update_trial(tx.db, tx.repo, trial);
+    if (trial.result == Result::failed) return ask_for_sweep(tx, trial.commit);
+    // That turn sets the timer for its time limit.
+    if (trial.result == Result::running) return ask_for_turn(tx, queue.branch);
+    change_queue(tx, queue.branch, [&](queue::Queue& timed) {
+      timed.run_time += (tx.now - trial.started_at - timed.run_time) / run_times_averaged;
+    });
+  });
 }
 
 std::optional<Instant> follow_trials(const QueuePorts& ports, const queue::Lineup& lineup) {
   std::optional<Instant> look_again;
-  for (const auto& trial : lineup.trials) {
+  for (const auto& candidate : lineup.candidates) {
+    const auto& trial = candidate.trial;
     if (!trial.pushed || trial.result == Result::failed) continue;
-    auto ruling = ruling_for(ports, trial, ports.repo.query(store::ci_report, trial.tested));
+    auto ruling = ruling_for(ports, lineup, candidate, Facts::remembered);
     if (calls_for_action(trial, ruling)) {
-      ruling = ruling_for(ports, trial, fresh_ci(ports.repo, ports.ci, trial.tested));
-      act_on_ruling(ports, lineup, trial, ruling);
+      ruling = ruling_for(ports, lineup, candidate, Facts::fresh);
+      act_on_ruling(ports, lineup.queue, trial, ruling);
     }
     if (ruling.deadline) look_again = std::min(look_again.value_or(Instant::max()), *ruling.deadline);
   }
   return look_again;
 }
 
-bool confirm_passed(const QueuePorts& ports, const queue::Lineup& lineup, const Trial& trial) {
-  const auto ruling = ruling_for(ports, trial, fresh_ci(ports.repo, ports.ci, trial.tested));
-  act_on_ruling(ports, lineup, trial, ruling);
+bool confirm_passed(const QueuePorts& ports, const queue::Lineup& lineup, const queue::Contender& candidate) {
+  const auto ruling = ruling_for(ports, lineup, candidate, Facts::fresh);
+  act_on_ruling(ports, lineup.queue, candidate.trial, ruling);
   return ruling.result == Result::passed;
 }
 

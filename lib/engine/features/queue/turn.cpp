@@ -1,201 +1,283 @@
 #include "engine/features/queue/turn.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
+#include <utility>
 
-#include "core/queue/ruling.hpp"
+#include "core/queue/places.hpp"
+#include "core/queue/planner.hpp"
+#include "core/queue/wording.hpp"
+#include "engine/facts/reading.hpp"
+#include "engine/features/queue/blame.hpp"
 #include "engine/features/queue/building.hpp"
-#include "engine/features/queue/fast_forward.hpp"
+#include "engine/features/queue/landing.hpp"
+#include "engine/features/queue/sorting.hpp"
+#include "engine/features/queue/tip.hpp"
 #include "engine/features/queue/trials.hpp"
 #include "engine/landing/base_branch.hpp"
 #include "engine/repo/merges.hpp"
 #include "engine/repo/remote.hpp"
-#include "store/merges.hpp"
-#include "store/queues.hpp"
 
 namespace mergebot::engine {
 namespace {
 
 using queue::Lineup;
 
-void clear_away(const Transaction& tx, const std::vector<int>& builds, const std::vector<queue::Trial>& trials) {
-  for (const int pull : builds) store::forget_queue_build(tx.db, tx.repo, pull);
-  for (const auto& trial : trials) {
-    store::drop_trial(tx.db, tx.repo, trial.commit, tx.now);
-    ask_for_sweep(tx, trial.commit);
-  }
-}
-
-/// Drops the candidates longer than `length`. Their entries get new commits, which no cancelled run speaks for.
-void cut_back(const Transaction& tx, const Lineup& lineup, int length) {
-  auto builds = lineup.stale_builds;
-  for (int i = length + 1; i <= lineup.built; ++i) builds.push_back(lineup.entry(i).pull);
-  auto trials = lineup.stale_trials;
-  std::ranges::copy_if(lineup.trials, std::back_inserter(trials),
-                       [&](const queue::Trial& each) { return each.length > length; });
-  clear_away(tx, builds, trials);
+void drop_every_trial(const Transaction& tx, const std::string& branch) {
+  for (const auto& trial : store::trials_of(tx.db, tx.repo, branch)) drop_trial(tx, trial);
 }
 
 /// The queue is switched off, or its branch is gone. Each merge finds out for itself what that means.
-void disband(const Repo& repo, const std::string& branch) {
-  repo.write([&](const Transaction& tx) {
-    const auto lineup = store::lineup_of(tx.db, tx.repo, branch);
-    cut_back(tx, lineup, 0);
-    for (const auto& entry : lineup.entries) tx.announce(JudgementWanted{.pull = entry.pull, .afresh = true});
-    for (const auto& entry : lineup.held) tx.announce(JudgementWanted{.pull = entry.pull, .afresh = true});
-  });
-}
-
-void tell_place(const QueuePorts& ports, const Transaction& tx, queue::Entry entry, const QueuePlace& place) {
-  const auto before = entry;
-  entry.place = place;
-  if (queue::worth_telling(entry, tx.now)) {
-    entry.told = true;
-    entry.told_expected_at = place.expected_at;
-    if (apply_event(ports.repo, tx, entry.pull, Placed{entry.serial, place}).effects.empty()) {
-      tx.schedule(TellQueuePlace{entry.pull, entry.serial});
-    }
+void disband(const Repo& repo, const Transaction& tx, const std::string& branch) {
+  drop_every_trial(tx, branch);
+  for (const auto& entry : store::lineup_of(tx.db, tx.repo, branch).everybody()) {
+    apply_event(repo, tx, entry.pull, LandingMissed{});
+    tx.announce(JudgementWanted{.pull = entry.pull, .afresh = true});
   }
-  if (entry != before) store::update_queue_entry(tx.db, tx.repo, entry);
 }
 
-/// One run of the task. Each step saves what it did, and the next starts again from what is stored.
+void tell_places(const Repo& repo, const Transaction& tx, const std::string& branch) {
+  const auto lineup = store::lineup_of(tx.db, tx.repo, branch);
+  const auto places = queue::places_in(lineup, repo.settings(), tx.now);
+  auto place = places.begin();
+  for (const auto& before : lineup.everybody()) {
+    auto entry = before;
+    entry.place = *place++;
+    if (queue::worth_telling(before, entry.place, tx.now)) {
+      entry.told = true;
+      entry.told_expected_at = entry.place.expected_at;
+      if (apply_event(repo, tx, entry.pull, Placed{entry.serial, entry.place}).effects.empty()) {
+        tx.schedule(TellQueuePlace{entry.pull, entry.serial});
+      }
+    }
+    if (entry != before) store::save_place(tx.db, tx.repo, entry);
+  }
+}
+
+/// One run of the task. Each step saves what it did, and the next starts again from what is stored. A step's functions
+/// return whether they found something to do.
 class QueueTurn {
  public:
-  QueueTurn(const QueuePorts& ports, std::string branch) : ports_(ports), branch_(std::move(branch)) {}
+  QueueTurn(const QueuePorts& ports, std::string branch)
+      : ports_(ports), repo_(ports.repo), branch_(std::move(branch)) {}
 
   Step take(Run& run) {
-    if (!ports_.repo.settings().queue.enabled) {
-      disband(ports_.repo, branch_);
-      return run.done();
+    disbanded_ = !repo_.settings().queue.enabled;
+    while (!disbanded_ && step()) {
     }
-    const auto look_again = follow_trials(ports_, ports_.repo.query(store::lineup_of, branch_));
-    while (step()) {
-    }
-    if (ended_) return run.done();
+    if (disbanded_) return run.done([&](const Transaction& tx) { disband(repo_, tx, branch_); });
+    const auto tell = [&](const Transaction& tx) { tell_places(repo_, tx, branch_); };
     // With the settings as they are then, and after whatever else waits for the branch.
-    if (missed_) return run.wait_a_moment();
+    if (!missed_.empty()) return run.wait_a_moment(tell);
     return run.done([&](const Transaction& tx) {
-      const auto lineup = store::lineup_of(tx.db, tx.repo, branch_);
-      const auto places = queue::places_in(lineup, ports_.repo.settings(), tx.now);
-      auto place = places.begin();
-      for (const auto& entry : lineup.entries) tell_place(ports_, tx, entry, *place++);
-      for (const auto& entry : lineup.held) tell_place(ports_, tx, entry, *place++);
-      if (look_again) tx.schedule(TakeQueueTurn{branch_}, *look_again);
+      tell(tx);
+      if (look_again_) tx.schedule(TakeQueueTurn{branch_}, *look_again_);
     });
   }
 
  private:
-  /// What git cannot build must not cost the PRs ahead of it their places.
-  void build_or_drop_next_entry(const queue::Lineup& lineup) {
-    try {
-      build_next_entry(ports_, lineup);
-    } catch (const git::Failure& error) {
-      const auto& entry = lineup.entry(lineup.built + 1);
-      ports_.repo.write([&](const Transaction& tx) {
-        apply_event(ports_.repo, tx, entry.pull, MergeBroke{entry.serial, could_not_go_on(error.what())});
-      });
-    }
+  bool step() {
+    lineup_ = repo_.query(store::lineup_of, branch_);
+    if (keep_up_with_tip() || sort() || release() || clear_away() || follow()) return true;
+    const auto plan = queue::plan(lineup_.line, repo_.settings().queue);
+    return land(plan) || drop(plan) || push() || blame(plan) || start(plan);
   }
 
-  /// False once the turn is over.
-  bool step() {
-    const auto lineup = ports_.repo.query(store::lineup_of, branch_);
-    const auto plan = queue::plan(lineup.line(), ports_.repo.settings().queue);
-    const bool lands = plan.land != 0 && ports_.repo.settings().mode == BotMode::active;
-    const bool stale = !lineup.stale_builds.empty() || !lineup.stale_trials.empty();
-    const auto unpushed = std::ranges::find(lineup.trials, false, &queue::Trial::pushed);
-    const bool work = lands || stale || unpushed != lineup.trials.end() || plan.blame != 0 || !plan.drop.empty() ||
-                      !plan.start.empty();
-    if (!work) return false;
-    if (!refreshed_) return refresh();
-
-    if (stale) {
-      ports_.repo.write([&](const Transaction& tx) { cut_back(tx, lineup, lineup.built); });
-    } else if (plan.blame != 0) {
-      blame(lineup, plan.blame);
-    } else if (lands) {
-      missed_ = !fast_forward(ports_, lineup, plan.land);
-      return !missed_;
-    } else if (!plan.drop.empty()) {
-      ports_.repo.write([&](const Transaction& tx) { cut_back(tx, lineup, plan.drop.front() - 1); });
-    } else if (unpushed != lineup.trials.end()) {
-      push_trial(ports_, branch_, *unpushed);
-    } else if (plan.start.back() > lineup.built) {
-      build_or_drop_next_entry(lineup);
-    } else {
-      start_trials(ports_, lineup, plan.start);
-    }
+  /// Nothing is done on the strength of a remembered tip. If it has to be read first, the step is then taken anew.
+  template <typename Work>
+  bool on_fresh_tip(Work work) {
+    std::exchange(refreshed_, true) ? work() : refresh();
     return true;
   }
 
-  /// Nothing is done on the strength of a remembered tip.
-  bool refresh() {
-    refreshed_ = true;
+  void refresh() {
     const auto tip = fetch_tip(ports_.refs, ports_.mirror, branch_);
     // After the tip, so that it cannot hold a landing of which we do not know.
     settle_doubts(ports_.landing, branch_);
-    if (!tip) {
-      disband(ports_.repo, branch_);
-      ended_ = true;
+    disbanded_ = !tip;
+    if (!tip) return;
+    for (const auto& entry : lineup_.everybody()) resume_after_landing(ports_, entry);
+    auto lost = repo_.query(store::trials_of, branch_);
+    std::erase_if(lost, [&](const queue::Trial& trial) { return mirror_has(ports_.mirror, trial.commit); });
+    repo_.write([&](const Transaction& tx) {
+      change_queue(tx, branch_, [&](queue::Queue& known) { known.tip = *tip; });
+      for (const auto& trial : lost) drop_trial(tx, trial);
+    });
+  }
+
+  void look_again_at(const std::optional<Instant>& time) {
+    if (time) look_again_ = std::min(look_again_.value_or(*time), *time);
+  }
+
+  const queue::LaneMap& lanes() {
+    if (!lanes_) lanes_.emplace(repo_.settings().queue);
+    return *lanes_;
+  }
+
+  [[nodiscard]] bool runs() const { return repo_.settings().mode == BotMode::active && lineup_.queue.stopped.empty(); }
+
+  bool keep_up_with_tip() {
+    return lineup_.queue.tip != lineup_.queue.followed_tip &&
+           on_fresh_tip([&] { follow_tip(ports_, lanes(), lineup_); });
+  }
+
+  bool sort() {
+    if (const auto key = queue::sorting_key(repo_.settings()); key != lineup_.queue.sorted_by) {
+      repo_.write([&](const Transaction& tx) {
+        store::note_change_for_all(tx.db, tx.repo, branch_);
+        change_queue(tx, branch_, [&](queue::Queue& known) { known.sorted_by = key; });
+      });
+      return true;
+    }
+    auto changed = lineup_.everybody();
+    std::erase_if(changed, [](const queue::Entry& entry) { return entry.changes == 0; });
+    return !changed.empty() && on_fresh_tip([&] {
+      for (const auto& entry : changed) sort_entry(ports_, lanes(), lineup_.queue, entry);
+    });
+  }
+
+  bool release() {
+    auto due = queue::due_for_release(lineup_, repo_.now());
+    std::ranges::copy(held_by_recovered_tip(ports_, lineup_), std::back_inserter(due));
+    if (due.empty()) {
+      look_again_at(queue::next_release(lineup_));
       return false;
     }
-    ports_.repo.write([&](const Transaction& tx) {
-      note_queue_tip(tx, branch_, *tip);
-      for (const auto& entry : store::lineup_of(tx.db, tx.repo, branch_).entries) {
-        apply_event(ports_.repo, tx, entry.pull, LandingMissed{});
-      }
+    repo_.write([&](const Transaction& tx) {
+      for (const auto& entry : due) release_entry(tx, entry);
     });
-    const auto lineup = ports_.repo.query(store::lineup_of, branch_);
-    if (!mirror_has(ports_, lineup.commit_at(lineup.built))) {
-      ports_.repo.write([&](const Transaction& tx) { cut_back(tx, lineup, 0); });
-    }
     return true;
   }
 
-  void blame(const Lineup& lineup, int length) {
-    const auto& entry = lineup.entry(length);
-    ports_.repo.write([&](const Transaction& tx) {
-      apply_event(ports_.repo, tx, entry.pull, MergeBroke{entry.serial, queue::blame_text(lineup, length)});
-      note_queue_outcome(tx, branch_, true);
+  bool drop_all(const std::vector<queue::Trial>& trials) {
+    return !trials.empty() && on_fresh_tip([&] {
+      repo_.write([&](const Transaction& tx) {
+        for (const auto& trial : trials) drop_trial(tx, trial);
+      });
+    });
+  }
+
+  bool clear_away() {
+    auto outdated = lineup_.stale;
+    for (const auto& candidate : lineup_.candidates) {
+      if (candidate.trial.excused && runs()) outdated.push_back(candidate.trial);
+    }
+    if (drop_all(outdated)) return true;
+    const auto unchecked = std::ranges::find_if(lineup_.candidates, [&](const queue::Contender& candidate) {
+      return candidate.trial.checked_on != lineup_.ground_of(candidate);
+    });
+    return unchecked != lineup_.candidates.end() &&
+           on_fresh_tip([&] { check_against_tip(ports_, lanes(), lineup_, *unchecked); });
+  }
+
+  /// Once a turn.
+  bool follow() {
+    if (std::exchange(followed_, true)) return false;
+    look_for_a_freeze();
+    look_again_at(follow_trials(ports_, lineup_));
+    return true;
+  }
+
+  /// A freeze is the same for every entry, so it asks the gate about the one that is next to land.
+  void look_for_a_freeze() {
+    if (lineup_.entries.empty()) return;
+    const auto passed = std::ranges::find(lineup_.line.candidates, queue::Result::passed, &queue::Candidate::result);
+    const auto& entry =
+        lineup_.entry(passed == lineup_.line.candidates.end() ? 1 : lineup_.candidate(passed->last).members.front());
+    auto situation = recall_situation(ports_.facts, entry.pull);
+    if (!situation) situation = read_entry(ports_, entry);
+    if (!situation) return;
+    const auto verdict = judge_entry(ports_, entry, *situation).verdict;
+    look_again_at(verdict.changes_at);
+    const auto freeze = std::ranges::find(verdict.blockers, BlockerKind::freeze, &Blocker::kind);
+    const auto stopped = freeze == verdict.blockers.end() ? "" : queue::held_by_freeze(freeze->cause);
+    if (std::exchange(lineup_.queue.stopped, stopped) == stopped) return;
+    repo_.write([&](const Transaction& tx) {
+      change_queue(tx, branch_, [&](queue::Queue& known) { known.stopped = stopped; });
+    });
+  }
+
+  bool land(const queue::Plan& plan) {
+    const auto next = std::ranges::find_if(
+        plan.land, [&](int last) { return !missed_.contains(lineup_.candidate(last).trial.commit); });
+    return runs() && next != plan.land.end() && on_fresh_tip([&] {
+             const auto& candidate = lineup_.candidate(*next);
+             if (land_candidate(ports_, lanes(), lineup_, candidate)) return;
+             missed_.insert(candidate.trial.commit);
+             refreshed_ = false;
+           });
+  }
+
+  bool drop(const queue::Plan& plan) {
+    std::vector<queue::Trial> trials;
+    trials.reserve(plan.drop.size());
+    for (const int last : plan.drop) trials.push_back(lineup_.candidate(last).trial);
+    return drop_all(trials);
+  }
+
+  bool push() {
+    auto trials = lineup_.controls;
+    for (const auto& candidate : lineup_.candidates) trials.push_back(candidate.trial);
+    const auto unpushed = std::ranges::find(trials, false, &queue::Trial::pushed);
+    return unpushed != trials.end() &&
+           on_fresh_tip([&] { save_trial(ports_, lineup_.queue, push_trial(ports_, *unpushed)); });
+  }
+
+  /// Those ahead land first, so that the tip is what the entry failed on.
+  bool blame(const queue::Plan& plan) {
+    if (!runs()) return false;
+    if (hold_batch_on_red_tip(ports_, lineup_)) return true;
+    const auto next = std::ranges::find_if(plan.blame, [&](int last) {
+      const auto& candidate = lineup_.candidate(last);
+      return candidate.members.size() == 1 && !awaiting_tip_.contains(candidate.trial.commit);
+    });
+    if (next == plan.blame.end()) return false;
+    const auto& candidate = lineup_.candidate(*next);
+    const auto settle = [&] {
+      const auto until = settle_blame(ports_, lineup_, candidate);
+      if (until) awaiting_tip_.insert(candidate.trial.commit);
+      look_again_at(until);
+    };
+    if (candidate.trial.compared_with.empty()) return on_fresh_tip(settle);
+    settle();
+    return true;
+  }
+
+  bool start(const queue::Plan& plan) {
+    return !plan.start.empty() && !missed_.contains(lineup_.queue.tip) && on_fresh_tip([&] {
+      if (start_candidates(ports_, lanes(), lineup_, plan.start)) return;
+      missed_.insert(lineup_.queue.tip);
+      refresh();
     });
   }
 
   const QueuePorts& ports_;
+  const Repo& repo_;
   std::string branch_;
+  Lineup lineup_;
+  std::optional<queue::LaneMap> lanes_;
+  std::optional<Instant> look_again_;
+  std::set<Sha> missed_;        // candidates that did not land, and tips that moved under a build
+  std::set<Sha> awaiting_tip_;  // failed candidates
   bool refreshed_ = false;
-  bool ended_ = false;
-  bool missed_ = false;  // a landing
+  bool followed_ = false;
+  bool disbanded_ = false;
 };
 
 }  // namespace
 
 /// The entry at the front pays, so that even an error that always comes back empties the queue and is reported.
 Step give_up_turn(const QueuePorts& ports, const TakeQueueTurn& task, Run& run, const std::string& error) {
-  const auto& branch = task.branch;
   return run.done([&](const Transaction& tx) {
-    const auto lineup = store::lineup_of(tx.db, tx.repo, branch);
-    cut_back(tx, lineup, 0);
-    if (lineup.entries.empty()) return;
-    apply_event(ports.repo, tx, lineup.entry(1).pull, MergeBroke{lineup.entry(1).serial, could_not_go_on(error)});
+    drop_every_trial(tx, task.branch);
+    const auto entries = store::lineup_of(tx.db, tx.repo, task.branch).everybody();
+    if (!entries.empty()) end_entry(ports.repo, tx, entries.front(), could_not_go_on(error));
   });
 }
 
 Step take_queue_turn(const QueuePorts& ports, const TakeQueueTurn& task, Run& run) {
   return QueueTurn(ports, task.branch).take(run);
-}
-
-bool note_queue_tip(const Transaction& tx, const std::string& branch, const Sha& tip) {
-  auto known = store::queue_of(tx.db, tx.repo, branch);
-  if (known.tip == tip) return false;
-  known.tip = tip;
-  store::save_queue(tx.db, tx.repo, known);
-  return true;
-}
-
-void note_queue_outcome(const Transaction& tx, const std::string& branch, bool blamed) {
-  auto known = store::queue_of(tx.db, tx.repo, branch);
-  known.failure_rate = queue::next_failure_rate(known.failure_rate, blamed);
-  store::save_queue(tx.db, tx.repo, known);
 }
 
 }  // namespace mergebot::engine

@@ -1,6 +1,5 @@
 #include "engine/features/queue/upkeep.hpp"
 
-#include <fmt/core.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
@@ -15,17 +14,12 @@ namespace mergebot::engine {
 namespace {
 
 Step poll_candidates(const QueuePorts& ports, const PollCandidates& task, Run& run) {
-  const auto repo = ports.repo.id;
-  const auto lineup = ports.repo.read([&](store::Db& db) { return store::lineup_of(db, repo, task.branch); });
-  const auto quiet_since = ports.repo.now() - ports.reconcile_interval;
-  for (const auto& trial : lineup.trials) {
-    if (!trial.pushed || trial.result != queue::Result::running) continue;
-    // While webhooks flow, every answer would be a new one, and so be charged.
-    const auto heard =
-        times_of_news(ports.repo.read([&](store::Db& db) { return store::ci_report(db, repo, trial.tested); }));
-    if (std::ranges::any_of(heard, [&](Instant time) { return time > quiet_since; })) continue;
-    fresh_ci(ports.repo, ports.ci, trial.tested);
+  const auto lineup = ports.repo.query(store::lineup_of, task.branch);
+  for (const auto& candidate : lineup.candidates) {
+    const auto& trial = candidate.trial;
+    if (trial.pushed && trial.result == queue::Result::running) read_ci_if_quiet(ports, trial.tested);
   }
+  for (const auto& commit : lineup.yardsticks()) read_ci_if_quiet(ports, commit);
   return run.done();
 }
 
@@ -44,7 +38,7 @@ void cancel_candidate_runs(const QueuePorts& ports, const store::Sweep& sweep) {
 Step sweep_candidates(const QueuePorts& ports, const SweepCandidates& /*task*/, Run& run) {
   const auto sweeps = ports.repo.query(store::sweeps_owed);
   if (sweeps.empty()) return run.done();
-  const auto existing = ports.mirror.remote_refs(fmt::format("refs/heads/{}", queue::branch_prefix));
+  const auto existing = ports.mirror.remote_refs("refs/heads/mergebot/");
   std::vector<git::RefUpdate> deletions;
   for (const auto& sweep : sweeps) {
     cancel_candidate_runs(ports, sweep);
@@ -70,7 +64,8 @@ Step edit_started_comment(const QueuePorts& ports, const TellQueuePlace& task, R
     return ports.repo.is_bot(comment.author) && comment.body.starts_with(messages::started_heading);
   });
   if (started == comments.rend()) return run.done();
-  ports.issues.edit_comment(started->id, messages::merge_queued(*merge, *place, ports.repo.now(), ports.repo.handle()));
+  ports.issues.edit_comment(started->id, messages::merge_queued(*merge, *place, ports.repo.now(), ports.repo.handle()) +
+                                             ports.repo.page_link(number));
   return run.done();
 }
 
@@ -82,6 +77,14 @@ Step sweep_late(const QueuePorts& /*ports*/, const SweepLate& task, Run& run) {
 
 Duties<QueuePorts> queue_upkeep_duties() {
   return {{poll_candidates}, {sweep_candidates}, {sweep_late}, {edit_started_comment}};
+}
+
+void read_ci_if_quiet(const QueuePorts& ports, const Sha& commit) {
+  const auto quiet_since = ports.repo.now() - ports.reconcile_interval;
+  const auto heard = times_of_news(ports.repo.query(store::ci_report, commit));
+  // While webhooks flow, every answer would be a new one, and so be charged.
+  if (std::ranges::none_of(heard, [&](Instant time) { return time > quiet_since; }))
+    fresh_ci(ports.repo, ports.ci, commit);
 }
 
 std::vector<Instant> times_of_news(const CiReport& report) {

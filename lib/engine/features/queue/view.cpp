@@ -11,8 +11,8 @@ namespace {
 std::string state_in_queue(const queue::Lineup& lineup, const queue::Entry& entry, int position) {
   if (!entry.place.held.empty()) return "held";
   std::string state = "waiting";
-  for (const auto& trial : lineup.trials) {
-    if (trial.length < position) continue;
+  for (const auto& [trial, members, steps] : lineup.candidates) {
+    if (!std::ranges::binary_search(members, position)) continue;
     if (trial.result == queue::Result::passed) return "passed";
     state = "testing";
   }
@@ -24,15 +24,15 @@ QueueView view_of_queue(store::Db& db, store::RepoId repo, const queue::Lineup& 
   const auto add = [&](const queue::Entry& entry) {
     const int position = static_cast<int>(view.entries.size()) + 1;
     const auto merge = store::merge_of(db, repo, entry.pull).value();
-    view.entries.push_back({position, entry.pull, entry.pulls, merge.pulls.back().head, merge.requester,
-                            state_in_queue(lineup, entry, position), entry.place.held, entry.joined_at,
+    view.entries.push_back({position, entry.pull, entry.pulls, merge.pulls.back().head, merge.requester, entry.priority,
+                            entry.lanes, state_in_queue(lineup, entry, position), entry.place.held, entry.joined_at,
                             entry.place.expected_at});
   };
   std::ranges::for_each(lineup.entries, add);
   std::ranges::for_each(lineup.held, add);
-  for (const auto& trial : lineup.trials) {
-    view.candidates.push_back({trial.commit, trial.ci_branch, lineup.pulls_in(trial.length), trial.result,
-                               trial.failure, !trial.rerun_checks.empty(), trial.started_at});
+  for (const auto& [trial, members, steps] : lineup.candidates) {
+    view.candidates.push_back({trial.commit, trial.ci_branch, queue::pulls_of(steps), lineup.lanes_of(members),
+                               trial.result, trial.failure, !trial.rerun_checks.empty(), trial.started_at});
   }
   return view;
 }
