@@ -38,6 +38,8 @@ class Pulls {
   [[nodiscard]] virtual std::vector<Pull> open_pulls(const PullFilter& filter) = 0;
   /// Open or closed, the newest first.
   [[nodiscard]] virtual std::vector<Pull> pulls_from_branch(const std::string& head_branch) = 0;
+  /// Only the newest `most`.
+  [[nodiscard]] virtual std::vector<Pull> closed_pulls_into(const std::string& base, int most) = 0;
   /// Open or closed, the most recently updated first.
   [[nodiscard]] virtual std::vector<Pull> pulls_updated_since(Instant since) = 0;
   [[nodiscard]] virtual std::vector<Pull> pulls_of_commit(const Sha& commit) = 0;

@@ -31,6 +31,7 @@ class Project final : public rest::Project {
   Pull pull(int number) override;
   std::vector<Pull> open_pulls(const forge::PullFilter& filter) override;
   std::vector<Pull> pulls_from_branch(const std::string& head_branch) override;
+  std::vector<Pull> closed_pulls_into(const std::string& base, int most) override;
   std::vector<Pull> pulls_updated_since(Instant since) override;
   std::vector<Pull> pulls_of_commit(const Sha& commit) override;
   std::vector<Review> reviews(int number) override;

@@ -138,6 +138,16 @@ std::vector<Pull> Project::pulls_from_branch(const std::string& head_branch) {
   return pulls;
 }
 
+std::vector<Pull> Project::closed_pulls_into(const std::string& base, int most) {
+  auto pulls = list({.path = root_ + "/pulls",
+                     .query = {{"state", "closed"}, {"base_branch", base}},
+                     .must_settle = false,
+                     .is_past_end = [&most](json::Value /*item*/) { return most-- <= 0; }},
+                    read_pull);
+  std::erase_if(pulls, [&](const Pull& found) { return found.base != base; });
+  return pulls;
+}
+
 std::vector<Pull> Project::pulls_updated_since(Instant since) {
   const Instant from = std::chrono::floor<std::chrono::seconds>(since);
   auto pulls = list({.path = root_ + "/pulls",

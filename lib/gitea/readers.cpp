@@ -47,7 +47,8 @@ Pull read_pull(json::Value pull) {
           .base_sha = rest::read_optional_sha(merged ? pull["merge_base"] : base["sha"]),
           .labels = rest::read_labels(pull["labels"]),
           .created_at = pull["created_at"].time(),
-          .updated_at = pull["updated_at"].time()};
+          .updated_at = pull["updated_at"].time(),
+          .merged_by = pull["merged_by"]["login"].string_or("")};
 }
 
 std::optional<Review> read_review(json::Value review) {

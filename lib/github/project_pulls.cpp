@@ -32,6 +32,16 @@ std::vector<Pull> Project::pulls_from_branch(const std::string& head_branch) {
   return filtered_pulls({{"state", "all"}, {"sort", "created"}, {"direction", "desc"}}, {.head_branch = head_branch});
 }
 
+std::vector<Pull> Project::closed_pulls_into(const std::string& base, int most) {
+  auto pulls = list({.path = root_ + "/pulls",
+                     .query = {{"state", "closed"}, {"base", base}, {"sort", "created"}, {"direction", "desc"}},
+                     .must_settle = false,
+                     .is_past_end = [&most](json::Value /*item*/) { return most-- <= 0; }},
+                    read_pull);
+  std::erase_if(pulls, [&](const Pull& found) { return found.base != base; });
+  return pulls;
+}
+
 std::vector<Pull> Project::pulls_updated_since(Instant since) {
   // GitHub's times are whole seconds.
   const Instant from = std::chrono::floor<std::chrono::seconds>(since);

@@ -65,7 +65,9 @@ Pull read_pull(json::Value pull) {
           .labels = read_labels(pull["labels"]),
           .created_at = pull["created_at"].time(),
           .updated_at = pull["updated_at"].time(),
-          .requested_reviewers = read_logins(pull["requested_reviewers"])};
+          .requested_reviewers = read_logins(pull["requested_reviewers"]),
+          .merged_by = pull["merged_by"]["login"].string_or(""),
+          .stack = pull["stack"]["id"].is_null() ? 0 : pull["stack"]["id"].integer()};
 }
 
 std::optional<Review> read_review(json::Value review) {

@@ -85,6 +85,12 @@ bool mark_reverted(Db& db, std::int64_t id, const Sha& revert_commit, Instant no
                 {revert_commit, now, id}) > 0;
 }
 
+void rename_branch_of_landings(Db& db, RepoId repo, std::string_view former, std::string_view present) {
+  db.run(
+      "UPDATE landings SET branch = ?3, base = iif(base = ?2, ?3, base) WHERE confirmed AND repo = ?1 AND branch = ?2",
+      {repo, former, present});
+}
+
 std::optional<Landing> latest_landing(Db& db, RepoId repo, int pull) {
   return db.first(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND pull = ? ORDER BY id DESC", {repo, pull},
                   read_landing);
@@ -101,6 +107,10 @@ std::optional<Landing> landing_with_id(Db& db, std::int64_t id) {
 std::vector<Landing> landings_stacked_on(Db& db, RepoId repo, int pull, std::string_view branch) {
   return db.all(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND stacked_on = ? AND branch = ? AND revert_commit = ''",
                 {repo, pull, branch}, read_landing);
+}
+
+bool has_landing_on(Db& db, RepoId repo, std::string_view branch) {
+  return db.any("SELECT 1 FROM landings WHERE confirmed AND repo = ? AND branch = ? AND branch = base", {repo, branch});
 }
 
 bool has_landed_before(Db& db, RepoId repo, std::string_view author) {

@@ -20,6 +20,9 @@ struct Landing {
   bool confirmed = false;
   Sha revert_commit;
   Instant reverted_at;
+
+  /// The forge merged it into a base that the PR got after the gate had passed it.
+  [[nodiscard]] bool astray() const { return method != MergeMethod::push && branch != pull.base; }
 };
 
 /// Returns its id.
@@ -38,12 +41,15 @@ void forget_landing(Db& db, std::int64_t id);
 /// False if it had been reverted already.
 [[nodiscard]] bool mark_reverted(Db& db, std::int64_t id, const Sha& revert_commit, Instant now);
 
+void rename_branch_of_landings(Db& db, RepoId repo, std::string_view former, std::string_view present);
+
 // These see confirmed landings only.
 [[nodiscard]] std::optional<Landing> latest_landing(Db& db, RepoId repo, int pull);
 [[nodiscard]] std::optional<Landing> landing_of_commit(Db& db, RepoId repo, const Sha& commit);
 [[nodiscard]] std::optional<Landing> landing_with_id(Db& db, std::int64_t id);
 /// The unreverted landings on `branch` of the PRs that were stacked directly on `pull`.
 [[nodiscard]] std::vector<Landing> landings_stacked_on(Db& db, RepoId repo, int pull, std::string_view branch);
+[[nodiscard]] bool has_landing_on(Db& db, RepoId repo, std::string_view branch);
 [[nodiscard]] bool has_landed_before(Db& db, RepoId repo, std::string_view author);
 [[nodiscard]] std::optional<Instant> last_reverted_at(Db& db, RepoId repo, int pull);
 

@@ -17,6 +17,13 @@ std::vector<int> open_pulls_at(Db& db, RepoId repo, const Sha& head) {
                 &Row::number);
 }
 
+std::vector<int> pulls_that_ended_at(Db& db, RepoId repo, const Sha& head) {
+  return db.all(
+      "SELECT number FROM pulls INDEXED BY pulls_by_head WHERE repo = ?1 AND head = ?2 "
+      "UNION SELECT pull FROM landings WHERE repo = ?1 AND head = ?2",
+      {repo, head}, &Row::number);
+}
+
 bool note_pull(Db& db, RepoId repo, const Pull& pull) {
   const auto known = known_pull(db, repo, pull.number);
   if (known && pull.updated_at < known->updated_at) return false;

@@ -20,6 +20,8 @@ struct KnownPull {
 
 [[nodiscard]] std::optional<KnownPull> known_pull(Db& db, RepoId repo, int number);
 [[nodiscard]] std::vector<int> open_pulls_at(Db& db, RepoId repo, const Sha& head);
+/// Those that have this head, open or not, and those that landed with it.
+[[nodiscard]] std::vector<int> pulls_that_ended_at(Db& db, RepoId repo, const Sha& head);
 
 /// Keeps whichever is newer, this or what is stored. True if that changed anything.
 bool note_pull(Db& db, RepoId repo, const Pull& pull);

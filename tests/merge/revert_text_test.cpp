@@ -31,9 +31,9 @@ TEST_CASE("a revert's message names each commit, and its reason adds no line") {
 
 TEST_CASE("a revert needs a review for each of its causes") {
   const auto limit = std::chrono::days(30);
-  CHECK_FALSE(why_revert_needs_review({}, limit, limit));
-  CHECK_THAT(why_revert_needs_review({"rules.yaml"}, limit + Duration(1), limit).value(),
-             Catch::Contains("`rules.yaml`") && Catch::Contains("30d"));
+  CHECK_FALSE(why_revert_needs_review({.age = limit}, limit));
+  CHECK_THAT(why_revert_needs_review({{"rules.yaml"}, "old", limit + Duration(1)}, limit).value(),
+             Catch::Contains("`rules.yaml`") && Catch::Contains("`old`") && Catch::Contains("30d"));
 }
 
 TEST_CASE("the commands to run by hand fit the kind of landing, and are safe to paste") {

@@ -100,10 +100,11 @@ Json short_pull_json(const RepoState& repo, const Topic& topic) {
 Json pull_json(const RepoState& repo, const Topic& topic) {
   Json json = short_pull_json(repo, topic);
   json["merged"] = topic.pull.merged;
+  json["merged_by"] = topic.pull.merged ? user_json(topic.pull.merged_by) : Json();
   json["mergeable"] = nullptr;
   const auto& stacks = repo.site.oddities.stack_bases;
   if (const auto base = stacks.find(topic.pull.number); base != stacks.end())
-    json["stack"]["base"]["ref"] = base->second;
+    json["stack"] = {{"id", 1}, {"base", {{"ref", base->second}}}};
   json["maintainer_can_modify"] = topic.pull.maintainer_can_modify;
   json["commits"] = topic.pull.commit_count;
   return json;

@@ -29,6 +29,7 @@ void close_by_keywords(Repo& repo, const std::string& text, const std::string& b
 
 void mark_merged(Repo& repo, Pull& pull, const Sha& commit, const std::string& by) {
   pull.merged = true;
+  pull.merged_by = by;
   pull.merge_commit = commit;
   repo.close(pull.number, by);
   if (pull.base == repo.default_branch()) close_by_keywords(repo, pull.body, by);

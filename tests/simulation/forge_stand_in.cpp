@@ -58,6 +58,10 @@ class HubProject final : public forge::Project {
   std::vector<Pull> pulls_from_branch(const std::string& head_branch) override {
     return pulls_where("pulls_from_branch", [&](const HostedPull& each) { return each.ref == head_branch; });
   }
+  std::vector<Pull> closed_pulls_into(const std::string& base, int /*most*/) override {
+    return pulls_where("closed_pulls_into",
+                       [&](const HostedPull& each) { return !each.now.pull.open && each.now.pull.base == base; });
+  }
   std::vector<Pull> pulls_updated_since(Instant since) override {
     auto found = pulls_where("pulls_updated_since", [&](const HostedPull& each) {
       return each.now.pull.updated_at >= std::chrono::floor<std::chrono::seconds>(since);

@@ -199,6 +199,7 @@ Sha Hub::merge(const forge::MergeRequest& request, const std::string& by) {
   merged.base_sha = tip(merged.base);
   merged.open = false;
   merged.merged = true;
+  merged.merged_by = by;
   merged.merge_commit = changed.brought.back();
   move_branch(merged.base, merged.merge_commit, by);
   announce_pull(changed, by, {.action = PullAction::closed});

@@ -222,6 +222,11 @@ MergeMethod method_that_starts_ci(MergeMethod wanted, const std::vector<Squashed
   return copies_a_skip ? MergeMethod::squash : wanted;
 }
 
+bool needs_own_message(MergeMethod method, const Pull& pull) {
+  return method == MergeMethod::squash ||
+         (method == MergeMethod::merge && (skips_ci(pull.title) || skips_ci(pull.body)));
+}
+
 Person commit_author(const std::string& login, const Person& account, const std::vector<SquashedCommit>& commits) {
   std::optional<Person> by_name;
   for (const auto& commit : commits) {

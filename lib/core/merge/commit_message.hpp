@@ -42,6 +42,9 @@ struct SquashSource {
 /// `wanted`, unless that is a rebase, which would copy a commit that skips CI to the branch as it is.
 [[nodiscard]] MergeMethod method_that_starts_ci(MergeMethod wanted, const std::vector<SquashedCommit>& commits);
 
+/// Whether the forge must be given the message. Its own, for a merge commit, quotes the PR and would skip CI with it.
+[[nodiscard]] bool needs_own_message(MergeMethod method, const Pull& pull);
+
 /// The PR author's own spelling of their name and address if one of the commits is recognisably theirs, else `account`.
 [[nodiscard]] Person commit_author(const std::string& login, const Person& account,
                                    const std::vector<SquashedCommit>& commits);

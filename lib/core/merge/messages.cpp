@@ -86,8 +86,8 @@ std::string merged(const Merge& merge, int asked_on) {
 
 std::string landed_elsewhere(std::string_view checked_base) {
   return fmt::format(
-      "\n\n**Please check this landing.** It was approved and tested for {}, but the PR's base changed while GitHub "
-      "was merging it. Use `revert` if it does not belong there.",
+      "\n\n**This landing is being undone.** It was approved and tested for {}, but the PR's base changed while it was "
+      "being merged.",
       markdown::code(checked_base));
 }
 

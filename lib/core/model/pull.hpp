@@ -34,6 +34,8 @@ struct Pull {
   Instant created_at;
   Instant updated_at;
   Strings requested_reviewers;  // those who have not reviewed since they were last asked
+  std::string merged_by;        // empty if the forge does not say, as in lists
+  std::int64_t stack = 0;       // its id, if the PR is in one of the forge's own stacks
 };
 
 /// An issue, or the part of a PR that it shares with issues.

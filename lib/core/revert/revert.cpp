@@ -29,12 +29,17 @@ std::string land_anew(std::string_view branch, const Sha& commit) {
 
 }  // namespace
 
-std::optional<std::string> why_revert_needs_review(const Strings& rules_files_changed, Duration age, Duration max_age) {
+std::optional<std::string> why_revert_needs_review(const RevertRisks& risks, Duration max_age) {
   Strings causes;
-  if (!rules_files_changed.empty()) {
-    causes.push_back(fmt::format("It changes the rules or settings in {}.", markdown::code_list(rules_files_changed)));
+  if (!risks.closed_branch.empty()) {
+    causes.push_back(fmt::format("The bot does not write to {}, which is not in `merge.branches`.",
+                                 markdown::code(risks.closed_branch)));
   }
-  if (age > max_age) {
+  if (!risks.policy_files.empty()) {
+    causes.push_back(
+        fmt::format("It changes the rules or settings in {}.", markdown::code_list(risks.policy_files)));
+  }
+  if (risks.age > max_age) {
     causes.push_back(fmt::format("The landing is older than `merge.revert_max_age`, {}.", format_duration(max_age)));
   }
   return causes.empty() ? std::nullopt : std::optional(join(causes, " "));
@@ -99,16 +104,17 @@ std::string done(const RevertOrder& order, int pull, std::string_view author, st
 }
 
 std::string reopened(std::string_view handle) {
-  return fmt::format("It is open again. Push a fix, and comment `@{} merge` to land it anew.", handle);
+  return fmt::format("It is open again. Push a fix, have it approved again, and comment `@{} merge` to land it anew.",
+                     handle);
 }
 
 std::string stays_merged(std::string_view branch, const Sha& commit) {
-  return "GitHub cannot reopen a PR that it shows as merged. " + land_anew(branch, commit);
+  return "The forge cannot reopen a PR that it shows as merged. " + land_anew(branch, commit);
 }
 
 std::string stays_closed(std::string_view refusal, std::string_view branch, const Sha& commit) {
   return fmt::format(
-      "GitHub would not reopen it: {}\n\nThat happens when its branch or its base was deleted, or its branch was "
+      "The forge would not reopen it: {}\n\nThat happens when its branch or its base was deleted, or its branch was "
       "force-pushed, after it closed. If you put the branch back as it was, you can reopen it. {}",
       markdown::code(refusal, 1000), land_anew(branch, commit));
 }
@@ -116,6 +122,13 @@ std::string stays_closed(std::string_view refusal, std::string_view branch, cons
 std::string done_already(const Sha& commit, const std::optional<RevertOrder>& first) {
   const auto text = fmt::format("This PR was already reverted by {}, and has not landed since.", commit);
   return first ? fmt::format("{}\n\n{}", text, grounds_of(*first)) : text;
+}
+
+std::string done_by_hand(std::string_view branch, const Sha& commit, std::optional<int> pull) {
+  return fmt::format(
+      "Nothing was reverted: this PR was already reverted by {}{}, and what it brought is already gone from {}. If the "
+      "fault is still there, look for another cause.",
+      commit, pull ? fmt::format(" in #{}", *pull) : "", markdown::code(branch));
 }
 
 std::string proposed(int number, std::string_view why_review) {

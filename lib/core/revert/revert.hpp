@@ -26,9 +26,14 @@ struct RevertedPull {
   LandedChange change;
 };
 
+struct RevertRisks {
+  Strings policy_files;       // that it changes
+  std::string closed_branch;  // its branch, if the bot may not merge there
+  Duration age{};             // of the landing
+};
+
 /// Why a revert has to be reviewed rather than pushed, as a sentence. Nothing if it may be pushed.
-[[nodiscard]] std::optional<std::string> why_revert_needs_review(const Strings& rules_files_changed, Duration age,
-                                                                 Duration max_age);
+[[nodiscard]] std::optional<std::string> why_revert_needs_review(const RevertRisks& risks, Duration max_age);
 
 /// What the bot writes about reverts. Replies are Markdown.
 namespace revert_text {
@@ -52,6 +57,7 @@ namespace revert_text {
 [[nodiscard]] std::string stays_closed(std::string_view refusal, std::string_view branch, const Sha& commit);
 
 [[nodiscard]] std::string done_already(const Sha& commit, const std::optional<RevertOrder>& first);
+[[nodiscard]] std::string done_by_hand(std::string_view branch, const Sha& commit, std::optional<int> pull);
 [[nodiscard]] std::string proposed(int number, std::string_view why_review);
 
 }  // namespace revert_text

@@ -22,6 +22,7 @@
 #include "engine/features/revert/outcome.hpp"
 #include "engine/features/revert/revert.hpp"
 #include "engine/features/trunk/trunk.hpp"
+#include "engine/landing/proposal_branch.hpp"
 #include "engine/repo/picture.hpp"
 
 namespace mergebot::engine {
@@ -41,6 +42,7 @@ Dispatcher::Dispatcher(Parts& parts) : parts_(parts) {
   serve(command_duties(), std::identity());
   serve(picture_duties(), &Wiring::repo);
   serve(outbox_duties(), &Wiring::outbox);
+  serve(proposal_branch_duties(), &Wiring::landing);
   serve(catch_up_duties(), &Wiring::catch_up);
   serve(hint_duties(), &Wiring::catch_up);
   serve(upkeep_duties(), &Wiring::repo);

@@ -18,6 +18,7 @@
 #include "engine/features/revert/outcome.hpp"
 #include "engine/features/revert/revert.hpp"
 #include "engine/features/trunk/trunk.hpp"
+#include "engine/landing/proposal_branch.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -31,6 +32,7 @@ struct Router {
 
   void pull_ended(int pull) const {
     look_at_revert_pull(tx, pull);
+    look_at_proposal_branch(tx, pull);
     look_for_backports(tx, pull);
   }
 
@@ -88,6 +90,7 @@ struct Router {
 
   void operator()(const LandingConfirmed& news) const {
     pull_ended(news.landing.pull.number);
+    tell_reverts(tx, news);
     tell_labels(tx, news);
     tell_trunk(tx, news);
   }

@@ -6,23 +6,31 @@
 namespace mergebot::engine {
 namespace {
 
+std::optional<Sha> start_of_diff(git::Mirror& mirror, const Placement& placement) {
+  if (!placement.start.empty()) return placement.start;
+  const bool left_its_base =
+      !placement.landed_below.empty() && mirror.is_ancestor(placement.landed_below, placement.head);
+  return mirror.merge_base(left_its_base ? placement.onto : placement.base_tip, placement.head);
+}
+
 git::MergedTree place_change(git::Mirror& mirror, const Placement& placement, const Sha& merge_base) {
   // Straight onto its base, git's own merge copes with several merge bases.
-  if (placement.onto == placement.base_tip) return mirror.merge(placement.onto, placement.head);
+  if (placement.onto == placement.base_tip && placement.start.empty())
+    return mirror.merge(placement.onto, placement.head);
   return mirror.apply(merge_base, placement.onto, placement.head);
 }
 
 bool leaves_same_tree(git::Mirror& mirror, const Change& change, const Sha& head, const Sha& base_tip) {
   if (change.tree.empty() || head.empty() || base_tip.empty() || !mirror.fetch({head, base_tip})) return false;
-  const auto merge_base = mirror.merge_base(base_tip, head);
-  return merge_base && place_change(mirror, {head, base_tip, change.placement.onto}, *merge_base).tree == change.tree;
+  const Placement other{head, base_tip, change.placement.onto, change.placement.landed_below};
+  const auto start = start_of_diff(mirror, other);
+  return start && place_change(mirror, other, *start).tree == change.tree;
 }
 
 }  // namespace
 
 Change work_out_change(git::Mirror& mirror, const Placement& placement) {
-  Change change{.placement = placement,
-                .merge_base = mirror.merge_base(placement.base_tip, placement.head).value_or("")};
+  Change change{.placement = placement, .merge_base = start_of_diff(mirror, placement).value_or("")};
   if (change.merge_base.empty()) return change;
   auto paths = mirror.changed_paths(change.merge_base, placement.head);
   if (!placement.onto.empty()) {

@@ -15,6 +15,9 @@ struct Placement {
   Sha base_tip;
   /// The target's tip, or the tree that the PRs below would leave; empty if one of those conflicts.
   Sha onto;
+  /// The landing of the PR whose branch is still the base. A head that has it was rebased onto the target.
+  Sha landed_below;
+  Sha start;  // where its diff starts, if that is not for git to say
 
   bool operator==(const Placement&) const = default;
 };

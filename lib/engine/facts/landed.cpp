@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
+#include "engine/repo/remote.hpp"
 #include "store/reverts.hpp"
 
 namespace mergebot::engine {
@@ -10,6 +12,8 @@ namespace {
 
 /// GitHub rebases at most 100 commits.
 constexpr int longest_rebase = 250;
+constexpr int most_later_commits_compared = 50;
+constexpr std::size_t most_paths_traced = 200;
 
 using Commits = std::vector<git::Commit>;
 
@@ -82,6 +86,41 @@ std::optional<store::Landing> find_landing(const Repo& repo, const Pull& pull) {
                         .former_tip = pull.base_sha,
                         .commit = pull.merge_commit,
                         .confirmed = true};
+}
+
+std::optional<store::Landing> locate_landing(const FactPorts& ports, const Pull& pull) {
+  auto landing = find_landing(ports.repo, pull);
+  const auto& trunk = ports.repo.remote.default_branch;
+  if (!landing || landing->branch == trunk || ports.refs.branch_tip(landing->branch)) return landing;
+  const auto tip = fetch_tip(ports.refs, ports.mirror, trunk);
+  if (!tip || !ports.mirror.is_ancestor(landing->commit, *tip)) return landing;
+  ports.repo.write(
+      [&](const Transaction& tx) { store::rename_branch_of_landings(tx.db, tx.repo, landing->branch, trunk); });
+  if (landing->pull.base == landing->branch) landing->pull.base = trunk;
+  landing->branch = trunk;
+  return landing;
+}
+
+std::optional<Sha> find_revert_by_hand(const FactPorts& ports, const Pull& pull, const store::Landing& landing,
+                                       const Sha& tip) {
+  auto& mirror = ports.mirror;
+  if (landing.commit == tip || !mirror.is_ancestor(landing.commit, tip)) return std::nullopt;
+  const auto change = find_landed_change(ports, pull, landing);
+  if (!change) return std::nullopt;
+  Strings paths;
+  for (auto& changed : mirror.changed_paths(change->before, landing.commit)) {
+    if (paths.size() < most_paths_traced) paths.push_back(std::move(changed.path));
+  }
+  if (paths.empty()) return std::nullopt;
+  std::optional<Sha> revert;
+  for (const auto& later : mirror.first_parents(landing.commit, tip, most_later_commits_compared, paths)) {
+    const auto undone = mirror.apply(landing.commit, later.id, change->before).tree;
+    // A conflict tells nothing: it may be other work on those lines, after a revert or in place of one.
+    if (undone.empty()) continue;
+    if (undone != later.tree) break;
+    revert = later.id;
+  }
+  return revert;
 }
 
 bool may_be_reverted(const Repo& repo, const store::Landing& landing) {

@@ -12,6 +12,13 @@ namespace mergebot::engine {
 /// The PR's latest landing, reverted or not. One that only the forge knows of has no id, and no method or time yet.
 [[nodiscard]] std::optional<store::Landing> find_landing(const Repo& repo, const Pull& pull);
 
+/// The same, but under the present name of a default branch that has been renamed since.
+[[nodiscard]] std::optional<store::Landing> locate_landing(const FactPorts& ports, const Pull& pull);
+
+/// The commit up to `tip` that took the whole change out again, if it has stayed out. It is found by comparing trees.
+[[nodiscard]] std::optional<Sha> find_revert_by_hand(const FactPorts& ports, const Pull& pull,
+                                                     const store::Landing& landing, const Sha& tip);
+
 /// Whether the branch may hold a revert of this landing that the records do not show.
 [[nodiscard]] bool may_be_reverted(const Repo& repo, const store::Landing& landing);
 

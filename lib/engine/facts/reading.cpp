@@ -10,6 +10,7 @@
 #include "engine/facts/investigation.hpp"
 #include "engine/facts/pull_checks.hpp"
 #include "engine/facts/reviews.hpp"
+#include "engine/facts/landed_below.hpp"
 #include "engine/facts/stack.hpp"
 #include "engine/facts/unstable_issues.hpp"
 #include "engine/repo/picture.hpp"
@@ -104,6 +105,7 @@ class SituationReader {
     situation_.target_tip = tip_of(stack.target);
     for (auto& layer : situation_.layers)
       layer.change.placement = {layer.facts.pull.head, tip_of(layer.facts.pull.base)};
+    situation_.layers.front().change.placement.landed_below = stack.commit_below;
   }
 
   Sha tip_of(const std::string& branch) {
@@ -135,6 +137,7 @@ class SituationReader {
       placement.onto = onto;
       const auto* same = earlier_change(placement);
       layer.change = same != nullptr ? *same : work_out_change(ports_.mirror, placement);
+      if (&layer == &situation_.layers.front()) leave_out_landed_below(ports_, situation_);
       onto = layer.change.tree;
       if (layer.change.merge_base.empty()) {
         situation_.problem =

@@ -6,7 +6,6 @@
 
 #include "base/errors.hpp"
 #include "base/markdown.hpp"
-#include "base/wildcard.hpp"
 #include "core/merge/stack.hpp"
 #include "engine/facts/landed.hpp"
 #include "engine/repo/remote.hpp"
@@ -15,17 +14,15 @@ namespace mergebot::engine {
 namespace {
 
 constexpr int tallest_stack = 100;
+constexpr int most_closed_pulls_read = 100;
 
-bool takes_merges(const FactPorts& ports, const std::string& branch) {
-  return branch == ports.repo.remote.default_branch || matches_any(ports.repo.settings().merge.branches, branch);
-}
-
-/// The branch that holds this PR's change, if one does.
-std::optional<std::string> landed_on(const FactPorts& ports, const Pull& pull, Stack& stack) {
-  const auto landing = find_landing(ports.repo, pull);
-  if (!landing || landing->pull.head != pull.head || !landing->revert_commit.empty()) return std::nullopt;
+/// The landing that holds this PR's change, if one does.
+std::optional<store::Landing> standing_landing(const FactPorts& ports, const Pull& pull, Stack& stack) {
+  auto landing = locate_landing(ports, pull);
+  if (!landing || landing->pull.head != pull.head || !landing->revert_commit.empty() || landing->astray())
+    return std::nullopt;
   stack.in_doubt |= may_be_reverted(ports.repo, *landing);
-  return landing->branch;
+  return landing;
 }
 
 /// Nothing if the number, which comes from a commit message, is not a PR's.
@@ -43,13 +40,18 @@ Stack broken_stack(Stack stack, std::string cause, std::string next_step) {
   return stack;
 }
 
-/// The same author's PR whose unprotected branch this is.
-std::optional<Pull> pull_of_branch(const FactPorts& ports, const std::string& branch, const std::string& author) {
+/// The PR below `upper` whose branch this is: the same author's, or one that the forge has in the same stack.
+std::optional<Pull> pull_of_branch(const FactPorts& ports, const std::string& branch, const Pull& upper) {
   auto candidates = ports.pulls.pulls_from_branch(branch);
-  std::erase_if(candidates,
-                [&](const Pull& each) { return each.from_fork || !equals_ignoring_case(each.author, author); });
-  if (candidates.empty()) return std::nullopt;
+  std::erase_if(candidates, [&](const Pull& each) {
+    if (each.from_fork) return true;
+    // Lists need not tell of stacks.
+    return !equals_ignoring_case(each.author, upper.author) &&
+           (upper.stack == 0 || ports.pulls.pull(each.number).stack != upper.stack);
+  });
+  if (candidates.empty() || branch == ports.repo.settings().trunk.stable_branch) return std::nullopt;
   if (const auto found = ports.refs.branch(branch); found && found->is_protected) return std::nullopt;
+  if (is_long_lived(ports, branch)) return std::nullopt;
   const auto open = std::ranges::find(candidates, true, &Pull::open);
   return open != candidates.end() ? *open : candidates.front();
 }
@@ -66,18 +68,28 @@ bool rests_on_later_commits(const FactPorts& ports, const Pull& upper, const Pul
   return !target_tip || !mirror.is_ancestor(*start, *target_tip);
 }
 
+std::optional<Sha> revert_by_hand_of(const FactPorts& ports, const Pull& pull, const store::Landing& landing) {
+  const auto tip = fetch_tip(ports.refs, ports.mirror, landing.branch);
+  return tip ? find_revert_by_hand(ports, pull, landing, *tip) : std::nullopt;
+}
+
 Stack plain_stack(const FactPorts& ports, const Pull& top) {
   Stack stack{.pulls = {top}, .target = top.base};
-  for (int height = 1; !takes_merges(ports, stack.target); ++height) {
-    const auto lower = pull_of_branch(ports, stack.target, top.author);
+  for (int height = 1; !ports.repo.takes_merges(stack.target); ++height) {
+    const auto lower = pull_of_branch(ports, stack.target, top);
     if (!lower) break;
     if (height == tallest_stack || std::ranges::find(stack.pulls, lower->number, &Pull::number) != stack.pulls.end()) {
       return broken_stack({.pulls = {top}, .target = top.base},
                           fmt::format("This stack goes round in a circle, or has more than {} PRs.", tallest_stack),
                           "Merge a PR lower down first, or change a base.");
     }
-    if (const auto branch = landed_on(ports, *lower, stack)) {
-      if (rests_on_later_commits(ports, stack.pulls.front(), *lower, *branch)) {
+    if (const auto landing = standing_landing(ports, *lower, stack)) {
+      if (const auto revert = revert_by_hand_of(ports, *lower, *landing); revert && !stack.in_doubt) {
+        return broken_stack(stack,
+                            fmt::format("#{}, below this PR in its stack, was undone by {}.", lower->number, *revert),
+                            "Land its change again, or base this PR on another branch.");
+      }
+      if (rests_on_later_commits(ports, stack.pulls.front(), *lower, landing->branch)) {
         return broken_stack(
             stack,
             fmt::format("{} has moved on since #{} landed, and this PR rests on commits that did not land.",
@@ -85,10 +97,12 @@ Stack plain_stack(const FactPorts& ports, const Pull& top) {
             "Open a PR for those commits, or base this PR on another branch.");
       }
       if (stack.landed_below == 0) stack.landed_below = lower->number;
-      stack.target = *branch;
+      stack.commit_below = landing->commit;
+      stack.target = landing->branch;
     } else if (lower->open) {
       stack.pulls.insert(stack.pulls.begin(), *lower);
       stack.landed_below = 0;
+      stack.commit_below.clear();
       stack.target = lower->base;
     } else {
       return broken_stack(stack,
@@ -126,7 +140,7 @@ Stack ghstack_stack(const FactPorts& ports, const Pull& top, const std::string& 
                                       markdown::code(orig_branch)),
                           resubmit);
     }
-    if (landed_on(ports, *lower, stack) == stack.target) {
+    if (const auto landing = standing_landing(ports, *lower, stack); landing && landing->branch == stack.target) {
       if (stack.landed_below == 0) stack.landed_below = lower->number;
     } else {
       stack.pulls.insert(stack.pulls.begin(), *lower);
@@ -137,6 +151,14 @@ Stack ghstack_stack(const FactPorts& ports, const Pull& top, const std::string& 
 }
 
 }  // namespace
+
+bool is_long_lived(const FactPorts& ports, const std::string& branch) {
+  return ports.repo.query(store::has_landing_on, branch) ||
+         std::ranges::any_of(ports.pulls.closed_pulls_into(branch, most_closed_pulls_read), [&](const Pull& pull) {
+           const auto landing = find_landing(ports.repo, pull);
+           return landing && landing->branch == branch && !landing->astray();
+         });
+}
 
 Stack find_stack(const FactPorts& ports, const Pull& pull) {
   if (!pull.open) return {.pulls = {pull}, .target = pull.base};

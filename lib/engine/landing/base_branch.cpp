@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/landing/commits.hpp"
 #include "engine/repo/inbox.hpp"
 #include "engine/repo/merges.hpp"
 #include "engine/repo/remote.hpp"
@@ -66,6 +67,8 @@ Finding look_at_pull(const LandingPorts& ports, const store::Landing& landing) {
   const auto explains_it = std::ranges::find_if(tries, [&](const store::Landing& other) {
     return other.method != MergeMethod::push && other.branch == pull.base && other.pull.head == pull.head;
   });
+  // Whoever pressed the button meant the base that they saw.
+  if (explains_it == tries.end() && !pull.merged_by.empty() && !ports.repo.is_bot(pull.merged_by)) return {};
   return {.landed = as_merged(explains_it == tries.end() ? landing : *explains_it, pull.base, pull.merge_commit)};
 }
 
@@ -73,6 +76,19 @@ Finding look_at_pull(const LandingPorts& ports, const store::Landing& landing) {
 bool exclude_each_other(const store::Landing& one, const store::Landing& other) {
   const bool pushes = one.method == MergeMethod::push;
   return pushes == (other.method == MergeMethod::push) && (!pushes || one.branch == other.branch);
+}
+
+Sha ask_forge_to_merge(const LandingPorts& ports, const store::Landing& landing, const CommitMessage& message) {
+  const auto& pull = landing.pull;
+  // The forge would name the bot, which opened the PR, as the author of a squashed commit.
+  if (landing.method == MergeMethod::squash && is_as_proposed(ports, landing)) {
+    try {
+      return ports.pulls.merge({pull.number, pull.head, MergeMethod::rebase});
+    } catch (const forge::Refused& refusal) {
+      if (forge::patience_with(refusal.cause()) > Duration::zero()) throw;
+    }
+  }
+  return ports.pulls.merge({pull.number, pull.head, landing.method, message.title, message.body});
 }
 
 void settle_revert(const LandingPorts& ports, const store::Revert& revert, const std::optional<Sha>& tip) {
@@ -118,22 +134,24 @@ git::PushResult push_reverts(const LandingPorts& ports, std::vector<store::Rever
 
 std::optional<forge::Refused> merge_on_forge(const LandingPorts& ports, const store::Landing& landing,
                                              const CommitMessage& message) {
-  forge::MergeRequest request{landing.pull.number, landing.pull.head, landing.method};
-  if (landing.method == MergeMethod::squash) {
-    request.title = message.title;
-    request.body = message.body;
-  }
+  Sha commit;
   try {
-    const auto commit = ports.pulls.merge(request);
-    const auto merged = as_merged(landing, ports.pulls.pull(request.pull).base, commit);
-    ports.repo.write([&](const Transaction& tx) { confirm_landing(ports.repo, tx, merged); });
-    return std::nullopt;
+    commit = ask_forge_to_merge(ports, landing, message);
   } catch (const forge::Refused& refusal) {
     // An earlier request, whose answer was lost, may be what it refuses to repeat.
     settle_doubts(ports, landing.branch);
     ports.repo.write([&](const Transaction& tx) { store::forget_landing(tx.db, landing.id); });
     return refusal;
   }
+  const auto merged = as_merged(landing, ports.pulls.pull(landing.pull.number).base, commit);
+  ports.repo.write([&](const Transaction& tx) { confirm_landing(ports.repo, tx, merged); });
+  return std::nullopt;
+}
+
+bool may_pass(const forge::Refused& refusal, const Run& run) {
+  Duration waited{};
+  for (int wait = 0; wait < run.waits(); ++wait) waited += back_off_after(wait);
+  return waited < forge::patience_with(refusal.cause());
 }
 
 void settle_doubts(const LandingPorts& ports, const std::string& branch) {

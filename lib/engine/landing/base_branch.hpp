@@ -6,6 +6,7 @@
 
 #include "core/merge/commit_message.hpp"
 #include "engine/landing/ports.hpp"
+#include "engine/repo/run.hpp"
 #include "store/landings.hpp"
 #include "store/reverts.hpp"
 
@@ -26,9 +27,12 @@ void record_tries(const Transaction& tx, std::vector<store::Landing>& landings);
 [[nodiscard]] git::PushResult push_landings(const LandingPorts& ports, const std::vector<store::Landing>& landings);
 /// The same, and records them first.
 [[nodiscard]] git::PushResult push_reverts(const LandingPorts& ports, std::vector<store::Revert> reverts);
-/// Through the forge's merge API. Returns its refusal.
+/// Through the forge's merge API; an empty `message` is left to the forge. Returns its refusal.
 [[nodiscard]] std::optional<forge::Refused> merge_on_forge(const LandingPorts& ports, const store::Landing& landing,
                                                            const CommitMessage& message);
+
+/// Whether the task should wait a moment and ask again. Only its waits use up the patience, and faults do not.
+[[nodiscard]] bool may_pass(const forge::Refused& refusal, const Run& run);
 
 /// Looks at the branch, and at the PRs that the forge was asked to merge, to learn which landings and reverts in doubt
 /// happened. Asks nothing if none is.

@@ -10,6 +10,9 @@ namespace mergebot::engine {
 
 [[nodiscard]] SquashSource squash_source(const LandingPorts& ports, const Layer& layer, const Strings& approvers);
 
+/// Whether the PR is a revert or a cherry-pick whose title and commit messages are still as the bot wrote them.
+[[nodiscard]] bool is_as_proposed(const LandingPorts& ports, const store::Landing& landing);
+
 /// Writes the PR's one commit, with the tree of `layer.change`, into the mirror.
 [[nodiscard]] Sha write_squashed(const LandingPorts& ports, const Layer& layer, const Strings& approvers,
                                  const Sha& parent, Instant time);

@@ -31,9 +31,10 @@ Proposed open_proposed_pull(const LandingPorts& ports, store::Proposal proposal)
     // An earlier request, whose answer was lost, may be what it refuses to repeat.
     const auto pulls = ports.pulls.pulls_from_branch(proposal.head_branch);
     if (pulls.empty()) {
-      return {.refusal = fmt::format("The branch {} is pushed, but GitHub would not open a PR from it: {}\n\nOpen one "
+      return {.refusal = fmt::format("The branch {} is pushed, but {} would not open a PR from it: {}\n\nOpen one "
                                      "by hand, or say the command again.",
-                                     markdown::code(proposal.head_branch), markdown::code(refusal.what(), 1000))};
+                                     markdown::code(proposal.head_branch), ports.repo.forge_name(),
+                                     markdown::code(refusal.what(), 1000))};
     }
     proposal.number = pulls.front().number;
     return {.proposal = std::move(proposal), .is_new = true};

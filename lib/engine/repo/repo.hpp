@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/wildcard.hpp"
 #include "core/gate/gate.hpp"
 #include "engine/repo/bot.hpp"
 #include "engine/repo/records.hpp"
@@ -23,6 +24,10 @@ class Repo : public store::Repo {
   [[nodiscard]] const Policy& policy() const { return *policy_; }
   [[nodiscard]] const Settings& settings() const { return policy_->settings; }
   [[nodiscard]] bool observing() const { return settings().mode == BotMode::observe; }
+  /// The default branch, and those in `merge.branches`.
+  [[nodiscard]] bool takes_merges(const std::string& branch) const {
+    return branch == remote.default_branch || matches_any(settings().merge.branches, branch);
+  }
 
   [[nodiscard]] const Account& bot() const { return bot_.identity().account; }
   [[nodiscard]] bool is_bot(std::string_view login) const { return equals_ignoring_case(login, bot().login); }

@@ -6,6 +6,7 @@
 #include "core/cherry_pick/cherry_pick.hpp"
 #include "engine/facts/landed.hpp"
 #include "engine/landing/proposal.hpp"
+#include "engine/landing/proposal_branch.hpp"
 #include "engine/repo/outbox.hpp"
 #include "engine/repo/remote.hpp"
 
@@ -54,9 +55,14 @@ Proposed propose_pick(const CherryPickPorts& ports, const Invocation& invocation
   const auto change = find_landed_change(ports.facts, pull, landing);
   if (!change) {
     return {.refusal =
-                fmt::format("GitHub says that this PR was merged as {}, but the bot cannot tell which commits "
+                fmt::format("This PR was merged as {}, but the bot cannot tell which commits "
                             "there are this PR's alone. Carry them over with `git cherry-pick -x`, and open a PR.",
                             landing.commit)};
+  }
+  if (const auto trunk = fetch_tip(ports.refs, ports.mirror, landing.branch)) {
+    if (const auto revert = find_revert_by_hand(ports.facts, pull, landing, *trunk)) {
+      return {.refusal = fmt::format("This PR was reverted by {}. Land its change again first.", *revert)};
+    }
   }
   const auto onto = markdown::code(command.onto);
   const auto by_hand = pick_text::by_hand(pull.number, command.onto, *change);
@@ -95,7 +101,7 @@ Proposed find_or_propose_pick(const CherryPickPorts& ports, const Invocation& in
                                        : fmt::format("a valid branch name of up to {} bytes", longest_pick_target)));
   }
   const auto pull = ports.pulls.pull(invocation.number());
-  const auto landing = find_landing(ports.repo, pull);
+  const auto landing = locate_landing(ports.facts, pull);
   if (!landing) {
     causes.emplace_back("This PR has not landed. Merge it first.");
   } else if (!landing->revert_commit.empty()) {
@@ -121,7 +127,9 @@ Step run_cherry_pick(const CherryPickPorts& ports, const Invocation& invocation,
   if (landed && may_be_reverted(ports.repo, *landed)) return invocation.run.wait_a_moment();
 
   const auto proposed = find_or_propose_pick(ports, invocation, command);
-  if (!proposed.refusal.empty()) return refuse(invocation, "Nothing was cherry-picked. " + proposed.refusal);
+  if (!proposed.refusal.empty())
+    return refuse(invocation,
+                  fmt::format("Nothing was cherry-picked, @{}. {}", invocation.commenter.login, proposed.refusal));
   const auto& proposal = proposed.proposal;
   const auto onto = markdown::code(command.onto);
   if (!proposed.is_new) {
@@ -134,6 +142,7 @@ Step run_cherry_pick(const CherryPickPorts& ports, const Invocation& invocation,
   if (command.fixes) detail += "; fixes: " + one_line(*command.fixes);
   return invocation.run.done([&](const Transaction& tx) {
     store::number_proposal(tx.db, proposal.id, proposal.number);
+    look_at_proposal_branch(tx, proposal.number);
     emit(tx, invocation.number(),
          {Audit{invocation.commenter.login, "cherry_picked", detail},
           PostComment{fmt::format("Opened #{} to carry this PR to {}. It needs a review like any other.",

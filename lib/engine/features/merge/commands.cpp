@@ -9,6 +9,7 @@
 #include "engine/facts/investigation.hpp"
 #include "engine/facts/outdated.hpp"
 #include "engine/facts/reading.hpp"
+#include "engine/features/merge/stack_commands.hpp"
 #include "engine/repo/merges.hpp"
 #include "engine/repo/outbox.hpp"
 #include "store/cancels.hpp"
@@ -88,7 +89,9 @@ Step ask_for_merge(const MergePorts& ports, const Invocation& invocation, MergeR
   }
   return invocation.run.done([&](const Transaction& tx) {
     // Only here, since a `cancel` runs beside the other commands.
-    if (store::has_cancel_after(tx.db, tx.repo, invocation.number(), when_spoken(invocation))) {
+    if (std::ranges::any_of(merge.pulls, [&](const PinnedPull& pull) {
+          return store::has_cancel_after(tx.db, tx.repo, pull.number, when_spoken(invocation));
+        })) {
       auto& blockers = request.verdict.blockers;
       blockers.insert(blockers.begin(), {BlockerKind::outdated_command,
                                          "A `cancel` was written after the command, and reached the bot first.",
@@ -119,7 +122,11 @@ Step run_cancel(const MergePorts& ports, const Invocation& invocation) {
   const CancelRequested cancel{invocation.commenter.login};
   return invocation.run.done([&](const Transaction& tx) {
     store::note_cancel(tx.db, tx.repo, invocation.number(), when_spoken(invocation));
-    answer(tx, invocation, transition(ports.repo, tx, invocation.number(), cancel).effects);
+    const auto above = cancel_merges_above(ports.repo, tx, invocation.number(), cancel.by);
+    const auto own = store::merge_of(tx.db, tx.repo, invocation.number());
+    if (above.empty() || (own && own->active()))
+      answer(tx, invocation, transition(ports.repo, tx, invocation.number(), cancel).effects);
+    answer(tx, invocation, above);
   });
 }
 
@@ -132,7 +139,8 @@ Step run_status(const MergePorts& ports, const Invocation& invocation) {
                            : MergeOptions{.commenter_can_write = invocation.commenter.role >= Role::write};
   const auto place = ports.repo.query(store::queue_place, invocation.number());
   return reply(invocation, messages::status(merge, judge(situation, options, ports.repo.now()).verdict,
-                                            situation.pull().head, ports.repo.handle(), place));
+                                            situation.pull().head, ports.repo.handle(), place) +
+                               describe_merges_above(ports.repo, invocation.number()));
 }
 
 }  // namespace mergebot::engine

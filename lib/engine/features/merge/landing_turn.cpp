@@ -1,10 +1,14 @@
 #include "engine/features/merge/landing_turn.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "base/markdown.hpp"
 #include "engine/facts/reading.hpp"
 #include "engine/landing/base_branch.hpp"
 #include "engine/landing/commits.hpp"
@@ -15,8 +19,6 @@
 namespace mergebot::engine {
 namespace {
 
-/// The forge refuses a merge for a moment while it works out whether the PR is mergeable.
-constexpr int tries_of_a_refused_merge = 3;
 /// About a minute's worth, for a base that has just moved.
 constexpr int patient_tries = 9;
 constexpr Duration least_patience_with_a_fault = std::chrono::minutes(1);
@@ -38,9 +40,11 @@ Plan plan_landing(const MergePorts& ports, const Situation& situation, const Jud
     landing.method = method;
     if (method == MergeMethod::push) {
       landing.commit = parent = write_squashed(ports.landing, layer, judgement.approvers[i], parent, now);
-    } else {
-      plan.message = squash_message(squash_source(ports.landing, layer, judgement.approvers[i]));
+      continue;
     }
+    const auto source = squash_source(ports.landing, layer, judgement.approvers[i]);
+    landing.method = method_that_starts_ci(method, source.commits);
+    if (needs_own_message(landing.method, source.pull)) plan.message = squash_message(source);
   }
   return plan;
 }
@@ -60,12 +64,24 @@ Step land_by_pushing(const MergePorts& ports, const Plan& plan, const Merge& mer
   return end_refused(repo, merge, run, push_refusal(result, merge.target, repo.bot().login));
 }
 
-Step land_through_forge(const MergePorts& ports, const Plan& plan, const Merge& merge, Run& run) {
+/// The forge can find a conflict where git finds none: it ignores the merge drivers in `.gitattributes`.
+std::string files_changed_on_both_sides(const MergePorts& ports, const Change& change) {
+  Strings files;
+  for (auto& changed : ports.landing.mirror.changed_paths(change.merge_base, change.placement.onto)) {
+    if (std::ranges::binary_search(change.files, changed.path)) files.push_back(std::move(changed.path));
+  }
+  return files.empty() ? ""
+                       : fmt::format("\n\nBoth this PR and its base have changed {}.", markdown::code_list(files, 30));
+}
+
+Step land_through_forge(const MergePorts& ports, const Plan& plan, const Change& change, const Merge& merge, Run& run) {
   const auto refusal = merge_on_forge(ports.landing, plan.landings.back(), plan.message);
   if (!refusal) return run.done({}, store::Durability::deferred);
-  const int tries = refusal->cause() == forge::Cause::base_moved ? patient_tries : tries_of_a_refused_merge;
-  if (run.waits() + 1 < tries) return run.wait_a_moment();
-  return end_refused(ports.repo, merge, run, merge_refusal(*refusal, merge.target, ports.repo.bot().login));
+  if (may_pass(*refusal, run)) return run.wait_a_moment();
+  const auto why = merge_refusal(*refusal, merge.target, ports.repo.bot().login);
+  const bool may_conflict =
+      refusal->cause() == forge::Cause::conflict || refusal->cause() == forge::Cause::not_mergeable;
+  return end_refused(ports.repo, merge, run, may_conflict ? why + files_changed_on_both_sides(ports, change) : why);
 }
 
 }  // namespace
@@ -103,7 +119,7 @@ Step take_turn_on_branch(const MergePorts& ports, const Land& task, Run& run) {
 
   publish_before_landing(repo, ports.ci, situation.pull(), judgement.verdict);
   if (plan.landings.back().method == MergeMethod::push) return land_by_pushing(ports, plan, *merge, run);
-  return land_through_forge(ports, plan, *merge, run);
+  return land_through_forge(ports, plan, situation.own().change, *merge, run);
 }
 
 Instant deadline_of_landing(const Repo& repo, const Land& task, Instant failing_since) {

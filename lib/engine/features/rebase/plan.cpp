@@ -8,7 +8,9 @@
 #include "base/errors.hpp"
 #include "base/markdown.hpp"
 #include "core/merge/stack.hpp"
+#include "engine/facts/landed_below.hpp"
 #include "engine/facts/outdated.hpp"
+#include "engine/facts/stack.hpp"
 #include "engine/features/rebase/replay.hpp"
 #include "engine/repo/outbox.hpp"
 #include "engine/repo/remote.hpp"
@@ -50,6 +52,11 @@ std::optional<RebaseRefusal> why_branch_is_off_limits(const RebasePorts& ports, 
   if (auto never = why_never_rewritten(pull.head_branch, branch->is_protected, shared_branches(ports))) {
     return RebaseRefusal{{std::move(*never)}, ByHand::merge};
   }
+  if (is_long_lived(ports.facts, pull.head_branch)) {
+    return RebaseRefusal{
+        {fmt::format("PRs have been merged into {}, so the bot never rewrites it.", markdown::code(pull.head_branch))},
+        ByHand::merge};
+  }
   const auto above = pulls_stacked_on(ports, pull);
   if (above.empty()) return std::nullopt;
   return RebaseRefusal{
@@ -82,8 +89,10 @@ Strings objections_to_rebasing(const RebasePorts& ports, const store::Remark& re
 RebasePlan plan_branch_rebase(const RebasePorts& ports, const Pull& pull, Rebase rebase, const Sha& base_tip) {
   if (ports.mirror.is_ancestor(rebase.onto_tip, pull.head)) return RebaseNotNeeded{};
   auto off_limits = why_branch_is_off_limits(ports, pull);
-  const auto result =
-      replay_commits(ports.mirror, {pull.head, base_tip, rebase.onto_tip, ports.repo.signature(ports.repo.now())});
+  ReplayRequest request{pull.head, base_tip, rebase.onto_tip, ports.repo.signature(ports.repo.now())};
+  const auto below = find_landed_below(ports.facts, pull, base_tip);
+  if (below.pull != 0 && ports.mirror.is_ancestor(below.commit, rebase.onto_tip)) request.landed_up_to = below.start;
+  const auto result = replay_commits(ports.mirror, request);
   if (const auto* failure = std::get_if<RebaseRefusal>(&result)) {
     if (!off_limits) return *failure;
     off_limits->causes.insert(off_limits->causes.end(), failure->causes.begin(), failure->causes.end());

@@ -29,6 +29,14 @@ bool shows_rebase_was_pushed(const RebasePorts& ports, const Rebase& rebase, con
   return tip == move.to || (ports.mirror.fetch({tip}) && ports.mirror.is_ancestor(move.to, tip));
 }
 
+/// A branch can have become protected, or the default, since the rebase was planned.
+bool may_still_rewrite(const RebasePorts& ports, const Rebase& rebase) {
+  return !rebase.fork.empty() || std::ranges::all_of(rebase.moves, [&](const BranchMove& move) {
+    const auto branch = ports.refs.branch(move.branch);
+    return branch && !why_never_rewritten(move.branch, branch->is_protected, shared_branches(ports));
+  });
+}
+
 void note_rebased_head(const Transaction& tx, const Rebase& rebase, const BranchMove& move, Instant asked_at) {
   if (rebase.within_base) {
     // The old head was there when the command was written, or the command would have been refused.
@@ -122,7 +130,8 @@ std::optional<store::RecordedRebase> resume_rebase(const RebasePorts& ports, con
   // The first push may still be on its way, so the same commits are sent again, if the mirror still has them.
   std::vector<Sha> commits;
   for (const auto& move : recorded->rebase.moves) commits.push_back(move.to);
-  const bool still_wanted = objections_to_rebasing(ports, invocation.remark, pull).empty();
+  const bool still_wanted =
+      objections_to_rebasing(ports, invocation.remark, pull).empty() && may_still_rewrite(ports, recorded->rebase);
   return still_wanted && ports.mirror.fetch(commits) ? recorded : std::nullopt;
 }
 

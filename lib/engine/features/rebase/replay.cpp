@@ -28,17 +28,20 @@ class Replayer {
     if (!fork_point) return RebaseRefusal{{"The PR shares no history with its base."}, ByHand::rebase};
     // Onto a branch that lacks part of the base, only the PR's own commits go along.
     const bool has_fork_point = mirror_.is_ancestor(*fork_point, request_.onto);
-    const auto commits = mirror_.commits_between(has_fork_point ? request_.onto : request_.base_tip, request_.head,
-                                                 most_commits_replayed + 1);
+    auto commits = mirror_.commits_between(has_fork_point ? request_.onto : request_.base_tip, request_.head,
+                                           most_commits_replayed + 1);
     if (commits.size() > most_commits_replayed) {
       return RebaseRefusal{{fmt::format("The PR has more than {} commits.", most_commits_replayed)}, ByHand::rebase};
     }
+    const auto& landed = request_.landed_up_to;
+    if (!landed.empty()) leave_out_landed(commits);
     std::vector<git::Commit> merges;
     std::ranges::copy_if(commits, std::back_inserter(merges), is_merge);
     git::MergedTree whole;
     if (!merges.empty()) {
-      whole = has_fork_point ? mirror_.merge(request_.onto, request_.head)
-                             : mirror_.apply(*fork_point, request_.onto, request_.head);
+      whole = has_fork_point && landed.empty()
+                  ? mirror_.merge(request_.onto, request_.head)
+                  : mirror_.apply(landed.empty() ? *fork_point : landed, request_.onto, request_.head);
       if (whole.tree.empty()) return conflict_of_whole(whole.conflicts);
     }
     const auto untouched = tree_;
@@ -72,6 +75,13 @@ class Replayer {
     return {{cause + " A later commit resolves that, but a rebase would lose the resolution. The PR as a whole has no "
                      "conflict, so it can be merged as it is."},
             ByHand::merge};
+  }
+
+  void leave_out_landed(std::vector<git::Commit>& commits) {
+    const auto landed = mirror_.commits_between(request_.base_tip, request_.landed_up_to, most_commits_replayed);
+    result_.dropped += static_cast<int>(std::erase_if(commits, [&](const git::Commit& commit) {
+      return std::ranges::find(landed, commit.id, &git::Commit::id) != landed.end();
+    }));
   }
 
   /// Returns the paths that conflict.

@@ -13,6 +13,7 @@ struct ReplayRequest {
   Sha base_tip;
   Sha onto;
   git::Signature committer;
+  Sha landed_up_to;  // the last of its commits whose copies `onto` has from another PR, if any
 };
 
 struct Replayed {

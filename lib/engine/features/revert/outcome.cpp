@@ -68,7 +68,13 @@ void follow_revert_pull(const RevertPorts& ports, int number) {
   });
   if (reverts.empty()) return;
   const auto landing = find_landing(ports.repo, ports.pulls.pull(number));
-  if (!landing || landing->branch != reverts.front().branch || !landing->revert_commit.empty()) return;
+  if (!landing ||
+      landing->branch !=
+          ports.repo.read([&](store::Db& db) { return store::landing_with_id(db, reverts.front().landing); })
+              .value()
+              .branch ||
+      !landing->revert_commit.empty())
+    return;
   ports.repo.write([&](const Transaction& tx) {
     for (auto& revert : reverts) {
       revert.commit = landing->commit;

@@ -117,6 +117,9 @@ RevertPlan plan_revert(const RevertPorts& ports, const RevertOrder& order, std::
                             "rewritten or deleted since. If another commit holds the change now, revert it by hand.",
                             landing.commit, markdown::code(landing.branch))};
   }
+  if (const auto revert = find_revert_by_hand(ports.facts, pull, landing, *tip)) {
+    return {.refusal = revert_text::done_by_hand(landing.branch, *revert, pull_that_brought(ports.facts, *revert))};
+  }
   auto landings = landings_above(ports, landing);
   std::erase_if(landings, [&](const store::Landing& upper) { return !ports.mirror.is_ancestor(upper.commit, *tip); });
   landings.push_back(landing);
@@ -126,7 +129,7 @@ RevertPlan plan_revert(const RevertPorts& ports, const RevertOrder& order, std::
     const auto subject = number == pull.number ? pull : ports.pulls.pull(number);
     const auto change = find_landed_change(ports.facts, subject, each);
     if (!change) {
-      return {.refusal = fmt::format("Nothing was reverted: GitHub says that #{} was merged as {}, but the bot cannot "
+      return {.refusal = fmt::format("Nothing was reverted: #{} was merged as {}, but the bot cannot "
                                      "tell which commits there are that PR's alone. Undo them with `git revert`, and "
                                      "open a PR.",
                                      number, each.commit)};

@@ -11,6 +11,7 @@
 #include "engine/features/revert/plan.hpp"
 #include "engine/landing/base_branch.hpp"
 #include "engine/landing/proposal.hpp"
+#include "engine/landing/proposal_branch.hpp"
 #include "engine/landing/refusals.hpp"
 #include "engine/repo/outbox.hpp"
 #include "engine/repo/policy.hpp"
@@ -97,6 +98,7 @@ Step announce_revert_pull(const RevertOnBranch& task, Run& run, const Proposed& 
           PostComment{revert_text::proposed(proposal.number, proposal.note)}});
     // It may have landed before its number was known here.
     tx.schedule(FollowRevertPull{proposal.number, proposal.base});
+    look_at_proposal_branch(tx, proposal.number);
   });
 }
 
@@ -133,13 +135,18 @@ Step push_revert(const RevertPorts& ports, const RevertOnBranch& task, Run& run,
 }
 
 std::optional<std::string> why_review_plan(const RevertPorts& ports, const RevertPlan& plan) {
+  // Undoing it only restores what had been reviewed there.
+  if (plan.landing.astray()) return std::nullopt;
   const auto& last = plan.reverts.back();
-  Strings rules_files;
+  const auto& settings = ports.repo.settings().merge;
+  RevertRisks risks{.age = ports.repo.now() - plan.landing.time};
+  if (!ports.repo.takes_merges(last.branch)) risks.closed_branch = last.branch;
   for (const auto& changed : ports.mirror.changed_paths(last.former_tip, last.commit)) {
-    if (is_policy_file(changed.path)) rules_files.push_back(changed.path);
+    const bool names_owners =
+        settings.code_owners && (changed.path == "CODEOWNERS" || changed.path.ends_with("/CODEOWNERS"));
+    if (is_policy_file(changed.path) || names_owners) risks.policy_files.push_back(changed.path);
   }
-  return why_revert_needs_review(rules_files, ports.repo.now() - plan.landing.time,
-                                 ports.repo.settings().merge.revert_max_age);
+  return why_revert_needs_review(risks, settings.revert_max_age);
 }
 
 /// A command that is found late can be about a landing that somebody else has reverted since.
@@ -190,7 +197,8 @@ Step hold_revert(const RevertOnBranch& task, Run& run) {
 Step revert_on_branch(const RevertPorts& ports, const RevertOnBranch& task, Run& run) {
   const auto& order = task.order;
 
-  const bool paused = ports.repo.settings().mode == BotMode::paused;
+  const auto known = ports.repo.query(store::latest_landing, task.number);
+  const bool paused = ports.repo.settings().mode == BotMode::paused && !(known && known->astray());
   if (paused && run.started()) return hold_revert(task, run);
   bring_reverts_up_to_date(ports, task);
   // An earlier run may have pushed, and never heard the answer.
@@ -198,7 +206,12 @@ Step revert_on_branch(const RevertPorts& ports, const RevertOnBranch& task, Run&
     return run.done();
   }
   const auto pull = ports.pulls.pull(order.pull);
-  const auto landing = find_landing(ports.repo, pull);
+  const auto landing = locate_landing(ports.facts, pull);
+  if (landing && landing->commit == task.commit && landing->branch != task.branch) {
+    auto renamed = task;
+    renamed.branch = landing->branch;
+    return run.done([&](const Transaction& tx) { tx.schedule(renamed); });
+  }
   if (const auto why = nothing_to_undo(ports, task, landing)) return refuse_revert(task, run, *why);
   if (paused) return hold_revert(task, run);
   if (const auto earlier = resume_proposal(ports.landing, store::to_revert, landing->commit, landing->branch)) {
@@ -213,7 +226,7 @@ Step revert_on_branch(const RevertPorts& ports, const RevertOnBranch& task, Run&
 Step find_what_to_revert(const RevertPorts& ports, const FindRevert& task, Run& run) {
   // First, because a doubt turns into a landing and never the other way.
   const auto doubts = ports.repo.query(store::landings_in_doubt_of, task.number);
-  const auto landing = !doubts.empty() ? doubts.front() : find_landing(ports.repo, ports.pulls.pull(task.number));
+  const auto landing = !doubts.empty() ? doubts.front() : locate_landing(ports.facts, ports.pulls.pull(task.number));
   if (!landing) return refuse_revert(task, run, nothing_landed);
 
   RevertOnBranch bound{task, landing->branch, run.id()};
@@ -240,6 +253,16 @@ Step run_revert(const Invocation& invocation, const RevertCommand& command) {
 void tell_reverts(const Transaction& tx, const RevertWanted& wanted) {
   tx.schedule(FindRevert{
       .number = wanted.order.pull, .order = wanted.order, .commit = wanted.landed_commit, .written_at = tx.now});
+}
+
+void tell_reverts(const Transaction& tx, const LandingConfirmed& news) {
+  const auto& landing = news.landing;
+  if (!landing.astray()) return;
+  const auto reason =
+      fmt::format("It was approved and tested for {}, and its base became {} while it was being merged.",
+                  landing.pull.base, landing.branch);
+  tell_reverts(
+      tx, RevertWanted{{.pull = landing.pull.number, .reason = reason, .classification = "landrace"}, landing.commit});
 }
 
 void tell_reverts(const Transaction& tx, const PolicyChanged& /*news*/) {

@@ -11,6 +11,8 @@ namespace mergebot::engine {
 Step run_revert(const Invocation& invocation, const RevertCommand& command);
 
 void tell_reverts(const Transaction& tx, const RevertWanted& wanted);
+/// Undoes a landing that the forge put on another base than the one approved.
+void tell_reverts(const Transaction& tx, const LandingConfirmed& news);
 void tell_reverts(const Transaction& tx, const PolicyChanged& news);
 
 }  // namespace mergebot::engine
