@@ -42,6 +42,14 @@ void Repo::set_installed(bool installed) {
   state_->installed = installed;
 }
 
+void Repo::rename_default_branch(const std::string& name) {
+  const auto lock = state_->lock();
+  const auto former = std::exchange(state_->default_branch, name);
+  set_branch(name, tip(former));
+  state_->git.set_default_branch(name);
+  delete_branch(former);
+}
+
 void Repo::make_private() {
   const auto lock = state_->lock();
   state_->is_private = true;

@@ -110,6 +110,8 @@ class Repo {
   [[nodiscard]] std::string default_branch() const;
   /// The old name redirects.
   void rename(const std::string& name);
+  /// Open PRs keep the old name as their base.
+  void rename_default_branch(const std::string& name);
   void make_private();
   /// Without the App there are no webhooks, and its tokens see only what anybody can.
   void set_installed(bool installed);
