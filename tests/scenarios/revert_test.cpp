@@ -141,7 +141,7 @@ TEST_CASE("a revert that cannot be made says why and changes nothing") {
   }
   SECTION("undone by hand") {
     s.repo.commit("main", {{"a.txt", "1\n"}});
-    words = {"change nothing"};
+    words = {"already reverted by " + s.repo.tip("main")};
   }
   SECTION("a rewritten branch") {
     s.repo.set_branch("main", s.repo.write_commit({.parents = {start}, .files = {{"a.txt", "2\n"}}}));

@@ -84,8 +84,8 @@ TEST_CASE("a stack is not pushed while a request to merge its lowest PR may stil
   s.github.traffic().inject({.method = "PUT", .path = "*/pulls/1/merge", .times = 100});
   s.say(1, who::reviewer, "@mergebot merge");
 
-  s.say(2, who::reviewer, "@mergebot merge");
   s.say(1, who::reviewer, "@mergebot cancel");
+  s.say(2, who::reviewer, "@mergebot merge");
   s.wait(2min);
   CHECK(pushes_so_far(s) == 0);
 

@@ -36,8 +36,7 @@ std::optional<std::string> why_revert_needs_review(const RevertRisks& risks, Dur
                                  markdown::code(risks.closed_branch)));
   }
   if (!risks.policy_files.empty()) {
-    causes.push_back(
-        fmt::format("It changes the rules or settings in {}.", markdown::code_list(risks.policy_files)));
+    causes.push_back(fmt::format("It changes the rules or settings in {}.", markdown::code_list(risks.policy_files)));
   }
   if (risks.age > max_age) {
     causes.push_back(fmt::format("The landing is older than `merge.revert_max_age`, {}.", format_duration(max_age)));

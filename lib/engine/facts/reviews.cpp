@@ -41,7 +41,8 @@ bool would_alter(git::Mirror& mirror, const Sha& onto, const Sha& from, const Sh
 
 /// What git cannot work out counts as a change.
 PushEffect effect_of_push(git::Mirror& mirror, const Change& change, const Push& push) {
-  const auto& [head, base_tip, onto] = change.placement;
+  const auto& head = change.placement.head;
+  const auto& base_tip = change.placement.base_tip;
   if (!mirror.fetch({push.after})) return PushEffect::lasts;
   const auto start = mirror.merge_base(base_tip, push.after);
   if (!start) return PushEffect::lasts;
