@@ -183,6 +183,30 @@ TEST_CASE_METHOD(Served, "the queue lands the good PRs and ejects the bad one") 
   CHECK(tested[repo.tip("main")]);
 }
 
+TEST_CASE_METHOD(Served, "the queue lands a PR and a stack through the merge API") {
+  put("settings", "queue: {enabled: true, checks: [lint]}");
+  const int single = green(who::writer, "one");
+  const int bottom = green(who::writer, "two");
+  const int top = green(who::writer, "three", repo.pull(bottom).at("head").at("ref"));
+  repo.commit(who::owner, "main", {{"other", "moved on\n"}});
+  for (const int pull : {single, top}) repo.comment(pull, who::owner, "@mergebot merge");
+  Sha whole;
+  await(top, [&] {
+    for (const auto& [branch, tip] : repo.branches("mergebot/queue/")) {
+      if (repo.file(tip, "one") && repo.file(tip, "three")) whole = tip;
+    }
+    return !whole.empty();
+  });
+
+  repo.set_status(whole, "lint", "success");
+
+  for (const int pull : {single, bottom, top}) {
+    await_landing(pull);
+    CHECK(repo.pull(pull).at("merged") == true);
+  }
+  CHECK(repo.file("main", "three"));
+}
+
 TEST_CASE_METHOD(Served, "Actions move the stable branch, and their logs tell whose failure it is") {
   put("rules", replace_all(rule_with_lint, "[lint]", "[pull / test]"));
   put("settings",

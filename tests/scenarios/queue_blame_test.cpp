@@ -113,6 +113,31 @@ TEST_CASE("unstable jobs and quarantined tests eject nobody") {
   CHECK(s.landed(pr));
 }
 
+TEST_CASE("an unstable job is passed over only if no skipped job needs it") {
+  const std::string needs = GENERATE("test", "gpu");
+  QueueScenario s(queue_yaml(4) + "ci: {unstable: [full / gpu]}");
+  s.repo.commit("main",
+                {{".github/workflows/full.yml",
+                  "name: full\non: {push: {branches: ['mergebot/**']}}\njobs: {test: {}, gpu: {}, more: {needs: " +
+                      needs + "}}\n"}});
+  const int pr = s.enqueue();
+
+  s.run_ci(s.candidates().at(0), {{"test"}, {"gpu", Outcome::failure, gear_failure}, {"more", Outcome::skipped}},
+           "full");
+
+  CHECK(s.landed(pr) == (needs == "test"));
+}
+
+TEST_CASE("a status cannot stand in for a workflow of the queue") {
+  QueueScenario s;
+  const int pr = s.enqueue();
+
+  s.repo.set_status(s.candidates().at(0), "full", Outcome::success, who::author);
+  s.settle();
+
+  CHECK(s.state(pr) == "queued");
+}
+
 TEST_CASE("a job that fails frees its slots at once") {
   QueueScenario s(2);
   s.enqueue();

@@ -6,6 +6,7 @@
 #include "store/commands.hpp"
 #include "store/documents.hpp"
 #include "store/merges.hpp"
+#include "store/queues.hpp"
 #include "store/repos.hpp"
 #include "store/store.hpp"
 #include "support/temporary_directory.hpp"
@@ -96,6 +97,27 @@ TEST_CASE("a stored command keeps all that was parsed") {
   for (const auto* line : {"cancel", "status", "drci", "retry", "try", "help", "rebase -s", "nonsense"}) {
     CHECK(stored(line).index() == parse_command(line).index());
   }
+}
+
+TEST_CASE("a queue of format 8 keeps its running candidates") {
+  const testing::TemporaryDirectory directory;
+  const auto file = directory.path() / "old.db";
+  load_dump(std::filesystem::path(MERGEBOT_RELEASED_FORMATS) / "8.sql", file);
+  // A stack of two behind #7, which the dump has under test.
+  Db(file).run_script(R"(
+    INSERT INTO queue_entries (repo, branch, pull, serial, joined_at, pulls, parent, commits)
+    SELECT repo, branch, 21, 1, joined_at, '["20","21"]', commits ->> 0, '["a","b"]' FROM queue_entries;
+    INSERT INTO queue_candidates VALUES (1, 'b', 'main', 'mergebot/queue/main/pr-21-b', 'b', 1, 0, 'running', '', '[]', 0, 0, 0))");
+
+  const auto lineup = Store(file).read([](Db& db) { return lineup_of(db, 1, "main"); });
+
+  CHECK(lineup.stale.empty());
+  CHECK(queue::pulls_of(lineup.candidate(1).steps) == std::vector{7});
+  const auto& steps = lineup.candidate(2).steps;
+  REQUIRE(queue::pulls_of(steps) == std::vector{7, 20, 21});
+  CHECK(steps[0].parent == lineup.queue.tip);
+  CHECK(steps[1].parent == steps[0].commit);
+  CHECK(steps[2].parent == "a");
 }
 
 }  // namespace

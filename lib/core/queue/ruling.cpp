@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "base/markdown.hpp"
-#include "core/checks/check_names.hpp"
 #include "core/queue/wording.hpp"
 
 namespace mergebot::queue {
@@ -74,16 +73,17 @@ struct Required {
   Strings skipped;
 };
 
-Required sort_required(const Checks& checks, const Strings& names, const Settings& settings, bool every_check) {
+Required sort_required(const Checks& checks, const Strings& names, const Settings& settings, const BaseChecks& base,
+                       bool every_check) {
   Required required;
   for (const auto& check : checks) {
     if (passed(check) || (!every_check && !bears_on_trial(check, checks, names))) continue;
     (failed(check) ? required.failures : required.unfinished).push_back(check);
   }
   for (const auto& name : names) {
-    if (select_checks(name, checks, settings.ci.sources).missing) {
+    if (select_checks(name, checks, settings.ci.sources, base).missing) {
       required.missing.push_back(name);
-    } else if (required_outcome({name}, checks, settings.ci.sources) == Outcome::skipped) {
+    } else if (required_outcome({name}, checks, settings.ci.sources, base) == Outcome::skipped) {
       required.skipped.push_back(name);
     }
   }
@@ -195,8 +195,8 @@ Limits limits_of(const Trial& trial, Instant since, const Required& required, co
   return limits;
 }
 
-bool is_green(const Strings& names, const Checks& checks, const Settings& settings) {
-  return !names.empty() && required_outcome(names, checks, settings.ci.sources) == Outcome::success;
+bool is_green(const Strings& names, const Checks& checks, const Settings& settings, const BaseChecks& base) {
+  return !names.empty() && required_outcome(names, checks, settings.ci.sources, base) == Outcome::success;
 }
 
 }  // namespace
@@ -205,10 +205,25 @@ bool bears_on_trial(const Check& check, const Checks& checks, const Strings& nam
   return is_required(check, names) || (failed(check) && keeps_back(check, checks, names));
 }
 
-Ruling rule_on(const Trial& trial, const Checks& checks, const Strings& names, const Settings& settings, Instant now) {
+void apply_needs(Checks& checks, const WorkflowFiles& files) {
+  for (auto& skipped : checks) {
+    const auto file = skipped.kept_back_by.empty() ? files.end() : files.find(skipped.workflow_path);
+    const auto* job = file == files.end() ? nullptr : file->second.job_behind(skipped.job);
+    if (job == nullptr) continue;
+    const auto needed = file->second.with_needs(*job);
+    std::erase_if(skipped.kept_back_by, [&](const std::string& name) {
+      const auto failure = std::ranges::find(checks, name, &Check::name);
+      const auto* other = failure == checks.end() ? nullptr : file->second.job_behind(failure->job);
+      return other != nullptr && std::ranges::count(needed, other) == 0;
+    });
+  }
+}
+
+Ruling rule_on(const Trial& trial, const Checks& checks, const Strings& names, const Settings& settings, Instant now,
+               const BaseChecks& base) {
   const auto counted = with_excuses(checks, names);
-  const auto required = sort_required(counted, names, settings, false);
-  if (required.failures.empty() && is_green(names, counted, settings)) return {.result = Result::passed};
+  const auto required = sort_required(counted, names, settings, base, false);
+  if (required.failures.empty() && is_green(names, counted, settings, base)) return {.result = Result::passed};
   const bool may_yet_pass = std::ranges::all_of(required.failures, [&](const Check& check) {
     return is_undiagnosed(check) || gets_a_second_chance(check, trial);
   });
@@ -225,7 +240,7 @@ Ruling rule_on(const Trial& trial, const Checks& checks, const Strings& names, c
 Ruling rule_on_try(const Trial& trial, const Checks& checks, const Strings& names, const Settings& settings,
                    Instant now) {
   const auto counted = with_excuses(checks, names);
-  const auto required = sort_required(counted, names, settings, true);
+  const auto required = sort_required(counted, names, settings, {}, true);
   const bool settled = required.unfinished.empty() && std::ranges::none_of(required.failures, is_undiagnosed);
   if (settled && !required.failures.empty()) return ruled_failed(required.failures, false);
   if (names.empty() &&
@@ -248,9 +263,10 @@ Ruling rule_on_try(const Trial& trial, const Checks& checks, const Strings& name
 }
 
 bool stands_for_a_candidate(const Pull& pull, const Checks& checks, const Strings& names, const Settings& settings) {
-  return !pull.from_fork && is_green(names, checks, settings) && std::ranges::none_of(checks, [&](const Check& check) {
-    return is_required(check, names) && check.outcome != Outcome::success;
-  });
+  return !pull.from_fork && is_green(names, checks, settings, {}) &&
+         std::ranges::none_of(checks, [&](const Check& check) {
+           return is_required(check, names) && check.outcome != Outcome::success;
+         });
 }
 
 Instant end_of_patience(const Trial& failed, Instant compared_at, bool started, const Settings& settings) {

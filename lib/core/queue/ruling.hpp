@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/checks/checks.hpp"
+#include "core/checks/check_names.hpp"
 #include "core/queue/records.hpp"
 
 /// What the checks of one trial mean. `names` are those that it must pass, from checks_for().
@@ -24,10 +24,14 @@ struct Ruling {
 /// It is required, or its failure kept a required job from running, as a broken build does.
 [[nodiscard]] bool bears_on_trial(const Check& check, const std::vector<Check>& checks, const Strings& names);
 
+/// Without the files, every failure of a run is taken to have kept its skipped jobs from running. This leaves the
+/// failures that they need.
+void apply_needs(std::vector<Check>& checks, const WorkflowFiles& files);
+
 /// A candidate fails with its first job that does. A failure of the class `flaky`, or a cancelled job, is run again
 /// once; an `undiagnosed` one is waited for; an `unstable` or `quarantined` one is passed over.
 [[nodiscard]] Ruling rule_on(const Trial& trial, const std::vector<Check>& checks, const Strings& names,
-                             const Settings& settings, Instant now);
+                             const Settings& settings, Instant now, const BaseChecks& base = {});
 
 /// A try waits for every check that starts, so that its report is whole, and runs nothing again.
 [[nodiscard]] Ruling rule_on_try(const Trial& trial, const std::vector<Check>& checks, const Strings& names,

@@ -108,23 +108,6 @@ std::vector<Check> bearers_of_names(const std::vector<Check>& checks, const Poli
   return bearers;
 }
 
-std::vector<Check> stored_checks_of_base(const Repo& repo, const Situation& situation, const Sha& merge_base) {
-  return repo.read([&](store::Db& db) {
-    std::set<Sha> commits{situation.target_tip, merge_base};
-    if (situation.target == repo.remote.default_branch && !store::has_ci(db, repo.id, situation.target_tip)) {
-      for (const auto& commit : store::trunk_commits(db, repo.id, recent_commits_of_the_base))
-        commits.insert(commit.sha);
-    }
-    std::vector<Check> checks;
-    for (const auto& commit : commits) {
-      const auto found =
-          fold_checks(own_runs(store::ci_report(db, repo.id, commit), situation.target), repo.bot().login);
-      checks.insert(checks.end(), found.begin(), found.end());
-    }
-    return checks;
-  });
-}
-
 /// The forge is asked about the base only if the bot has heard nothing of it, and an impostor is possible.
 std::vector<Check> reported_on_base(const FactPorts& ports, const Situation& situation, const Layer& layer) {
   const auto& facts = layer.facts;
@@ -132,7 +115,7 @@ std::vector<Check> reported_on_base(const FactPorts& ports, const Situation& sit
   const auto bearers_in = [&](const std::vector<Check>& checks) {
     return bearers_of_names(checks, *situation.policy, facts.base_checks.required);
   };
-  auto checks = stored_checks_of_base(ports.repo, situation, merge_base);
+  auto checks = stored_checks_of_base(ports.repo, situation.target, situation.target_tip, merge_base);
   const auto may_be_an_impostor = [&](const Check& check) {
     return check.workflow_path.empty() || includes(facts.files, check.workflow_path);
   };
@@ -142,12 +125,29 @@ std::vector<Check> reported_on_base(const FactPorts& ports, const Situation& sit
                     [&] {
                       if (merge_base != situation.target_tip) look_at_merge_base(ports.repo, ports.ci, merge_base);
                     }});
-    checks = stored_checks_of_base(ports.repo, situation, merge_base);
+    checks = stored_checks_of_base(ports.repo, situation.target, situation.target_tip, merge_base);
   }
   return bearers_in(checks);
 }
 
 }  // namespace
+
+std::vector<Check> stored_checks_of_base(const Repo& repo, const std::string& branch, const Sha& tip,
+                                         const Sha& merge_base) {
+  return repo.read([&](store::Db& db) {
+    std::set<Sha> commits{tip, merge_base};
+    if (branch == repo.remote.default_branch && !store::has_ci(db, repo.id, tip)) {
+      for (const auto& commit : store::trunk_commits(db, repo.id, recent_commits_of_the_base))
+        commits.insert(commit.sha);
+    }
+    std::vector<Check> checks;
+    for (const auto& commit : commits) {
+      const auto found = fold_checks(own_runs(store::ci_report(db, repo.id, commit), branch), repo.bot().login);
+      checks.insert(checks.end(), found.begin(), found.end());
+    }
+    return checks;
+  });
+}
 
 void read_checks(const FactPorts& ports, const Situation& situation, Layer& layer, const CiReport& report,
                  std::vector<RequiredCheck> required) {

@@ -7,6 +7,10 @@
 /// Gathers what decides which of a PR's runs count, and which checks its base asks for.
 namespace mergebot::engine {
 
+/// What is known to have run on the branch of late, and on `merge_base`.
+[[nodiscard]] std::vector<Check> stored_checks_of_base(const Repo& repo, const std::string& branch, const Sha& tip,
+                                                       const Sha& merge_base);
+
 /// Fills in the layer's history, its checks and its base's. Its other facts and its comparison must be there, and
 /// `report` must have been recorded. Most PRs cost no request.
 void read_checks(const FactPorts& ports, const Situation& situation, Layer& layer, const CiReport& report,

@@ -8,6 +8,7 @@
 #include "core/diagnosis/shards.hpp"
 #include "core/trunk/flakiness.hpp"
 #include "engine/facts/job_failures.hpp"
+#include "engine/facts/pull_checks.hpp"
 #include "engine/facts/unstable_issues.hpp"
 #include "engine/features/queue/building.hpp"
 #include "engine/features/queue/tasks.hpp"
@@ -49,13 +50,28 @@ void diagnose_failure(const QueuePorts& ports, const Trial& trial, Check& check)
       says_nothing_of_the_code(ports, check, *failures) ? FailureClass::flaky : FailureClass::new_failure;
 }
 
+/// Null if the mirror has lost the commit.
+std::shared_ptr<const WorkflowFiles> workflows_of(const QueuePorts& ports, const Sha& commit) {
+  if (!mirror_has(ports.mirror, commit)) return nullptr;
+  return workflows_at(ports.mirror, ports.facts.workflows, ports.ci.workflow_folders(), commit);
+}
+
 queue::Ruling ruling_for(const QueuePorts& ports, const queue::Lineup& lineup, const queue::Contender& candidate,
                          Facts facts) {
+  const auto& trial = candidate.trial;
   const auto& settings = ports.repo.settings();
   const auto names = queue::checks_for(lineup.lanes_of(candidate.members), settings.queue);
-  const auto checks = diagnosed_checks(ports, candidate.trial, names, facts);
+  const auto checks = diagnosed_checks(ports, trial, names, facts);
   const auto now = ports.repo.now();
-  return mindful_of_logs(queue::rule_on(candidate.trial, checks, names, settings, now), checks, now);
+  auto ruling = queue::rule_on(trial, checks, names, settings, now);
+  // Only a pass is worth finding out whether each name came from its true source.
+  if (ruling.result == Result::passed) {
+    const auto& base = trial.steps.front().parent;
+    ruling = queue::rule_on(trial, checks, names, settings, now,
+                            {.reported = stored_checks_of_base(ports.repo, lineup.queue.branch, lineup.queue.tip, base),
+                             .workflows = workflows_of(ports, base)});
+  }
+  return mindful_of_logs(std::move(ruling), checks, now);
 }
 
 Trial as_failed(Trial trial, std::string why) {
@@ -124,6 +140,9 @@ std::vector<Check> diagnosed_checks(const QueuePorts& ports, const Trial& trial,
   auto checks = fold_checks(fresh ? fresh_ci(repo, ports.ci, trial.tested) : repo.query(store::ci_report, trial.tested),
                             repo.bot().login);
   if (fresh) confirm_unstable_issues(ports.facts, checks);
+  if (std::ranges::any_of(checks, [](const Check& check) { return !check.kept_back_by.empty(); })) {
+    if (const auto files = workflows_of(ports, trial.commit)) queue::apply_needs(checks, *files);
+  }
   const auto unstable = repo.read([&](store::Db& db) { return unstable_marks(db, repo); });
   int logs = 0;
   for (auto& check : checks) {
