@@ -165,9 +165,10 @@ class CandidateBuilder {
 }  // namespace
 
 Change change_on(const QueuePorts& ports, const Layer& layer, const Sha& parent) {
-  const bool on_its_base = layer.facts.pull.base == layer.facts.target;
-  return work_out_change(ports.mirror,
-                         {layer.facts.pull.head, on_its_base ? parent : layer.change.placement.base_tip, parent});
+  auto placement = layer.change.placement;
+  placement.onto = parent;
+  if (layer.facts.pull.base == layer.facts.target) placement.base_tip = parent;
+  return work_out_change(ports.mirror, placement);
 }
 
 Built build_entry(const QueuePorts& ports, const queue::Entry& entry, const Situation& situation, Sha parent) {

@@ -167,8 +167,9 @@ class CandidateLanding {
     for (std::size_t i = 0; i < layers.size(); ++i) {
       const auto& pull = layers[i].facts.pull;
       const auto& seat = passenger.seats[i];
-      if (pull.base == branch_ && layers.size() == 1) continue;
-      if (ghstack_orig_branch(pull) ||
+      const bool stacked = pull.base != branch_ || layers.size() > 1;
+      if (!stacked && layers[i].change.placement.start.empty()) continue;
+      if (ghstack_orig_branch(pull) || (stacked && pull.stack != 0) ||
           ports_.mirror.merge(seat.parent, pull.head).tree != ports_.mirror.commit(seat.commit).tree) {
         return false;
       }
