@@ -79,9 +79,9 @@ CiReport ci_report(Db& db, RepoId repo, const Sha& head) {
                  {repo, head}, read_status)};
 }
 
-bool run_is_pending(Db& db, RepoId repo, const Sha& head, std::int64_t suite) {
+bool run_is_pending(Db& db, RepoId repo, const CheckRun& job) {
   return db.any("SELECT 1 FROM workflow_runs WHERE repo = ? AND head = ? AND suite = ? AND outcome = 'pending'",
-                {repo, head, suite});
+                {repo, job.head, job.suite_id});
 }
 
 std::vector<std::int64_t> lively_runs(Db& db, RepoId repo, const Sha& head, Instant news_since) {

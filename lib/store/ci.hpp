@@ -18,7 +18,7 @@ bool note_ci(Db& db, RepoId repo, const CiReport& report);
 [[nodiscard]] std::vector<std::int64_t> lively_runs(Db& db, RepoId repo, const Sha& head, Instant news_since);
 /// A workflow is still running, and nothing has gone wrong so far. Far cheaper than reading the report.
 [[nodiscard]] bool runs_without_failure(Db& db, RepoId repo, const Sha& head);
-[[nodiscard]] bool run_is_pending(Db& db, RepoId repo, const Sha& head, std::int64_t suite);
+[[nodiscard]] bool run_is_pending(Db& db, RepoId repo, const CheckRun& job);
 
 /// Commits with no news since `before` that are neither an open PR's head nor in the default branch's history.
 [[nodiscard]] std::vector<Sha> unused_ci_heads(Db& db, RepoId repo, Instant before);

@@ -96,6 +96,10 @@ TEST_CASE_METHOD(Reported, "jobs that were skipped for a draft have not passed")
     ci({{"lint", success}, {"test", success}, {"deploy", skipped}});
     CHECK(weighed() == Strings{"CI / deploy: skipped", "CI / lint: success", "CI / test: success"});
   }
+  SECTION("so it is if the file does not explain the skip") {
+    file("pull_request", "{lint: {}, test: {uses: acme/ci/.github/workflows/t.yml@v1}, deploy: {if: x}}");
+    CHECK(weighed() == Strings{"CI / deploy: skipped", "CI / lint: success", "CI / test: draft"});
+  }
   SECTION("the file tells which jobs ask, themselves or through what they need") {
     file("pull_request", GENERATE(R"({lint: {}, test: {if: "!github.event.pull_request.draft"}, deploy: {if: x}})",
                                   R"({lint: {steps: [{run: "echo ${{ github.event.pull_request.draft }}"}]},
@@ -181,6 +185,28 @@ TEST_CASE_METHOD(Reported, "the run for the push does not stand for the one for 
   file("[push, pull_request]");
   ci({{"test", success}}, "push");
   CHECK(weighed() == Strings{"CI: not started", "CI / test: success"});
+}
+
+TEST_CASE_METHOD(Reported, "the skipped run of a label does not stand for a late one that tests") {
+  ci({{"test", success}});
+  history.last_head = fold_checks(std::exchange(report, {}), "");
+  history.arrival = {.time = opened, .followed_another = true};
+  happens(labeled, "merging");
+  ci({{"test", skipped}});
+
+  SECTION("without a file") {}
+  SECTION("with one that does not explain the skip") { file("pull_request"); }
+  SECTION("with one that runs for labels, until there are more runs than labels") {
+    file("{pull_request: {types: [synchronize, labeled]}}", "{test: {if: x}}");
+    const auto with_one_run = report;
+    ci({{"test", skipped}});
+    CHECK(weighed() == Strings{"CI / test: skipped"});
+    report = with_one_run;
+  }
+  CHECK(weighed() == Strings{"CI: not started", "CI / test: skipped"});
+  CHECK(weighed(opened + std::chrono::minutes(5)) == Strings{"CI / test: skipped"});
+  file("pull_request", "{test: {if: x}}");
+  CHECK(weighed() == Strings{"CI / test: skipped"});
 }
 
 TEST_CASE_METHOD(Reported, "where no file tells, what ran on the last head is waited for") {

@@ -79,19 +79,6 @@ CheckSelection select_by(const std::string& name, const CheckTest& is_selected, 
 
 }  // namespace
 
-std::string_view without_matrix(std::string_view check_name) {
-  const bool cut_short = check_name.ends_with("...");  // as GitHub does to long names, closing bracket and all
-  if (!cut_short && !check_name.ends_with(')')) return check_name;
-  std::size_t opening = 0;
-  int depth = 0;
-  for (std::size_t i = 0; i < check_name.size(); ++i) {
-    if (check_name[i] == '(' && depth++ == 0) opening = i;
-    if (check_name[i] == ')' && depth > 0) --depth;
-  }
-  const bool has_matrix = opening > 0 && check_name[opening - 1] == ' ' && (!cut_short || depth > 0);
-  return has_matrix ? check_name.substr(0, opening - 1) : check_name;
-}
-
 bool selects_check(std::string_view name, std::string_view check_name) {
   return !name.empty() && contains(check_name, name);
 }

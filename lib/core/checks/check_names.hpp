@@ -12,9 +12,6 @@
 /// How a name that an admin wrote, in a rule or a setting, refers to checks.
 namespace mergebot {
 
-/// "pull / test" for "pull / test (cpu, 1, 2)".
-[[nodiscard]] std::string_view without_matrix(std::string_view check_name);
-
 /// Whether `check_name` contains `name`. Every check that a required name selects must pass.
 [[nodiscard]] bool selects_check(std::string_view name, std::string_view check_name);
 

@@ -32,6 +32,19 @@ std::string_view name_of(FailureClass failure_class) {
   return "new";
 }
 
+std::string_view without_matrix(std::string_view check_name) {
+  const bool cut_short = check_name.ends_with("...");  // as GitHub does to long names, closing bracket and all
+  if (!cut_short && !check_name.ends_with(')')) return check_name;
+  std::size_t opening = 0;
+  int depth = 0;
+  for (std::size_t i = 0; i < check_name.size(); ++i) {
+    if (check_name[i] == '(' && depth++ == 0) opening = i;
+    if (check_name[i] == ')' && depth > 0) --depth;
+  }
+  const bool has_matrix = opening > 0 && check_name[opening - 1] == ' ' && (!cut_short || depth > 0);
+  return has_matrix ? check_name.substr(0, opening - 1) : check_name;
+}
+
 bool is_passing(Outcome outcome) {
   return outcome == Outcome::success || outcome == Outcome::neutral || outcome == Outcome::skipped;
 }

@@ -72,6 +72,9 @@ struct Check {
 /// "new", "flaky", "broken_trunk", "quarantined", "unstable"; an undiagnosed failure shows as "new".
 [[nodiscard]] std::string_view name_of(FailureClass failure_class);
 
+/// "pull / test" for "pull / test (cpu, 1, 2)".
+[[nodiscard]] std::string_view without_matrix(std::string_view check_name);
+
 /// These two hold for what was skipped, which blocks nothing although it proves nothing.
 [[nodiscard]] bool is_passing(Outcome outcome);
 [[nodiscard]] bool passed(const Check& check);

@@ -57,7 +57,7 @@ class Expectations {
       if (trigger == nullptr || !fires_for_this_head(*trigger, history_.arrival)) continue;
       if (!admits(*trigger, history_) || !was_there_for_the_head(path)) continue;
       for_the_pull = true;
-      if (!is_accounted_for(path, event)) expect(file->name, path, event);
+      if (!is_accounted_for(path, event) || has_only_idle_twins(path, *file, *trigger)) expect(file->name, path, event);
     }
     const auto* file = workflow_for(history_, path, "push");
     const auto* trigger = file == nullptr ? nullptr : file->trigger("push");
@@ -74,12 +74,10 @@ class Expectations {
 
   void expect_by_last_head(const Check& former) {
     const auto& path = former.workflow_path;
-    if (includes(history_.files, path) || includes(history_.disabled_workflows, path) || has_run(path)) return;
-    const bool ran_by_itself = std::ranges::any_of(history_.last_head, [&](const Check& check) {
-      return check.workflow_path == path && is_expected_event(check.event) && check.outcome != Outcome::skipped;
-    });
+    if (includes(history_.files, path) || includes(history_.disabled_workflows, path)) return;
+    if (has_run(path) && !(head_is_new_ && has_only_skipped(path))) return;
     const auto name_length = former.name.size() - (former.job.empty() ? 0 : former.job.size() + 3);
-    if (ran_by_itself) expect(former.name.substr(0, name_length), path, former.event);
+    if (ran_on_last_head(path)) expect(former.name.substr(0, name_length), path, former.event);
   }
 
   /// After a push of the author's, a workflow's run shows that CI has seen the head. After a rebase all is as before.
@@ -92,6 +90,33 @@ class Expectations {
                          .app = former.app,
                          .reporter = former.reporter,
                          .absence = Absence::not_started});
+  }
+
+  [[nodiscard]] bool ran_on_last_head(const std::string& path) const {
+    return std::ranges::any_of(history_.last_head, [&](const Check& check) {
+      return check.workflow_path == path && is_expected_event(check.event) && check.outcome != Outcome::skipped;
+    });
+  }
+
+  [[nodiscard]] bool has_only_skipped(const std::string& path) const {
+    return std::ranges::none_of(
+        checks_, [&](const Check& check) { return check.workflow_path == path && check.outcome != Outcome::skipped; });
+  }
+
+  /// The run that a label starts can be made, and skip everything, before the one for the head.
+  [[nodiscard]] bool has_only_idle_twins(const std::string& path, const WorkflowFile& file,
+                                         const WorkflowTrigger& trigger) const {
+    if (!head_is_new_ || !has_only_skipped(path)) return false;
+    if (std::ranges::none_of(file.jobs, [&](const WorkflowJob& job) { return file.may_skip(job); })) {
+      return ran_on_last_head(path);
+    }
+    const auto since = std::chrono::floor<std::chrono::seconds>(*history_.arrival.time);
+    const auto labels = std::ranges::count_if(history_.timeline, [&](const PullEvent& event) {
+      return event.kind == PullEventKind::labeled && event.time >= since;
+    });
+    const auto made = std::ranges::count_if(
+        runs_, [&](const WorkflowRun& run) { return run.path == path && run.event == trigger.event; });
+    return trigger.fires_on("labeled") && made <= labels;
   }
 
   [[nodiscard]] bool has_run(const std::string& path) const {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/text.hpp"
-#include "core/commands/command.hpp"
+#include "core/model/merge_mode.hpp"
 
 namespace mergebot {
 

@@ -179,7 +179,6 @@ class RunWeigher {
 
   void add_skipped(const Runs& runs, const Result& result) {
     auto& check = checks_.emplace_back(check_of_job(*result.in->run, *result.job));
-    if (skipped_for_a_draft(runs, check.job)) return make_absent(check, Absence::draft);
     const auto* job = job_behind(check.job);
     check.needs_known = file_ != nullptr;
     for (const auto& [name, attempts] : result.in->jobs) {
@@ -192,6 +191,8 @@ class RunWeigher {
         check.kept_back_by.push_back(check_of_job(*result.in->run, **broke).name);
       }
     }
+    const bool explained = job != nullptr && !check.kept_back_by.empty();
+    if (!explained && skipped_for_a_draft(runs, check.job)) make_absent(check, Absence::draft);
   }
 
   [[nodiscard]] bool ran_for_a_draft(const Runs& runs, const RunResults& results) const {
@@ -255,11 +256,10 @@ class RunWeigher {
   }
 
   [[nodiscard]] bool runs_for_every_head() const {
-    if (includes(history_->disabled_workflows, latest_.path)) return false;
+    if (!is_expected_event(latest_.event) || includes(history_->disabled_workflows, latest_.path)) return false;
     if (file_ == nullptr) return true;
     const auto* trigger = file_->trigger(latest_.event);
-    return trigger != nullptr && is_expected_event(latest_.event) && trigger->fires_on("synchronize") &&
-           admits(*trigger, *history_);
+    return trigger != nullptr && trigger->fires_on("synchronize") && admits(*trigger, *history_);
   }
 
   [[nodiscard]] bool is_tested(std::string_view name) const {
@@ -291,13 +291,14 @@ class RunWeigher {
   /// Whether a run that a label or an edit started may skip the job for that alone. Nothing if no file tells.
   [[nodiscard]] std::optional<bool> depends_on_its_trigger(std::string_view name) const {
     const auto* job = job_behind(name);
-    if (job == nullptr) return std::nullopt;
+    if (job == nullptr || !file_->may_skip(*job)) return std::nullopt;
     return std::ranges::any_of(file_->with_needs(*job), [](const WorkflowJob* each) {
       return contains(each->condition, "event.action") || contains(each->condition, "event.label") ||
              contains(each->condition, "event.changes");
     });
   }
 
+  /// A skip that the file does not explain comes from a workflow in another repository, which may ask anything.
   [[nodiscard]] bool may_read_draft(std::string_view name) const {
     if (file_ == nullptr) return true;
     const auto reads_draft = [&](const WorkflowJob& job) {
@@ -306,7 +307,8 @@ class RunWeigher {
     };
     const auto* job = job_behind(name);
     if (job == nullptr) return std::ranges::any_of(file_->jobs, reads_draft);
-    return std::ranges::any_of(file_->with_needs(*job), [&](const WorkflowJob* each) { return reads_draft(*each); });
+    return !file_->may_skip(*job) ||
+           std::ranges::any_of(file_->with_needs(*job), [&](const WorkflowJob* each) { return reads_draft(*each); });
   }
 
   const WorkflowRun& latest_;

@@ -6,7 +6,7 @@
 #include <deque>
 
 #include "base/wildcard.hpp"
-#include "core/checks/check_names.hpp"
+#include "core/checks/checks.hpp"
 
 namespace mergebot {
 namespace {
@@ -116,6 +116,11 @@ std::vector<const WorkflowJob*> WorkflowFile::with_needs(const WorkflowJob& job)
     }
   }
   return found;
+}
+
+bool WorkflowFile::may_skip(const WorkflowJob& job) const {
+  return std::ranges::any_of(with_needs(job),
+                             [](const WorkflowJob* each) { return !each->condition.empty() || !each->calls.empty(); });
 }
 
 }  // namespace mergebot

@@ -53,6 +53,8 @@ struct WorkflowFile {
   [[nodiscard]] const WorkflowJob* job_behind(std::string_view shown_name) const;
   /// The job and all that it needs, directly or not.
   [[nodiscard]] std::vector<const WorkflowJob*> with_needs(const WorkflowJob& job) const;
+  /// Whether this file, or one beside it that it calls, can have the job skipped when nothing has failed.
+  [[nodiscard]] bool may_skip(const WorkflowJob& job) const;
 };
 
 /// Those of one commit, by path, without the ones that cannot be read.

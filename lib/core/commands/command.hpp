@@ -5,11 +5,10 @@
 #include <variant>
 
 #include "base/text.hpp"
+#include "core/model/merge_mode.hpp"
 #include "core/model/priority.hpp"
 
 namespace mergebot {
-
-enum class MergeMode { plain, green, ignore_current, force };
 
 struct MergeCommand {
   MergeMode mode = MergeMode::plain;

@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "core/gate/gate.hpp"
+#include "core/gate/blocker.hpp"
+#include "core/rules/facts.hpp"
 
 namespace mergebot {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/gate/gate.hpp"
+#include "core/gate/blocker.hpp"
 #include "core/rules/standing.hpp"
 
 /// Puts the gate's findings into words. Other people's text goes into code spans, so that it mentions nobody.

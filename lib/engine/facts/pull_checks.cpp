@@ -22,11 +22,8 @@ constexpr int recent_commits_of_the_base = 5;
 constexpr Duration slack_between_stamps = std::chrono::seconds(2);
 
 /// The timeline has every change of the base, and the bot's own record knows from where.
-Timeline bases_and_drafts(Timeline timeline, const std::vector<BaseChange>& recorded) {
+Timeline with_former_bases(Timeline timeline, const std::vector<BaseChange>& recorded) {
   using enum PullEventKind;
-  std::erase_if(timeline, [](const PullEvent& event) {
-    return event.kind != base_changed && event.kind != drafted && event.kind != readied;
-  });
   const auto listed = std::ranges::count(timeline, base_changed, &PullEvent::kind);
   auto next = timeline.begin();
   Timeline unlisted;
@@ -60,7 +57,7 @@ PullHistory history_of(const FactPorts& ports, const Layer& layer) {
   PullHistory history{.pull = pull, .files = layer.facts.files};
   history.pull.body.clear();
   const auto others = repo.read([&](store::Db& db) {
-    history.timeline = bases_and_drafts(layer.facts.timeline, store::base_changes(db, repo.id, pull.number));
+    history.timeline = with_former_bases(layer.facts.timeline, store::base_changes(db, repo.id, pull.number));
     history.arrival = store::arrival_of(db, repo.id, pull);
     if (const auto last = store::head_before(db, repo.id, pull)) {
       history.last_head = one_of_each_source(fold_checks(store::ci_report(db, repo.id, *last), repo.bot().login));

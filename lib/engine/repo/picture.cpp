@@ -30,7 +30,7 @@ Step pass_on_ci_news(const Repo& /*repo*/, const PassOnCiNews& task, Run& run) {
 bool is_routine(const Transaction& tx, const CheckRun& check) {
   const bool harmless =
       check.outcome == Outcome::pending || check.outcome == Outcome::success || check.outcome == Outcome::skipped;
-  return harmless && store::run_is_pending(tx.db, tx.repo, check.head, check.suite_id);
+  return harmless && store::run_is_pending(tx.db, tx.repo, check);
 }
 
 /// True if it had not been seen before.

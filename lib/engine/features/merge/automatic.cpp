@@ -102,7 +102,11 @@ Step consider(const MergePorts& ports, const ConsiderAutoMerge& task, Run& run) 
                                          .options = options},
                                .verdict = judge(situation, options, repo.now()).verdict};
   if (!situation.pull().open || blocked_by(request.verdict, BlockerKind::withdrawn)) return run.done();
-  return run.done([&](const Transaction& tx) { apply_event(repo, tx, task.number, request); });
+  return run.done([&](const Transaction& tx) {
+    const auto merge = apply_event(repo, tx, task.number, request).merge;
+    // News that came while the facts were being read found no merge to wake.
+    if (merge && merge->active()) tx.announce(JudgementWanted{task.number});
+  });
 }
 
 }  // namespace

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace mergebot {
+
+enum class MergeMode { plain, green, ignore_current, force };
+
+}  // namespace mergebot
