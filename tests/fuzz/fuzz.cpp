@@ -11,6 +11,7 @@
 #include "core/commands/parser.hpp"
 #include "core/diagnosis/extraction.hpp"
 #include "core/rules/path_patterns.hpp"
+#include "gitea/webhook.hpp"
 #include "github/webhook.hpp"
 #include "reports/workflow.hpp"
 
@@ -74,7 +75,8 @@ void fuzz_workflows(std::string_view input) {
 void fuzz_payloads(std::string_view input) {
   const auto [event, body] = first_line_and_rest(input);
   const auto* type = body.starts_with("payload=") ? "application/x-www-form-urlencoded" : "application/json";
-  static_cast<void>(github::parse_webhook(event, type, body));
+  const auto parse = input.size() % 2 == 0 ? github::parse_webhook : gitea::parse_webhook;
+  static_cast<void>(parse(event, type, body));
 }
 
 auto chosen_target() {
