@@ -111,10 +111,11 @@ std::string as_link(const yaml::Node& node) {
 }
 
 std::string as_check_source(const yaml::Node& node) {
-  static const RE2 form(R"(app:\w[\w.-]*|\.(github|gitea|forgejo)/workflows/[^/]+\.ya?ml)");
+  static const RE2 form(R"((app:|@)\w[\w.-]*|\.(github|gitea|forgejo)/workflows/[^/]+\.ya?ml)");
   auto source = yaml::as_text(node);
   if (!RE2::FullMatch(source, form)) {
-    yaml::fail(node, fmt::format("{} is neither an app (`app:SLUG`) nor a workflow file (`.github/workflows/NAME.yml`)",
+    yaml::fail(node, fmt::format("{} is neither an app (`app:SLUG`), an account (`@LOGIN`) nor a workflow file "
+                                 "(`.github/workflows/NAME.yml`)",
                                  yaml::shown(source)));
   }
   return source;

@@ -21,7 +21,7 @@ namespace mergebot::config {
 /// A name of a branch or tag in which `*` is any text.
 [[nodiscard]] std::string as_ref_pattern(const yaml::Node& node);
 [[nodiscard]] std::string as_link(const yaml::Node& node);
-/// "app:SLUG" or the path of a workflow file.
+/// "app:SLUG", "@LOGIN" or the path of a workflow file.
 [[nodiscard]] std::string as_check_source(const yaml::Node& node);
 
 }  // namespace mergebot::config

@@ -44,6 +44,8 @@ class CiResults {
   [[nodiscard]] virtual std::vector<RequiredCheck> required_checks(const std::string& branch) = 0;
   /// Where workflow files are: in the first of these that has any. Makes no request.
   [[nodiscard]] virtual Strings workflow_folders() const = 0;
+  /// Whether a PR's run takes its workflow files from a merge with the base, rather than from the head alone.
+  [[nodiscard]] virtual bool runs_on_merge_with_base() const { return true; }
   /// The paths of the workflows that have been switched off.
   [[nodiscard]] virtual Strings disabled_workflows() = 0;
   /// A check run for an App, and a commit status for an account.

@@ -51,6 +51,7 @@ class Project final : public rest::Project {
   std::optional<Instant> earliest_check_suite(const Sha& commit) override;
   std::vector<RequiredCheck> required_checks(const std::string& branch) override;
   [[nodiscard]] Strings workflow_folders() const override { return connection_.workflow_folders(); }
+  [[nodiscard]] bool runs_on_merge_with_base() const override { return false; }
   Strings disabled_workflows() override;
   void publish_check(const forge::OwnCheck& check) override { publish_status(check); }
   bool job_log(std::int64_t job, const forge::Sink& sink) override;

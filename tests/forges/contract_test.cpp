@@ -130,10 +130,10 @@ TEMPLATE_TEST_CASE("a PR's reviews, requests, timeline and pushes", "", OnSandbo
   CHECK((reviews[1].state == ReviewState::approved && reviews[1].commit == opened.head));
 
   w.commit(who::owner, "next", {{"n", "n"}});
-  w.retarget(number, "next");
+  w.project->edit_pull(number, {.base = "next"});
   w.project->add_labels(number, {"ready"});
   const auto timeline = w.project->timeline(number);
-  CHECK(last_event(timeline, PullEventKind::base_changed).value().actor == who::owner);
+  CHECK(last_event(timeline, PullEventKind::base_changed).value().actor == who::bot);
   CHECK(last_event(timeline, PullEventKind::labeled, "ready").value().actor == who::bot);
   CHECK(last_event(timeline, PullEventKind::review_requested, who::writer));
   CHECK(w.project->open_pulls({.base = "next"}).size() == 1);
@@ -158,9 +158,13 @@ TEMPLATE_TEST_CASE("a merge is bound to its head, and tells its commit", "", OnS
     CHECK(w.project->branch_tip("main") == landed);
     CHECK(w.project->pulls_of_commit(landed).at(0).merge_commit == landed);
     CHECK(w.project->pulls_from_branch(branch).at(0).merged);
+    CHECK(w.project->pull(pull.number).merged_by == who::bot);
     CHECK(w.project->pull(pull.number).base_sha == tip);
     CHECK_THROWS_AS(w.project->edit_pull(pull.number, {.open = true}), forge::Refused);
   }
+  const auto latest = w.project->closed_pulls_into("main", 2);
+  REQUIRE(latest.size() >= 2);
+  CHECK((latest[0].number == 3 && latest[1].number == 2));
 }
 
 TEMPLATE_TEST_CASE("a job is one check of a named workflow, and has a log", "", OnSandbox, OnGitea) {

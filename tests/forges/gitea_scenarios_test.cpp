@@ -208,13 +208,18 @@ TEST_CASE_METHOD(Served, "the queue lands a PR and a stack through the merge API
 }
 
 TEST_CASE_METHOD(Served, "Actions move the stable branch, and their logs tell whose failure it is") {
-  put("rules", replace_all(rule_with_lint, "[lint]", "[pull / test]"));
   put("settings",
       "merge: {method: push}\nci: {comment_interval: 100ms}\ntrunk: {stable_branch: stable, required: [pull]}");
+  const int early = green(who::writer, "early");
   const Sha good = repo.commit(who::owner, "main", {{".gitea/workflows/pull.yml", pull_workflow}});
   repo.run_job("success");
-  const int issue = repo.api(who::owner, "POST", "/issues", {{"title", "Notes"}}).at("number");
-  await(issue, [&] { return repo.tip("stable") == good; });
+  await(early, [&] { return repo.tip("stable") == good; });
+  // Its head is older than the workflow, which will never run for it.
+  repo.comment(early, who::owner, "@mergebot merge");
+  await_landing(early);
+  repo.run_job("success");
+  const Sha last_good = repo.tip("main");
+  put("rules", replace_all(rule_with_lint, "[lint]", "[pull / test]"));
 
   const std::string sum_fails = "FAILED tests/test_math.py::test_sum - assert 3 == 4";
   repo.commit(who::owner, "main", {{"broken", "sum\n"}});
@@ -229,7 +234,7 @@ TEST_CASE_METHOD(Served, "Actions move the stable branch, and their logs tell wh
   repo.run_job("failure", sum_fails);
   repo.comment(innocent, who::owner, "@mergebot merge");
   await_landing(innocent);
-  CHECK(repo.tip("stable") == good);
+  CHECK(repo.tip("stable") == last_good);
   CHECK_THAT(repo.said(guilty) + repo.said(innocent), !Contains("GitHub"));
 }
 

@@ -91,10 +91,6 @@ void OnGitea::request_review(int pull, const std::string& of) const {
   repo.api(who::owner, "POST", fmt::format("/pulls/{}/requested_reviewers", pull), {{"reviewers", Strings{of}}});
 }
 
-void OnGitea::retarget(int pull, const std::string& base) const {
-  repo.api(who::owner, "PATCH", fmt::format("/pulls/{}", pull), {{"base", base}});
-}
-
 void OnGitea::set_status(const Sha& head, const std::string& context, Outcome outcome) const {
   repo.set_status(head, context, outcome == Outcome::success ? "success" : "failure");
 }

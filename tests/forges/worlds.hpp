@@ -44,7 +44,6 @@ struct OnSandbox : Connected {
   Sha push_to(int pull, const std::string& by, const Texts& files);
   void review(int pull, const std::string& by, ReviewState state) { repo.review(pull, by, state); }
   void request_review(int pull, const std::string& of) { repo.request_review(pull, of); }
-  void retarget(int pull, const std::string& base) { repo.retarget(pull, base, who::owner); }
   void comment(int number, const std::string& by, const std::string& body) { repo.comment(number, by, body); }
   void set_status(const Sha& head, const std::string& context, Outcome outcome);
   void protect_main(const std::string& required_check);
@@ -68,7 +67,6 @@ struct OnGitea : Connected {
   Sha push_to(int pull, const std::string& by, const Texts& files);
   void review(int pull, const std::string& by, ReviewState state) const;
   void request_review(int pull, const std::string& of) const;
-  void retarget(int pull, const std::string& base) const;
   void comment(int number, const std::string& by, const std::string& body) const { repo.comment(number, by, body); }
   void set_status(const Sha& head, const std::string& context, Outcome outcome) const;
   void protect_main(const std::string& required_check) const;

@@ -77,7 +77,7 @@ PullHistory history_of(const FactPorts& ports, const Layer& layer) {
 /// A workflow that has come to the base since the head arrived does not run for it.
 void add_workflows(const FactPorts& ports, const Layer& layer, PullHistory& history) {
   const auto& tip = layer.change.placement.base_tip;
-  const auto& then = history.pull.base_sha;
+  const auto& then = ports.ci.runs_on_merge_with_base() ? history.pull.base_sha : layer.change.merge_base;
   const auto folders = ports.ci.workflow_folders();
   const bool usable =
       !then.empty() && (then == tip || then == layer.change.merge_base || ports.mirror.is_ancestor(then, tip));
@@ -167,10 +167,12 @@ void read_checks(const FactPorts& ports, const Situation& situation, Layer& laye
   }
   facts.base_checks.reported = reported_on_base(ports, situation, layer);
   // In a stack the PR's own base is its author's branch, and no witness.
+  const bool on_target = facts.pull.base == situation.target;
   facts.base_checks.workflows =
-      facts.pull.base == situation.target
+      on_target && ports.ci.runs_on_merge_with_base()
           ? history.base_workflows
-          : workflows_at(ports.mirror, ports.workflows, ports.ci.workflow_folders(), layer.comparison.merge_base);
+          : workflows_at(ports.mirror, ports.workflows, ports.ci.workflow_folders(),
+                         on_target ? layer.change.placement.base_tip : layer.comparison.merge_base);
   layer.history = std::make_shared<PullHistory>(std::move(history));
 }
 

@@ -49,7 +49,7 @@ std::optional<std::string> move_ci_tag(const LabelPorts& ports, const std::strin
   const auto result = ports.mirror.push({{std::string(tag_ref_prefix) + name, to, from}});
   if (result.status == git::PushStatus::moved) throw TransientError("somebody else moved a CI tag");
   if (result.status == git::PushStatus::pushed) return std::nullopt;
-  return fmt::format("GitHub answered {}. An admin can {}.", markdown::code(result.reason, 1000),
+  return fmt::format("The push was answered with {}. An admin can {}.", markdown::code(result.reason, 1000),
                      result.status == git::PushStatus::needs_workflows
                          ? "give the bot the permission \"Workflows: write\""
                          : "check that no rule keeps the bot from writing such tags");

@@ -69,7 +69,7 @@ messages::RebaseRefusal refusal_of_rebase_push(const git::PushResult& result, co
   if (result.status == git::PushStatus::moved) {
     return {{"Somebody pushed to the branch meanwhile, and that push stands. Look at it, and then ask again."}};
   }
-  auto cause = fmt::format("GitHub refused the push: {}.", markdown::code(result.reason, 1000));
+  auto cause = fmt::format("The push was refused: {}.", markdown::code(result.reason, 1000));
   if (result.status == git::PushStatus::needs_workflows) {
     cause += " It brings in changes to workflow files, for which the bot needs the permission \"Workflows: write\".";
   }

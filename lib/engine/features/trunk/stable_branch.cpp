@@ -16,7 +16,7 @@ std::string why_stable_push_failed(git::PushStatus status) {
     case git::PushStatus::protected_branch: return "it is protected. Let the bot bypass the protection";
     case git::PushStatus::needs_workflows:
       return "the commits change workflow files. Give the App the Workflows permission";
-    default: return "GitHub refused the push. Check that the bot may write to it";
+    default: return "the push was refused. Check that the bot may write to it";
   }
 }
 
