@@ -206,6 +206,30 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Tests"}}}
         "404": {$ref: "#/components/responses/NotFound"}
         default: {$ref: "#/components/responses/Failure"}
+  /api/v1/repos/{owner}/{name}/reports/{sha}:
+    parameters:
+      - $ref: "#/components/parameters/Owner"
+      - $ref: "#/components/parameters/Name"
+      - {name: sha, in: path, required: true, description: The commit's whole id, schema: {type: string}}
+    put:
+      operationId: putReport
+      summary: Send a check's log or JUnit file, of at most 25 MB
+      parameters:
+        - {name: check, in: query, required: true, schema: {type: string, maxLength: 500}}
+        - {name: part, in: query, description: Tells apart the reports of one check, schema: {type: string, maxLength: 500}}
+      requestBody:
+        required: true
+        content: {text/plain: {schema: {type: string}}, application/xml: {schema: {type: string}}}
+      responses:
+        "200":
+          description: What the report says
+          content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {description: It is too large}
+        "415": {description: It is compressed or in a form}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
   /api/v1/repos/{owner}/{name}/queue:
     parameters:
       - $ref: "#/components/parameters/Owner"
@@ -466,7 +490,7 @@ components:
       properties:
         name: {type: string}
         status: {$ref: "#/components/schemas/Outcome"}
-        class: {type: [string, "null"], enum: [new, flaky, broken_trunk, unstable, null]}
+        class: {type: [string, "null"], enum: [new, flaky, broken_trunk, quarantined, unstable, null]}
         failure: {type: [string, "null"]}
         evidence: {type: [string, "null"]}
         url: {type: [string, "null"]}
@@ -523,34 +547,56 @@ components:
         results: {type: array, items: {type: [string, "null"]}, description: An outcome or null for each commit}
     Breakage:
       type: object
-      required: [job, counts, failure, url, first_bad, last_good, suspects, fixed_by]
+      required: [job, counts, failure, failures, url, first_bad, last_good, suspects, suspect_commits, fixed_by]
       properties:
         job: {type: string}
         counts: {type: boolean, description: It makes the branch red now}
         failure: {type: [string, "null"]}
         url: {type: [string, "null"]}
+        failures: {type: array, items: {type: string}}
+        suspect_commits: {type: array, items: {$ref: "#/components/schemas/Commit"}}
         first_bad: {$ref: "#/components/schemas/Commit"}
         last_good: {$ref: "#/components/schemas/Commit"}
         suspects: {type: [integer, "null"], description: Null if the cause may be older}
         fixed_by: {$ref: "#/components/schemas/Commit"}
     Tests:
       type: object
-      required: [since, flaky_total, flaky, not_run_total, not_run]
+      required: [since, flaky_total, flaky, quarantined, not_run_total, not_run]
       properties:
         since: {type: string, format: date-time}
         flaky_total: {type: integer}
         flaky: {type: array, items: {$ref: "#/components/schemas/FlakyTest"}}
+        quarantined: {type: array, items: {$ref: "#/components/schemas/Quarantine"}}
         not_run_total: {type: integer}
         not_run: {type: array, items: {$ref: "#/components/schemas/IdleTest"}}
     FlakyTest:
       type: object
-      required: [test, job, failures, last_failed_at, evidence]
+      required: [test, job, failures, last_failed_at, evidence, quarantined, quarantine_issue]
       properties:
         test: {type: string}
         job: {type: string}
         failures: {type: integer}
         last_failed_at: {type: string, format: date-time}
         evidence: {type: array, items: {$ref: "#/components/schemas/Flake"}}
+        quarantined: {type: boolean}
+        quarantine_issue: {type: [object, "null"], properties: {title: {type: string}, url: {type: string}}}
+    Quarantine:
+      type: object
+      required: [test, issue, since, passing]
+      properties:
+        test: {type: string}
+        issue: {type: [integer, "null"]}
+        since: {type: string, format: date-time}
+        passing: {type: boolean}
+    Report:
+      type: object
+      required: [check, format, failure, failures, complete]
+      properties:
+        check: {type: string}
+        format: {type: string, enum: [log, junit]}
+        failure: {type: [string, "null"]}
+        failures: {type: array, items: {type: string}}
+        complete: {type: boolean, description: False if more may have failed than is named}
     Flake:
       type: object
       required: [failed_on, passed_on]
@@ -563,7 +609,7 @@ components:
       properties:
         test: {type: string}
         workflow: {type: string}
-        why: {type: string, enum: [skipped, vanished]}
+        why: {type: string, enum: [skipped, vanished, stopped]}
         last_listed_at: {type: string, format: date-time}
         last_run_at: {type: [string, "null"], format: date-time}
     Queues:

@@ -48,6 +48,7 @@ struct Service::Parts {
     add_health_routes(routes, backend);
     add_repository_routes(routes, backend);
     add_trunk_routes(routes, backend);
+    add_report_route(routes, backend);
     add_queue_route(routes, backend);
     add_command_routes(routes, backend);
     admin_token.emplace(given_or_generated(configuration.admin_token, data.admin_token(), "admin token"), clock);
@@ -66,8 +67,8 @@ struct Service::Parts {
       if (server) server->stop(grace_for_requests);
       if (client) client->shut_down();
       if (mirrors) mirrors->shut_down();
-      for (WorkerPool* pool :
-           {&pools.intake, &pools.database, &pools.forge, &pools.pages, &pools.visitors, &pools.refreshes}) {
+      for (WorkerPool* pool : {&pools.intake, &pools.database, &pools.forge, &pools.pages, &pools.visitors,
+                               &pools.refreshes, &pools.reports}) {
         pool->stop();
         pool->join();
       }

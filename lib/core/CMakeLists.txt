@@ -1,2 +1,16 @@
+# What is known of each tool, without its samples.
+file(GLOB_RECURSE entries CONFIGURE_DEPENDS diagnosis/tools/*.tool)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${entries})
+set(tools "")
+foreach(entry IN LISTS entries)
+  cmake_path(GET entry STEM name)
+  file(READ ${entry} text)
+  string(FIND "${text}" "\n== " samples)
+  string(SUBSTRING "${text}" 0 ${samples} rules)
+  string(APPEND tools "{\"${name}\", R\"tool(${rules})tool\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT tools.inc CONTENT "@tools@" @ONLY)
+
 mergebot_library(core PUBLIC mergebot::base PRIVATE PkgConfig::re2 PkgConfig::cmark ${CCTZ_LIBRARY})
 target_include_directories(mergebot_core SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
+target_include_directories(mergebot_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -9,6 +9,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "core/diagnosis/identity.hpp"
 #include "core/diagnosis/signatures.hpp"
 
 namespace mergebot::reports {
@@ -72,18 +73,62 @@ class TestCollector final : public pugi::xml_tree_walker {
   std::size_t max_tests_;
 };
 
-/// False if it is another kind of XML.
-bool add_report(const std::string& file, std::string xml, const ReportLimits& limits, NamedResults& results) {
+class FailureCollector final : public pugi::xml_tree_walker {
+ public:
+  bool for_each(pugi::xml_node& node) override {
+    const std::string_view tag = node.name();
+    if (tag == "testsuite" && !node.child("testsuite")) claimed_ += claimed_by(node);
+    if (tag != "failure" && tag != "error") return true;
+    const auto owner = node.parent();
+    const bool is_test = std::string_view(owner.name()) == "testcase" && !stands_for_a_file(owner);
+    const auto name = test_name(owner);
+    ++found_;
+    unnamed_ = unnamed_ || name.empty() || !is_test;
+    identity_.add(name, is_test ? Identity::Kind::test : Identity::Kind::error);
+    if (line_.empty()) {
+      const auto message = split_lines(trim(node.attribute("message").as_string(node.text().get())));
+      line_ = fmt::format("FAILED {}{}{}", name, message.empty() ? "" : " - ", message.empty() ? "" : message.front());
+    }
+    return true;
+  }
+
+  [[nodiscard]] JobFailures failures(pugi::xml_node root) const {
+    JobFailures failures{.line = shorten(one_line(line_), 500),
+                         .incomplete = unnamed_ || std::max(claimed_, claimed_by(root)) > found_};
+    identity_.write_to(failures);
+    failures.only_tests = !failures.incomplete && !failures.tests.empty();
+    return failures;
+  }
+
+ private:
+  static std::int64_t claimed_by(pugi::xml_node suite) {
+    return std::int64_t{suite.attribute("failures").as_uint()} + suite.attribute("errors").as_uint();
+  }
+
+  Identity identity_;
+  std::string line_;
+  std::int64_t claimed_ = 0;
+  std::int64_t found_ = 0;
+  bool unnamed_ = false;  // something failed that is no test, and may have kept tests from running
+};
+
+/// False if it is another kind of XML. The document lives in `xml`.
+bool parse_report(const std::string& file, std::string& xml, const ReportLimits& limits, pugi::xml_document& document) {
   const auto markup = std::ranges::count(xml, '<') + std::ranges::count(xml, '=');
   if (std::cmp_greater(markup, limits.markup)) {
     throw InputError(fmt::format("{} has more than the limit of {} tags and attributes", file, limits.markup));
   }
-  pugi::xml_document document;
   if (const auto parsed = document.load_buffer_inplace(xml.data(), xml.size()); !parsed) {
     throw InputError(fmt::format("{} is not valid XML ({} at byte {})", file, parsed.description(), parsed.offset));
   }
   const std::string_view root = document.document_element().name();
-  if (root != "testsuites" && root != "testsuite") return false;
+  return root == "testsuites" || root == "testsuite";
+}
+
+/// False if it is another kind of XML.
+bool add_report(const std::string& file, std::string xml, const ReportLimits& limits, NamedResults& results) {
+  pugi::xml_document document;
+  if (!parse_report(file, xml, limits, document)) return false;
   TestCollector collector(results, limits.tests);
   if (!document.traverse(collector))
     throw InputError(fmt::format("it lists more than the limit of {} tests", limits.tests));
@@ -104,6 +149,16 @@ NamedResults read_test_reports(std::string_view zip, const ReportLimits& limits)
   });
   if (!found) throw InputError("it holds no JUnit XML file");
   return results;
+}
+
+JobFailures failures_in_junit(std::string xml, const ReportLimits& limits) {
+  pugi::xml_document document;
+  if (!parse_report("the report", xml, limits, document)) {
+    throw InputError("the report is XML, but not JUnit: its root must be <testsuites> or <testsuite>");
+  }
+  FailureCollector collector;
+  document.traverse(collector);
+  return collector.failures(document.document_element());
 }
 
 }  // namespace mergebot::reports

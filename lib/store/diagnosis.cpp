@@ -27,11 +27,6 @@ std::vector<EarlierLanding> earlier_landings(Db& db, RepoId repo, int pull, cons
       });
 }
 
-std::vector<Sha> commits_reverted_since(Db& db, RepoId repo, Instant since) {
-  return db.all("SELECT landed_commit FROM landings WHERE repo = ? AND revert_commit != '' AND reverted_at >= ?",
-                {repo, since}, &Row::text);
-}
-
 std::vector<UnstableMark> unstable_issues(Db& db, RepoId repo) {
   return db.all("SELECT job, number FROM unstable_issues WHERE repo = ? ORDER BY number", {repo}, [](Row& row) {
     return UnstableMark{row.text(), row.number()};

@@ -4,11 +4,13 @@
 
 namespace mergebot::store {
 
-/// A test that reports of the default branch name, but that no job there has run lately.
+/// A test that reports of the default branch name, but that no job there runs.
 struct IdleTest {
+  enum class Why { skipped, vanished, stopped };
+
   std::string name;
-  std::string workflow;   // the file of the workflow that last listed it
-  bool vanished = false;  // no longer in any report; otherwise it is skipped wherever it is listed
+  std::string workflow;  // the file of the workflow that last listed it
+  Why why = Why::skipped;
   Instant last_listed_at;
   std::optional<Instant> last_run_at;
 };
@@ -18,8 +20,10 @@ struct IdleTests {
   std::int64_t total = 0;       // may be more than are listed
 };
 
-/// Up to `most` of the tests that have not run since `since`. A test counts as vanished only if its workflow has
-/// reported in full since then, so a quiet branch lists nothing.
+[[nodiscard]] std::string_view name_of(IdleTest::Why why);
+
+/// Up to `most` of the tests that each of their jobs last skipped or left out, or whose job has not reported since
+/// `since`. On a branch that has been quiet for that long, no job has stopped.
 [[nodiscard]] IdleTests idle_tests(Db& db, RepoId repo, Instant since, int most = 1000);
 
 }  // namespace mergebot::store

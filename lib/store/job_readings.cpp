@@ -3,12 +3,12 @@
 namespace mergebot::store {
 
 std::optional<JobFailures> job_reading(Db& db, RepoId repo, const Sha& head, const Check& check) {
-  if (check.kind != CheckKind::job && check.kind != CheckKind::app) return std::nullopt;
   return db.first(
-      "SELECT line, signatures, incomplete, runner_lost, log_missing FROM job_readings "
+      "SELECT line, signatures, incomplete, runner_lost, log_missing, tests, errors, only_tests FROM job_readings "
       "WHERE repo = ? AND head = ? AND check_run = ? AND finished_at = ? AND settled",
       {repo, head, check.id, check.finished_at}, [](Row& row) {
-        return JobFailures{row.text(), row.strings(), row.flag(), row.flag(), row.flag()};
+        return JobFailures{row.text(), row.strings(), row.flag(),    row.flag(),
+                           row.flag(), row.strings(), row.strings(), row.flag()};
       });
 }
 
@@ -16,9 +16,11 @@ void save_job_reading(Db& db, RepoId repo, const Sha& head, const Check& check, 
                       Instant now) {
   db.run(
       "INSERT OR REPLACE INTO job_readings (repo, head, check_run, finished_at, asked_at, settled, line, signatures, "
-      "incomplete, runner_lost, log_missing) VALUES (?, ?, ?, ?, ?, 1, ?, ?, ?, ?, ?)",
+      "incomplete, runner_lost, log_missing, tests, errors, only_tests) VALUES (?, ?, ?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, "
+      "?)",
       {repo, head, check.id, check.finished_at, now, failures.line, encode(failures.signatures), failures.incomplete,
-       failures.runner_lost, failures.log_missing});
+       failures.runner_lost, failures.log_missing, encode(failures.tests), encode(failures.errors),
+       failures.only_tests});
 }
 
 std::optional<LateLog> late_log(Db& db, RepoId repo, const Sha& head, const Check& check) {

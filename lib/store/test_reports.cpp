@@ -59,7 +59,7 @@ void save_run_artifacts(Db& db, RepoId repo, const WorkflowRun& run, const std::
 
 std::optional<WorkflowRun> uncounted_trunk_run(Db& db, RepoId repo, std::string_view branch, Instant since) {
   return db.first(
-      "SELECT id, path, attempt, outcome, updated_at FROM workflow_runs AS run "
+      "SELECT id, path, event, attempt, outcome, updated_at FROM workflow_runs AS run "
       "WHERE repo = ? AND branch = ? AND updated_at >= ? AND event IN ('push', 'schedule', 'workflow_dispatch') "
       "AND outcome IN ('success', 'failure', 'timed_out', 'cancelled') AND NOT EXISTS (SELECT 1 FROM trunk_test_runs "
       "AS "
@@ -68,17 +68,39 @@ std::optional<WorkflowRun> uncounted_trunk_run(Db& db, RepoId repo, std::string_
       {repo, branch, since}, [](Row& row) {
         return WorkflowRun{.id = row.integer(),
                            .path = row.text(),
+                           .event = row.text(),
                            .attempt = row.number(),
                            .outcome = outcome_named(row.text()).value_or(Outcome::failure),
                            .updated_at = row.time()};
       });
 }
 
-void count_trunk_test(Db& db, const WorkflowRun& run, TestId test, bool ran) {
+TestSource test_source(Db& db, RepoId repo, const WorkflowRun& run, const std::string& name) {
+  db.run("INSERT OR IGNORE INTO test_sources (repo, workflow, name) VALUES (?, ?, ?)", {repo, run.path, name});
+  return db
+      .first("SELECT id, artifacts FROM test_sources WHERE repo = ? AND workflow = ? AND name = ?",
+             {repo, run.path, name},
+             [](Row& row) {
+               return TestSource{row.integer(), row.number()};
+             })
+      .value();
+}
+
+void count_trunk_test(Db& db, const WorkflowRun& run, std::int64_t source, TestId test, bool ran) {
   db.run(
-      "UPDATE tests SET trunk_workflow = iif(?1 >= trunk_listed_at, ?2, trunk_workflow), "
-      "trunk_listed_at = max(trunk_listed_at, ?1), trunk_ran_at = max(trunk_ran_at, iif(?3, ?1, 0)) WHERE id = ?4",
-      {run.updated_at, run.path, ran, test});
+      "INSERT INTO trunk_tests (test, source, listed_at, ran_at) VALUES (?1, ?2, ?3, iif(?4, ?3, 0)) ON CONFLICT "
+      "DO UPDATE SET listed_at = max(listed_at, excluded.listed_at), ran_at = max(ran_at, excluded.ran_at)",
+      {test, source, run.updated_at, ran});
+}
+
+void mark_source_whole(Db& db, const WorkflowRun& run, const TestSource& source) {
+  db.run("UPDATE test_sources SET whole_at = ?1, artifacts = ?2 WHERE id = ?3 AND whole_at <= ?1",
+         {run.updated_at, source.artifacts, source.id});
+}
+
+void mark_reports_unread(Db& db, RepoId repo, const WorkflowRun& run) {
+  db.run("UPDATE test_sources SET unread_at = max(unread_at, ?) WHERE repo = ? AND workflow = ?",
+         {run.updated_at, repo, run.path});
 }
 
 void mark_trunk_run_counted(Db& db, RepoId repo, const WorkflowRun& run, bool whole) {
@@ -86,6 +108,7 @@ void mark_trunk_run_counted(Db& db, RepoId repo, const WorkflowRun& run, bool wh
       "INSERT OR REPLACE INTO trunk_test_runs (repo, run, attempt, workflow, whole, finished_at) VALUES (?, ?, ?, ?, "
       "?, ?)",
       {repo, run.id, run.attempt, run.path, whole, run.updated_at});
+  if (whole) mark_source_whole(db, run, test_source(db, repo, run, ""));
 }
 
 void prune_test_reports(Db& db, RepoId repo, Instant reports_before, Instant names_before) {
@@ -93,6 +116,10 @@ void prune_test_reports(Db& db, RepoId repo, Instant reports_before, Instant nam
   db.run("DELETE FROM run_artifacts WHERE repo = ? AND read_at < ?", {repo, reports_before});
   db.run("DELETE FROM trunk_test_runs WHERE repo = ? AND finished_at < ?", {repo, names_before});
   db.run("DELETE FROM tests WHERE repo = ? AND used_at < ?", {repo, names_before});
+  db.run(
+      "DELETE FROM test_sources WHERE repo = ? AND whole_at < ? "
+      "AND NOT EXISTS (SELECT 1 FROM trunk_tests WHERE source = test_sources.id)",
+      {repo, names_before});
 }
 
 }  // namespace mergebot::store

@@ -25,8 +25,8 @@ TrunkCommit read_trunk_commit(Row& row) {
 /// `rest` may speak of the result `r`, its job `j` and its commit `c`.
 std::string select_trunk_results(std::string_view rest) {
   return "SELECT c.sha, r.position, j.name, r.kind, r.outcome, r.app, r.workflow_path, r.id, r.run, r.url, "
-         "r.finished_at, r.latest, r.decisive, r.log_read, r.line, r.signatures, r.incomplete, r.runner_lost FROM "
-         "trunk_results r "
+         "r.finished_at, r.latest, r.decisive, r.log_read, r.line, r.signatures, r.incomplete, r.runner_lost, "
+         "r.tests, r.errors, r.only_tests FROM trunk_results r "
          "CROSS JOIN trunk_jobs j ON j.id = r.job "
          "CROSS JOIN trunk_commits c ON c.repo = r.repo AND c.position = r.position " +
          std::string(rest);
@@ -47,8 +47,13 @@ TrunkResult read_trunk_result(Row& row) {
                      .latest = row.flag()};
   result.decisive = row.flag();
   if (row.flag()) {
-    result.failures = JobFailures{
-        .line = row.text(), .signatures = row.strings(), .incomplete = row.flag(), .runner_lost = row.flag()};
+    result.failures = JobFailures{.line = row.text(),
+                                  .signatures = row.strings(),
+                                  .incomplete = row.flag(),
+                                  .runner_lost = row.flag(),
+                                  .tests = row.strings(),
+                                  .errors = row.strings(),
+                                  .only_tests = row.flag()};
   }
   return result;
 }
@@ -132,6 +137,20 @@ std::optional<TrunkResult> decisive_result(Db& db, RepoId repo, std::int64_t pos
                   {repo, position, job}, read_trunk_result);
 }
 
+JobHistory decisive_results(Db& db, std::int64_t job, std::int64_t first, std::int64_t last, int most) {
+  auto results =
+      db.all(select_trunk_results(
+                 "WHERE r.job = ? AND r.position BETWEEN ? AND ? AND r.decisive ORDER BY r.position DESC LIMIT ?"),
+             {job, first, last, most}, read_trunk_result);
+  std::ranges::reverse(results);
+  return results;
+}
+
+std::vector<TrunkCommit> trunk_commits_between(Db& db, RepoId repo, std::int64_t first, std::int64_t last) {
+  return db.all(select_trunk_commits("WHERE repo = ? AND position BETWEEN ? AND ? ORDER BY position"),
+                {repo, first, last}, read_trunk_commit);
+}
+
 void add_trunk_commit(Db& db, RepoId repo, const TrunkCommit& commit) {
   db.run(
       "INSERT INTO trunk_commits (repo, position, sha, title, seen_at, pull, is_revert, news_at) "
@@ -191,11 +210,29 @@ bool replace_green_workflows(Db& db, RepoId repo, std::int64_t position, const S
 
 void set_trunk_failures(Db& db, RepoId repo, const Sha& sha, const Check& check, const JobFailures& failures) {
   db.run(
-      "UPDATE trunk_results SET log_read = 1, line = ?3, signatures = ?4, incomplete = ?5, runner_lost = ?6 "
+      "UPDATE trunk_results SET log_read = 1, line = ?3, signatures = ?4, incomplete = ?5, runner_lost = ?6, "
+      "tests = ?10, errors = ?11, only_tests = ?12 "
       "WHERE repo = ?1 AND position = (SELECT position FROM trunk_commits WHERE repo = ?1 AND sha = ?2) "
       "AND job = (SELECT id FROM trunk_jobs WHERE repo = ?1 AND name = ?7) AND id = ?8 AND finished_at = ?9",
       {repo, sha, failures.line, encode(failures.signatures), failures.incomplete, failures.runner_lost, check.name,
-       check.id, check.finished_at});
+       check.id, check.finished_at, encode(failures.tests), encode(failures.errors), failures.only_tests});
+}
+
+void unread_trunk_log(Db& db, RepoId repo, std::int64_t position, const std::string& job) {
+  db.run(
+      "UPDATE trunk_results SET log_read = 0 WHERE repo = ?1 AND position = ?2 AND latest "
+      "AND job = (SELECT id FROM trunk_jobs WHERE repo = ?1 AND name = ?3)",
+      {repo, position, job});
+}
+
+TrunkReverts trunk_reverts(Db& db, RepoId repo) {
+  const auto positions = [&](std::string_view sql) {
+    const auto found = db.all(sql, {repo}, &Row::integer);
+    return std::set(found.begin(), found.end());
+  };
+  return {positions("SELECT position FROM landings l JOIN trunk_commits c ON c.repo = l.repo AND sha = landed_commit "
+                    "WHERE l.repo = ? AND revert_commit != ''"),
+          positions("SELECT position FROM trunk_commits WHERE repo = ? AND is_revert")};
 }
 
 std::vector<Sha> take_commits_to_look_at(Db& db, RepoId repo, const LookQuery& query, Instant now) {

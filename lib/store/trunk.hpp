@@ -22,6 +22,11 @@ namespace mergebot::store {
 /// Every attempt on one commit, each job's in order.
 [[nodiscard]] std::vector<TrunkResult> trunk_results(Db& db, RepoId repo, std::int64_t position);
 [[nodiscard]] std::optional<TrunkResult> decisive_result(Db& db, RepoId repo, std::int64_t position, std::int64_t job);
+/// The newest `most` from one position to another, the oldest first.
+[[nodiscard]] JobHistory decisive_results(Db& db, std::int64_t job, std::int64_t first, std::int64_t last, int most);
+[[nodiscard]] std::vector<TrunkCommit> trunk_commits_between(Db& db, RepoId repo, std::int64_t first,
+                                                             std::int64_t last);
+[[nodiscard]] TrunkReverts trunk_reverts(Db& db, RepoId repo);
 
 void add_trunk_commit(Db& db, RepoId repo, const TrunkCommit& commit);
 /// With their results. True if there were any.
@@ -36,6 +41,8 @@ std::vector<TrunkResult> replace_trunk_results(Db& db, RepoId repo, std::int64_t
 /// `paths` is sorted. True if it was news.
 bool replace_green_workflows(Db& db, RepoId repo, std::int64_t position, const Strings& paths);
 void set_trunk_failures(Db& db, RepoId repo, const Sha& sha, const Check& check, const JobFailures& failures);
+/// Of the job's attempt that counts.
+void unread_trunk_log(Db& db, RepoId repo, std::int64_t position, const std::string& job);
 
 struct LookQuery {
   int among_newest = 0;

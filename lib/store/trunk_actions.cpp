@@ -70,4 +70,9 @@ void forget_own_rerun(Db& db, RepoId repo, std::int64_t run) {
   db.run("DELETE FROM trunk_reruns WHERE repo = ? AND run = ?", {repo, run});
 }
 
+bool note_trunk_is_red(Db& db, RepoId repo, bool red) {
+  return db.run(red ? "INSERT OR IGNORE INTO red_trunks (repo) VALUES (?)" : "DELETE FROM red_trunks WHERE repo = ?",
+                {repo}) > 0;
+}
+
 }  // namespace mergebot::store

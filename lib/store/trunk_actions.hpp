@@ -40,4 +40,7 @@ enum class Measure { suggestion, revert };
 void save_own_rerun(Db& db, RepoId repo, const OwnRerun& rerun, Instant now);
 void forget_own_rerun(Db& db, RepoId repo, std::int64_t run);
 
+/// True if the branch was last said to be otherwise.
+[[nodiscard]] bool note_trunk_is_red(Db& db, RepoId repo, bool red);
+
 }  // namespace mergebot::store

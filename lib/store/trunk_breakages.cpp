@@ -1,13 +1,19 @@
 #include "store/trunk_breakages.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
+#include <utility>
 
 #include "core/diagnosis/shards.hpp"
+#include "core/trunk/failure_spans.hpp"
 #include "store/trunk.hpp"
 
 namespace mergebot::store {
 namespace {
+
+constexpr int most_red_results_read = 200;
+constexpr std::int64_t most_suspects_read = 200;
 
 using Position = std::optional<std::int64_t>;
 
@@ -48,45 +54,64 @@ Position gone_at(Db& db, RepoId repo, std::int64_t job, const std::string& workf
       {repo, workflow_path, job}, &Row::integer);
 }
 
-std::optional<Breakage> breakage_of(Db& db, RepoId repo, std::int64_t job) {
+std::vector<Breakage> breakages_of(Db& db, RepoId repo, std::int64_t job) {
   const auto newest = newest_red(db, job);
-  if (!newest) return std::nullopt;
+  if (!newest) return {};
   const auto good = green_before(db, job, *newest);
   const auto first = red_after(db, job, good.value_or(-1)).value();
-  Breakage breakage{.first = decisive_result(db, repo, first, job).value(),
-                    .newest = decisive_result(db, repo, *newest, job).value(),
-                    .first_bad = trunk_commit_at(db, repo, first).value()};
-  if (good) breakage.last_good = trunk_commit_at(db, repo, *good);
+  auto red = decisive_results(db, job, first + 1, *newest, most_red_results_read);
+  red.insert(red.begin(), decisive_result(db, repo, first, job).value());
   auto fixed = green_after(db, job, *newest);
-  if (!fixed) fixed = gone_at(db, repo, job, breakage.newest.check.workflow_path);
-  if (fixed) breakage.fixed_by = trunk_commit_at(db, repo, *fixed);
-  return breakage;
+  if (!fixed) fixed = gone_at(db, repo, job, red.back().check.workflow_path);
+
+  const auto commit_at = [&](Position position) {
+    return position ? trunk_commit_at(db, repo, *position) : std::nullopt;
+  };
+  const auto spans = failure_spans(red);
+  std::vector<Breakage> found;
+  found.reserve(spans.size());
+  for (const auto& span : spans) {
+    found.push_back({.first = red[span.first],
+                     .newest = red[span.newest],
+                     .first_bad = commit_at(red[span.first].position).value(),
+                     .last_good = commit_at(span.last_without ? red[*span.last_without].position : good),
+                     .fixed_by = commit_at(span.fixed ? red[*span.fixed].position : fixed),
+                     .failures = span.failures});
+  }
+  return found;
 }
 
 /// Tests move between shards, so a failure can be older than its own shard's history shows.
-bool other_shard_was_red(Db& db, RepoId repo, const Breakage& breakage, const std::vector<std::int64_t>& shards) {
-  return shards.size() > 1 && std::ranges::any_of(shards, [&](std::int64_t shard) {
-           const auto result = decisive_result(db, repo, breakage.last_good->position, shard);
-           return result && is_red(result->check.outcome);
-         });
+bool may_be_from_another_shard(Db& db, RepoId repo, const Breakage& breakage, const std::vector<TrunkJob>& shards) {
+  return std::ranges::any_of(shards, [&](const TrunkJob& shard) {
+    if (shard.name == breakage.job()) return false;
+    const auto result = decisive_result(db, repo, breakage.last_good->position, shard.id);
+    const auto lacks = [&](const std::string& failure) { return ran_tests_without(*result, failure); };
+    return result && is_red(result->check.outcome) &&
+           (breakage.failures.empty() || !std::ranges::all_of(breakage.failures, lacks));
+  });
 }
 
 }  // namespace
 
 std::vector<Breakage> breakages(Db& db, RepoId repo) {
-  const auto jobs = trunk_jobs(db, repo);
-  std::map<std::string, std::vector<std::int64_t>> shards;
-  for (const auto& job : jobs) shards[without_shard(job.name)].push_back(job.id);
-  std::vector<Breakage> found;
-  for (const auto& job : jobs) {
-    auto breakage = breakage_of(db, repo, job.id);
-    if (!breakage) continue;
-    if (breakage->last_good && other_shard_was_red(db, repo, *breakage, shards[without_shard(job.name)])) {
-      breakage->last_good.reset();
+  std::map<std::string, std::vector<TrunkJob>> families;
+  for (const auto& job : trunk_jobs(db, repo)) families[without_shard(job.name)].push_back(job);
+  std::vector<Breakage> all;
+  for (const auto& [family, shards] : families) {
+    std::vector<Breakage> found;
+    for (const auto& shard : shards) std::ranges::move(breakages_of(db, repo, shard.id), std::back_inserter(found));
+    join_across_shards(found);
+    for (auto& breakage : found) {
+      if (breakage.last_good && may_be_from_another_shard(db, repo, breakage, shards)) breakage.last_good.reset();
+      const auto last = breakage.first_bad.position;
+      breakage.suspect_commits =
+          trunk_commits_between(db, repo, last - std::min(breakage.suspects(), most_suspects_read) + 1, last);
+      all.push_back(std::move(breakage));
     }
-    found.push_back(std::move(*breakage));
   }
-  return found;
+  std::ranges::stable_sort(all, {}, &Breakage::job);
+  return all;
 }
 
 bool bears_on_breakage(Db& db, RepoId repo, const std::string& job, std::int64_t position) {

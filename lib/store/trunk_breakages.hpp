@@ -8,7 +8,7 @@
 /// What the default branch's history shows, job by job.
 namespace mergebot::store {
 
-/// The most recent breakage of each job that has had one, by name. It takes a few seeks a job.
+/// The breakages in each job's most recent red stretch, by the job's name and then the oldest first.
 [[nodiscard]] std::vector<Breakage> breakages(Db& db, RepoId repo);
 
 /// Whether a result on this commit can change the job's most recent breakage.

@@ -19,6 +19,14 @@ struct AuditOptions {
   bool all = false;
 };
 
+struct ReportOptions {
+  std::string sha;
+  std::string check;
+  std::string part;
+  std::string url;
+  Strings files;
+};
+
 /// The command line; each command reads the fields that it has options for.
 struct Arguments {
   config::Environment environment;
@@ -31,6 +39,7 @@ struct Arguments {
   std::optional<int> expected_version;
   std::string author;
   AuditOptions audit;
+  ReportOptions report;
   std::string token_name;
   std::string token_scope;
   std::optional<std::string> token_repository;
@@ -50,6 +59,7 @@ void print_warning(std::string_view text);
 void serve(const Arguments& arguments);
 void run_doctor(const Arguments& arguments);
 void back_up(const Arguments& arguments);
+void send_reports(const Arguments& arguments);
 
 void show_document(const Arguments& arguments);
 void set_document(const Arguments& arguments);

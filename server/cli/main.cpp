@@ -39,6 +39,7 @@ class CommandLine {
     add_document_commands(store::DocumentKind::settings, "Read and edit a repository's settings");
     add_audit();
     add_token_commands();
+    add_report();
     CLI::App& backup = add(app_, "backup", "Copy the database, also while the bot runs", back_up);
     backup.add_option("file", arguments_.file, "The file to write")->required();
     add_location(backup);
@@ -137,6 +138,19 @@ class CommandLine {
     command.add_flag("--json", arguments_.json, "Print what the admin API would answer; with --all, JSON lines")
         ->excludes(format);
     add_location(command);
+  }
+
+  void add_report() {
+    ReportOptions& options = arguments_.report;
+    CLI::App& command = add(app_, "report", "Send a CI job's log or JUnit files to a running bot", send_reports);
+    command.add_option("repository", arguments_.repository, "OWNER/NAME")->required();
+    command.add_option("sha", options.sha, "The whole id of the commit that has the check")->required();
+    command.add_option("files", options.files, "Logs, and JUnit files ending in .xml; - reads standard input")
+        ->required();
+    command.add_option("--check", options.check, "The name of the commit status or check")->required();
+    command.add_option("--part", options.part, "Tells apart the jobs that share one check");
+    command.add_option("--url", options.url, "The bot's address; MERGEBOT_PUBLIC_URL by default");
+    command.footer("The token comes from MERGEBOT_TOKEN or MERGEBOT_TOKEN_FILE, and needs the scope `report`.");
   }
 
   void add_token_commands() {

@@ -15,6 +15,7 @@ namespace mergebot::server {
 struct Pools {
   WorkerPool intake{1};     // large deliveries
   WorkerPool database{2};   // SQLite alone
+  WorkerPool reports{1};    // logs that a CI sends
   WorkerPool forge{2};      // may wait for GitHub or git
   WorkerPool pages{2};      // web pages, which anybody may ask for: SQLite alone
   WorkerPool visitors{4};   // pages that may ask GitHub about whoever has signed in
@@ -33,6 +34,7 @@ void add_webhook_route(Routes& routes, const Backend& backend, WebhookParser par
 void add_health_routes(Routes& routes, const Backend& backend);
 void add_repository_routes(Routes& routes, const Backend& backend);
 void add_trunk_routes(Routes& routes, const Backend& backend);
+void add_report_route(Routes& routes, const Backend& backend);
 void add_queue_route(Routes& routes, const Backend& backend);
 void add_command_routes(Routes& routes, const Backend& backend);
 

@@ -40,6 +40,13 @@ int commits_asked_for(const Call& call) {
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 Json number_or_null(std::int64_t number) { return number == 0 ? Json() : Json(number); }
 
+template <typename Items, typename Describe>
+Json describe_each(const Items& items, Describe describe) {
+  Json list = Json::array();
+  for (const auto& item : items) list.push_back(describe(item));
+  return list;
+}
+
 Json describe_trunk_commit(const std::optional<TrunkCommit>& commit) {
   if (!commit) return {};
   return {{"sha", commit->sha},
@@ -59,24 +66,19 @@ Json describe_breakage(const engine::BreakageView& view) {
   const auto& breakage = view.breakage;
   return {{"job", breakage.job()},
           {"counts", view.counts},
-          {"failure", text_or_null(breakage.first.failures.value_or(JobFailures{}).line)},
+          {"failure", text_or_null(breakage.line())},
+          {"failures", breakage.failures},
           {"url", text_or_null(breakage.first.check.url)},
           {"first_bad", describe_trunk_commit(breakage.first_bad)},
           {"last_good", describe_trunk_commit(breakage.last_good)},
           {"suspects", number_or_null(breakage.suspects())},
+          {"suspect_commits", describe_each(breakage.suspect_commits, describe_trunk_commit)},
           {"fixed_by", describe_trunk_commit(breakage.fixed_by)}};
 }
 
 Json describe_stable_branch(const std::optional<store::StableBranch>& stable) {
   if (!stable) return {};
   return {{"name", stable->name}, {"sha", text_or_null(stable->commit)}, {"refusal", text_or_null(stable->refusal)}};
-}
-
-template <typename Items, typename Describe>
-Json describe_each(const Items& items, Describe describe) {
-  Json list = Json::array();
-  for (const auto& item : items) list.push_back(describe(item));
-  return list;
 }
 
 http::Response get_trunk(const Backend& backend, const Call& call) {
@@ -92,7 +94,10 @@ http::Response get_trunk(const Backend& backend, const Call& call) {
                         {"jobs", describe_each(view.rows, describe_trunk_row)}});
 }
 
-Json describe_flaky_test(const FlakyTest& test) {
+Json describe_flaky_test(const engine::TestsView& view, const std::string& home, const FlakyTest& test) {
+  const bool quarantined = view.is_quarantined(test);
+  const auto title = disabling_title(test.signature);
+  const Json offer{{"title", title}, {"url", home + "/issues/new?title=" + http::percent_encode(title)}};
   const auto describe_flake = [](const Flake& flake) {
     return Json{{"failed_on", flake.failed_on}, {"passed_on", flake.passed_on}};
   };
@@ -100,23 +105,35 @@ Json describe_flaky_test(const FlakyTest& test) {
           {"job", test.job},
           {"failures", test.failures},
           {"last_failed_at", format_time(test.last_failed_at)},
-          {"evidence", describe_each(test.evidence, describe_flake)}};
+          {"evidence", describe_each(test.evidence, describe_flake)},
+          {"quarantined", quarantined},
+          {"quarantine_issue", test.is_test && !quarantined ? offer : Json()}};
 }
 
 Json describe_idle_test(const store::IdleTest& test) {
   return {{"test", test.name},
           {"workflow", test.workflow},
-          {"why", test.vanished ? "vanished" : "skipped"},
+          {"why", name_of(test.why)},
           {"last_listed_at", format_time(test.last_listed_at)},
           {"last_run_at", test.last_run_at ? Json(format_time(*test.last_run_at)) : Json()}};
+}
+
+Json describe_quarantine(const store::Quarantine& quarantine) {
+  return {{"test", quarantine.mark.test},
+          {"issue", number_or_null(quarantine.mark.issue)},
+          {"since", format_time(quarantine.since)},
+          {"passing", quarantine.said_to_pass}};
 }
 
 http::Response get_tests(const Backend& backend, const Call& call) {
   const auto repository = viewed_repository(call);
   const auto view = known_view(engine::view_tests(backend.store, repository, backend.clock.now()), repository);
+  const auto home = backend.engine.site().url + "/" + repository;
+  const auto describe_flaky = [&](const FlakyTest& test) { return describe_flaky_test(view, home, test); };
   return json_response({{"since", format_time(view.since)},
                         {"flaky_total", view.flaky_total},
-                        {"flaky", describe_each(view.flaky, describe_flaky_test)},
+                        {"flaky", describe_each(view.flaky, describe_flaky)},
+                        {"quarantined", describe_each(view.quarantined, describe_quarantine)},
                         {"not_run_total", view.idle.total},
                         {"not_run", describe_each(view.idle.tests, describe_idle_test)}});
 }

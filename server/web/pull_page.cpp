@@ -71,7 +71,7 @@ Headline headline_of(const PullPageView& view, const std::string& handle) {
   return {"Waiting", "wait", "Nothing blocks it so far. " + next};
 }
 
-enum class CheckGroup { new_failure, undiagnosed, pending, broken_trunk, flaky, unstable, passed };
+enum class CheckGroup { new_failure, undiagnosed, pending, broken_trunk, flaky, quarantined, unstable, passed };
 
 CheckGroup group_of(const Check& check) {
   if (passed(check)) return CheckGroup::passed;
@@ -79,6 +79,7 @@ CheckGroup group_of(const Check& check) {
   if (!failed(check)) return CheckGroup::pending;
   if (check.failure_class == FailureClass::undiagnosed) return CheckGroup::undiagnosed;
   if (check.failure_class == FailureClass::broken_trunk) return CheckGroup::broken_trunk;
+  if (check.failure_class == FailureClass::quarantined) return CheckGroup::quarantined;
   return check.failure_class == FailureClass::flaky ? CheckGroup::flaky : CheckGroup::new_failure;
 }
 
@@ -103,6 +104,7 @@ List describe_check_groups(const std::vector<Check>& checks) {
                                        Heading{"Pending", "wait", ""},
                                        Heading{"Broken trunk", "info", "They fail the same way without this PR."},
                                        Heading{"Flaky", "info", "These failures come and go."},
+                                       Heading{"Quarantined", "info", "Only quarantined tests failed."},
                                        Heading{"Unstable", "info", "Marked as not to be relied on."},
                                        Heading{"Passed", "good", ""}};
   std::array<List, headings.size()> members;

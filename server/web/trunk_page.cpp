@@ -91,7 +91,7 @@ List describe_breakages(const RepoVisit& at, std::vector<engine::BreakageView> a
   all.resize(std::min(all.size(), most_trunk_list_items));
   return list_of(all, [&](const engine::BreakageView& each) {
     const Breakage& breakage = each.breakage;
-    const auto& failures = breakage.first.failures;
+    const auto suspect = [&](const TrunkCommit& commit) { return describe_trunk_commit(at, commit); };
     return Object{{"job", breakage.job()},
                   {"state", breakage.fixed_by ? badge("Fixed", "good")
                             : each.counts     ? badge("Red", "bad")
@@ -101,7 +101,9 @@ List describe_breakages(const RepoVisit& at, std::vector<engine::BreakageView> a
                   {"culprit", breakage.has_culprit()},
                   {"suspects", breakage.suspects() > 1 ? Value(breakage.suspects()) : Value(false)},
                   {"fixed_by", breakage.fixed_by ? Value(describe_trunk_commit(at, *breakage.fixed_by)) : Value(false)},
-                  {"failure", failures ? shorten(failures->line, 500) : ""}};
+                  {"suspect_list",
+                   breakage.suspects() > 1 && !breakage.fixed_by ? list_of(breakage.suspect_commits, suspect) : List{}},
+                  {"failure", shorten(breakage.line(), 500)}};
   });
 }
 
@@ -131,14 +133,20 @@ std::shared_ptr<const RecentTests> recent_tests(const RepoVisit& at) {
 Object describe_tests(const RepoVisit& at, const RecentTests& recent) {
   const engine::TestsView& tests = recent.view;
   const auto flaky = [&](const FlakyTest& test) {
+    const bool quarantined = tests.is_quarantined(test);
+    const auto offer = at.on_forge("/issues/new?title=" + http::percent_encode(disabling_title(test.signature)));
     return Object{{"name", test.signature},
+                  {"quarantined", quarantined},
+                  {"offer", test.is_test && !quarantined ? offer : ""},
                   {"job", test.job},
                   {"failures", counted(test.failures, "failure")},
                   {"when", relative_time(test.last_failed_at, at.now)}};
   };
   const auto idle = [&](const store::IdleTest& test) {
     return Object{{"name", test.name},
-                  {"vanished", test.vanished},
+                  {"why", test.why == store::IdleTest::Why::skipped    ? "Always skipped"
+                          : test.why == store::IdleTest::Why::vanished ? "No longer reported"
+                                                                       : "Its job has stopped reporting"},
                   {"when", test.last_run_at ? relative_time(*test.last_run_at, at.now) : Html{}}};
   };
   const auto tally = [](std::size_t listed, std::size_t total) {

@@ -169,7 +169,7 @@ TEST_CASE("a job that fails in two ways gets its class from the evidence") {
          pr.base({"a", "b"});
          pr.facts.held_own_change = {"base"};
        }},
-      {"incomplete", new_failure, "more failures",
+      {"incomplete", new_failure, "does not name all",
        [](Patient& pr) {
          pr.base({"a", "b"});
          pr.reading().failures.incomplete = true;
@@ -237,12 +237,12 @@ TEST_CASE("a job that fails in two ways gets its class from the evidence") {
          lose_runner(pr, 2);
          pr.facts.reruns = {{7, 1, {"pull / build"}}};
        }},
-      {"re-run refused", new_failure, "did not",
+      {"re-run refused", new_failure, "could not be run again",
        [](Patient& pr) {
          lose_runner(pr);
          pr.facts.reruns = {{7, 1, {first_shard}, Rerun::State::refused}};
        }},
-      {"re-run never came", new_failure, "did not",
+      {"re-run never came", new_failure, "could not be run again",
        [](Patient& pr) {
          lose_runner(pr);
          pr.facts.reruns = {{7, 1, {first_shard}, Rerun::State::started}};

@@ -74,15 +74,15 @@ TEST_CASE("the CI comment fits GitHub's limit and keeps every section, whatever 
   Settings settings;
   CiOverview overview{.verdict = {.blockers = {{BlockerKind::draft, std::string(6900, 'd')}}},
                       .lost_signal = std::string(15360, 's')};
-  for (int i = 0; i < 400; ++i) {
+  for (int i = 0; i < 480; ++i) {
     settings.ci.links[std::to_string(i)] = "https://example.com/" + std::string(100, 'u');
     overview.checks.push_back(
-        failure_of_class(static_cast<FailureClass>(i % 5), std::string(500, 'n'), std::string(5000, '`')));
+        failure_of_class(static_cast<FailureClass>(i % 6), std::string(500, 'n'), std::string(5000, '`')));
   }
   const auto text = ci_comment(overview, settings, "bot");
   CHECK(text.size() <= 65536);
-  for (const auto* heading :
-       {"NEW FAILURE (80)", "FLAKY (80)", "BROKEN TRUNK (80)", "UNSTABLE (80)", "NO SIGNAL", " more\n"}) {
+  for (const auto* heading : {"NEW FAILURE (80)", "FLAKY (80)", "BROKEN TRUNK (80)", "QUARANTINED (80)",
+                              "UNSTABLE (80)", "NO SIGNAL", " more\n"}) {
     CHECK(contains(text, heading));
   }
 }
@@ -101,10 +101,10 @@ TEST_CASE("retry accounts for every failed check") {
                         .check_runs = {job(1, "test", Outcome::failure), job(1, "build", Outcome::success),
                                        job(2, "gpu", Outcome::failure)},
                         .statuses = {{.context = "DCO", .outcome = Outcome::failure}}};
-  CHECK_THAT(retry_reply(plan_retry(report, "bot"), "abc"),
+  CHECK_THAT(retry_reply(plan_retry(report, "bot"), "abc", "GitHub"),
              Contains("Running again on abc: `pull / test`.") && Contains("sooner: `slow / gpu`.") &&
                  Contains("come from: `DCO`.") && Contains("push: `typo`."));
-  CHECK_THAT(retry_reply(plan_retry({}, "bot"), "abc"), Contains("nothing to retry"));
+  CHECK_THAT(retry_reply(plan_retry({}, "bot"), "abc", "GitHub"), Contains("nothing to retry"));
 }
 
 }  // namespace

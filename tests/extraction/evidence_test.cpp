@@ -8,24 +8,6 @@
 #include "extraction/extract.hpp"
 
 namespace mergebot {
-namespace {
-
-const std::string known_failure = "FAILED t.py::test_old - AssertionError: wrong total\n";
-const std::string exit_one = "##[error]Process completed with exit code 1.\n";
-
-std::string step(const std::string& script, const std::string& output) {
-  return "##[group]Run " + script + "\n\x1b[36;1m" + script + "\x1b[0m\nshell: /usr/bin/bash -e {0}\n##[endgroup]\n" +
-         output;
-}
-
-/// Whether a job that printed `here` could be excused by one that printed `there`.
-bool excusable(const std::string& here, const std::string& there) {
-  const auto ours = extract(here);
-  return !ours.incomplete && !ours.signatures.empty() &&
-         std::ranges::includes(extract(there).signatures, ours.signatures);
-}
-
-}  // namespace
 
 TEST_CASE("a new failure does not hide behind a known one") {
   REQUIRE(excusable(known_failure + exit_one, known_failure + exit_one));
@@ -62,8 +44,11 @@ TEST_CASE("failures that look alike stay apart") {
 TEST_CASE("one failure has the same signatures in any run, shard or runner") {
   const std::vector<std::pair<std::string, std::string>> pairs{
       {"FAILED [3.10s] t.py::test_a - assert 3 == 4", "[gw1] [ 5%] FAILED t.py::test_a"},
-      {"3/9 Test #3: sums ....***Failed 0.10 sec", "12/40 Test #77: sums .........***Failed   12.00 sec"},
+      {"3/9 Test #3: A.sums ....***Failed 0.10 sec", "12/40 Test #77: A.sums .........***Failed   12.00 sec"},
       {"/home/runner/work/s/s/a.cpp:3:1: error: no", "/opt/runner-7/_work/s/s/a.cpp:19:5: error: no"},
+      {"/var/lib/jenkins/workspace/s_PR-7@2/a.cpp:3:1: error: no",
+       "/var/lib/jenkins/workspace/s_main/a.cpp:3:1: error: no"},
+      {"/var/lib/buildkite-agent/builds/host-1/acme/s/a.cpp:3:1: error: no", "a.cpp:3:1: error: no"},
       {"/__w/s/s/a.cpp:3:1: error: no", "a.cpp:3:1: error: no"},
       {"TypeError: <Cart at 0x7f3a2c001d90> is odd", "TypeError: <Cart at 0x55d0c8a4> is odd"},
       {"OSError: no /tmp/pytest-of-ci/pytest-3/out.db", "OSError: no /tmp/pytest-of-root/pytest-41/out.db"},
@@ -132,11 +117,11 @@ TEST_CASE("steps are told apart") {
   SECTION("an exception in a step that passed is no evidence") {
     const auto log = step("probe", "OSError: no GPU\n") + step("make", exit_one) + step("clean", "KeyError: 'x'\n");
     CHECK(extract(log).signatures.empty());
-    CHECK(extract(log).line == "Process completed with exit code 1.");
+    CHECK(extract(log).line == "make: Process completed with exit code 1.");
   }
-  SECTION("a failing test counts even if a later step reports it") {
+  SECTION("a failing test is shown if a later step reports it, and excuses nothing") {
     const auto found = extract(step("pytest || true", known_failure) + step("report", "##[error]1 test failed\n"));
-    CHECK(includes(found.signatures, "t.py::test_old"));
+    CHECK(found.signatures.empty());
     CHECK(found.line + "\n" == known_failure);
   }
   SECTION("a step that fails without a reason does not hide behind another") {

@@ -113,6 +113,46 @@ TEST_CASE("tests that the default branch has not run within the window are liste
   CHECK_THAT(listed(), mentions("test_new") && !mentions("test_gone"));
 }
 
+TEST_CASE("a test is listed as soon as its job runs without it, and when its workflow has stopped") {
+  Scenario s(with_test_reports);
+  const auto nightly =
+      s.repo.start_run({.head = s.repo.tip("main"), .name = "nightly", .jobs = {{"test", Outcome::pending}}});
+  s.repo.add_artifact(nightly, "junit-all", junit_of({"test_slow", "test_moved"}));
+  s.finish_ci(nightly);
+  report_tests(s, s.repo.tip("main"), {junit_of({"test_kept", "test_gone", "test_moved", "test_off"})});
+  report_tests(s, s.repo.commit("main", {{"a", "1"}}), {junit_of({"test_kept", "test_off?"})});
+  CHECK(s.read("/tests", "/not_run_total") == "2");
+  CHECK_THAT(s.read("/tests", "/not_run/0"), mentions("test_gone", "vanished"));
+  CHECK_THAT(s.read("/tests", "/not_run/1"), mentions("test_off", "skipped"));
+
+  s.wait(6min);
+  CHECK(s.read("/tests", "/not_run_total") == "2");  // the branch is quiet
+  report_tests(s, s.repo.commit("main", {{"a", "2"}}), {junit_of({"test_kept", "test_off"})});
+  CHECK(s.read("/tests", "/not_run_total") == "3");
+  CHECK_THAT(s.read("/tests", "/not_run/2"), mentions("test_slow", "stopped", "nightly"));
+}
+
+TEST_CASE("a job that never runs on PRs is no lost signal, unless the PR is what stops it") {
+  const std::string path = ".github/workflows/pull.yml";
+  const auto workflow = [](const std::string& gpu) {
+    return "name: pull\non: [push, pull_request]\njobs:\n  test: {}\n  gpu: {" + gpu +
+           "}\n  deploy: {if: github.event_name == 'push'}\n";
+  };
+  Scenario s({.settings = with_test_reports.settings, .files = {{path, workflow("")}}});
+  const auto base =
+      s.repo.start_run({.head = s.repo.tip("main"), .jobs = {{"test", Outcome::pending}, {"gpu"}, {"deploy"}}});
+  s.repo.add_artifact(base, "junit-deploy", junit_of({"test_smoke"}));
+  s.finish_ci(base);
+
+  const int innocent = s.open_pull();
+  s.run_ci(innocent, {{"test"}, {"gpu"}, {"deploy", Outcome::skipped}});
+  const int guilty = s.open_pull({.files = {{path, workflow("if: github.event_name == 'push'")}}});
+  s.run_ci(guilty, {{"test"}, {"gpu", Outcome::skipped}, {"deploy", Outcome::skipped}});
+  s.wait(5s);
+  CHECK(s.ci_comment(innocent).empty());
+  CHECK_THAT(s.ci_comment(guilty), mentions("NO SIGNAL", "pull / gpu") && !mentions("pull / deploy"));
+}
+
 TEST_CASE("no artifact is asked for unless the settings name some") {
   Scenario s;
   report_tests(s, s.repo.tip("main"), {junit_of({"test_one"})});

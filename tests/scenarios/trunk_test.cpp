@@ -168,7 +168,7 @@ TEST_CASE("untested commits make a range, and nobody is blamed until it narrows"
   const Sha untested = s.repo.merge(first, who::maintainer);
   const int second = s.merged_pull();
   s.run_ci(s.repo.tip("main"), {red_trunk_job()});
-  CHECK_THAT(s.repo.issues().at(0).body, mentions("one of the 2 commits") && !mentions("#"));
+  CHECK_THAT(s.repo.issues().at(0).body, mentions("one of the 2 commits", "(#1)", "(#2)"));
 
   s.run_ci(untested, {red_trunk_job()});
   CHECK_THAT(s.repo.issues().at(0).body, mentions(untested + " (#1)"));

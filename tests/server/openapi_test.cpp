@@ -127,6 +127,8 @@ TEST_CASE_METHOD(ServiceFixture, "the API's answers fit their OpenAPI schemas") 
   }
   for (const char* path : {"/audit", "/trunk", "/tests"}) fits("get", below + path, repo_api("GET", path), 200);
   fits("get", below + "/pulls/{number}", repo_api("GET", "/pulls/" + std::to_string(number)), 200);
+  fits("put", below + "/reports/{sha}", repo_api("PUT", "/reports/" + repo.tip("main") + "?check=ci", "not ok 1 a"),
+       200);
   fits("post", below + "/rules/simulate", repo_api("POST", "/rules/simulate", R"({"files": ["a"]})"), 200);
   const nlohmann::json comment{{"comment", "@mergebot merge -r\n@mergebot label bug\n@mergebot mrege"}};
   fits("post", "/commands/parse", api("POST", "/commands/parse", comment.dump()), 200);

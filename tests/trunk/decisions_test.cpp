@@ -1,8 +1,9 @@
 #include <catch2/catch.hpp>
 #include <functional>
 
+#include "core/diagnosis/flakiness.hpp"
 #include "core/trunk/breakage.hpp"
-#include "core/trunk/flakiness.hpp"
+#include "core/trunk/failure_spans.hpp"
 #include "core/trunk/wording.hpp"
 
 namespace mergebot {
@@ -53,7 +54,10 @@ TEST_CASE("a failure is flaky if it went away on its commit, or twice") {
       {"a.", "c1-c1"},
       {". aa. .", "c2-c2"},
       {"a . a .", "c1-c2 c3-c4"},
-      {"a a b . a ? .", "c2-c4 c5-c7"},
+      {"b a b . a ? .", "c2-c4 c5-c7"},
+      {"a a . a .", ""},
+      {"aa . a .", ""},
+      {"a a . a . a .", "c4-c5 c6-c7"},
       {"a|. .|. .|a .|.", "c1-c2 c3-c4"},
       {".a", ""},
       {"a a a .", ""},
@@ -69,21 +73,73 @@ TEST_CASE("a failure is flaky if it went away on its commit, or twice") {
   }));
   CAPTURE(picture);
   Strings shown;
-  for (const auto& flake : flaky_evidence({"a"}, history_from(picture)).value_or(std::vector<Flake>())) {
+  for (const auto& flake : flaky_evidence({"a"}, history_from(picture), {}).value_or(std::vector<Flake>())) {
     shown.push_back(flake.failed_on + "-" + flake.passed_on);
   }
   CHECK(join(shown, " ") == evidence);
 }
 
-TEST_CASE("every signature needs evidence, from commits that are not left out") {
+TEST_CASE("every signature needs evidence") {
   const auto history = history_from("a. b. c c .");
-  CHECK(flaky_evidence({"a", "b"}, history).value().size() == 2);
-  CHECK_FALSE(flaky_evidence({"a", "c"}, history));
-  CHECK_FALSE(flaky_evidence({}, history));
-  CHECK_FALSE(flaky_evidence({"a"}, history, {"c1"}));
-  const auto tests = flaky_tests_in("test", history);
+  CHECK(flaky_evidence({"a", "b"}, history, {}).value().size() == 2);
+  CHECK_FALSE(flaky_evidence({"a", "c"}, history, {}));
+  CHECK_FALSE(flaky_evidence({}, history, {}));
+  const auto tests = flaky_tests_in("test", history, {});
   REQUIRE(tests.size() == 2);
   CHECK(tests[1].signature == "b");
+}
+
+TEST_CASE("a real breakage neither makes a test flaky nor adds to its count") {
+  const auto history = history_from(". - a - . a .");
+  CHECK(flaky_evidence({"a"}, history, {.reverted = {1}, .reverts = {3}}));
+  CHECK_FALSE(flaky_evidence({"a"}, history, {.reverted = {2}}));
+  CHECK_FALSE(flaky_evidence({"a"}, history, {.reverts = {4}}));
+  CHECK(flaky_tests_in("test", history_from("aa. a a a . a . a ."), {.reverts = {9}}).at(0).failures == 3);
+}
+
+TEST_CASE("a red stretch is taken apart failure by failure") {
+  // A commit's small letters are tests, its capitals other errors, and "!" an unread log. A span shows as its failures,
+  // the last commit without them, the first with them and the one that fixed them.
+  const auto [picture, expected] = GENERATE(table<std::string, std::string>({
+      {"a ab b", "a:?-0-2 b:0-1-?"},
+      {"ab ab", "ab:?-0-?"},
+      {"a b a", "b:0-1-2 a:1-2-?"},
+      {"a ! ab", "a:?-0-? b:0-2-?"},
+      {"a X ab", "a:?-0-? X:?-1-2 b:0-2-?"},
+      {"X XY Y", "X:?-0-2 Y:0-1-?"},
+      {"! !", ":?-0-?"},
+  }));
+  CAPTURE(picture);
+  JobHistory red;
+  for (const auto commit : split(picture, " ")) {
+    auto& result = red.emplace_back();
+    if (commit == "!") continue;
+    auto& failures = result.failures.emplace();
+    for (const char letter : commit) {
+      failures.signatures.emplace_back(1, letter);
+      (letter >= 'a' ? failures.tests : failures.errors).emplace_back(1, letter);
+    }
+    failures.only_tests = failures.errors.empty();
+  }
+  const auto text = [](const std::optional<std::size_t>& at) { return at ? std::to_string(*at) : "?"; };
+  Strings shown;
+  for (const auto& span : failure_spans(red)) {
+    shown.push_back(join(span.failures, "") + ":" +
+                    join({text(span.last_without), text(span.first), text(span.fixed)}, "-"));
+  }
+  CHECK(join(shown, " ") == expected);
+}
+
+TEST_CASE("a failure keeps its culprit when it moves to another shard") {
+  const auto in_shard = [](std::int64_t first_bad, const std::optional<TrunkCommit>& fixed_by,
+                           const std::string& test) {
+    return Breakage{.first_bad = {.position = first_bad}, .fixed_by = fixed_by, .failures = {test}};
+  };
+  std::vector all{in_shard(7, {}, "a"), in_shard(7, {}, "b"), in_shard(5, TrunkCommit{.position = 7}, "a")};
+  join_across_shards(all);
+  REQUIRE(all.size() == 2);
+  CHECK(all[0].first_bad.position == 5);
+  CHECK_FALSE(all[0].fixed_by);
 }
 
 TEST_CASE("only the branch's own runs are its history") {

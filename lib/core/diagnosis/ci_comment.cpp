@@ -20,10 +20,11 @@ struct CommentSection {
   FailureClass failure_class;
   std::string_view heading;
 };
-constexpr std::array<CommentSection, 5> comment_sections{{{FailureClass::new_failure, "NEW FAILURE"},
+constexpr std::array<CommentSection, 6> comment_sections{{{FailureClass::new_failure, "NEW FAILURE"},
                                                           {FailureClass::undiagnosed, "Not judged yet"},
                                                           {FailureClass::flaky, "FLAKY"},
                                                           {FailureClass::broken_trunk, "BROKEN TRUNK"},
+                                                          {FailureClass::quarantined, "QUARANTINED"},
                                                           {FailureClass::unstable, "UNSTABLE"}}};
 
 std::string failure_entry(const Check& check) {

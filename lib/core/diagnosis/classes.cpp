@@ -10,8 +10,8 @@
 
 #include "base/markdown.hpp"
 #include "core/checks/check_names.hpp"
+#include "core/diagnosis/flakiness.hpp"
 #include "core/diagnosis/shards.hpp"
-#include "core/trunk/flakiness.hpp"
 
 namespace mergebot {
 namespace {
@@ -33,7 +33,7 @@ std::optional<std::string> why_beyond_excuse(const Check& check, const JobFailur
     return "It did not run to its end, so what else would have failed is unknown.";
   }
   if (failures.log_missing) return "Its log is missing, so it cannot be compared with other commits.";
-  if (failures.incomplete) return "It has more failures than can be compared with other commits.";
+  if (failures.incomplete) return "Its log does not name all that failed, so it cannot be compared with other commits.";
   if (failures.signatures.empty()) return "It names no specific failure that could be compared with other commits.";
   return std::nullopt;
 }
@@ -48,6 +48,28 @@ std::string flakes_in_words(const std::vector<Flake>& flakes) {
             : fmt::format("failed on {} and passed on {}", short_sha(flake.failed_on), short_sha(flake.passed_on)));
   }
   return fmt::format("The same comes and goes on the default branch: it {}.", join(parts, "; "));
+}
+
+std::optional<ClassFinding> judge_by_quarantine(const Check& check, const JobFailures& failures,
+                                                const DiagnosisFacts& facts) {
+  for (const auto& mark : facts.quarantined) {
+    if (mark.issue == 0 || std::ranges::count(facts.fixes, mark.issue) == 0) continue;
+    if (std::ranges::any_of(failures.tests, [&](const std::string& test) { return names_test(mark.test, test); })) {
+      return not_excused(
+          fmt::format("This PR says that it fixes #{}, so {} must pass.", mark.issue, markdown::code(mark.test)));
+    }
+  }
+  const auto marks = marks_covering(failures, facts.quarantined);
+  if (marks.empty() || check.outcome != Outcome::failure) return std::nullopt;
+  Strings parts;
+  for (const auto& mark : marks) {
+    if (parts.size() == most_flakes_shown) break;
+    const auto by = mark.issue == 0 ? "`ci.quarantined_tests`" : fmt::format("#{}", mark.issue);
+    parts.push_back(fmt::format("{} by {}", markdown::code(mark.test), by));
+  }
+  return ClassFinding{FailureClass::quarantined,
+                      fmt::format("Every test that failed is quarantined: {}{}.", join(parts, ", "),
+                                  marks.size() > parts.size() ? ", and more" : "")};
 }
 
 class Classifier {
@@ -124,6 +146,7 @@ class Classifier {
     if (reading->failures.runner_lost && check.kind == CheckKind::job) return judge_lost_runner(check);
     if (reading->late) return judge_without_log(check);
     if (auto why = why_beyond_excuse(check, reading->failures)) return not_excused(std::move(*why));
+    if (auto finding = judge_by_quarantine(check, reading->failures, facts_)) return std::move(*finding);
     return compare(check, reading->failures.signatures);
   }
 
@@ -143,7 +166,7 @@ class Classifier {
       const bool overdue =
           under_way->state == Rerun::State::started && facts_.now - under_way->time >= patience_with_a_rerun;
       if (overdue || under_way->state == Rerun::State::refused) {
-        return not_excused("It lost its runner, and GitHub did not run it again.");
+        return not_excused("It lost its runner, and could not be run again.");
       }
     } else if (run->outcome != Outcome::pending) {
       auto asked = std::ranges::find(needs_.reruns, run->id, &Rerun::run);
@@ -155,10 +178,11 @@ class Classifier {
     return not_yet_known("It lost its runner, and is run again once its workflow has finished.");
   }
 
-  /// A log is only worth waiting for if the job has failed elsewhere too.
+  /// A log is only worth waiting for if the job has failed elsewhere too, or a test is quarantined.
   ClassFinding judge_without_log(const Check& check) {
     const auto red = [](const TrunkResult& result) { return is_red(result.check.outcome); };
-    if (want_merge_base() || std::ranges::any_of(same_job(check, facts_.on_merge_base), red) ||
+    if (want_merge_base() || !facts_.quarantined.empty() ||
+        std::ranges::any_of(same_job(check, facts_.on_merge_base), red) ||
         std::ranges::any_of(same_job(check, facts_.on_trunk), red)) {
       return not_yet_known("Its log is not there yet.");
     }
@@ -171,14 +195,16 @@ class Classifier {
   }
 
   [[nodiscard]] JobHistory same_job(const Check& check, const JobHistory& results) const {
-    const auto job = without_matrix(check.name);
-    const auto shards = without_shard(check.name);
+    const auto name = without_trigger(check.name);
+    const auto job = without_matrix(name);
+    const auto shards = without_shard(name);
     JobHistory same;
     for (const auto& result : results) {
       const auto& other = result.check;
+      const auto other_name = without_trigger(other.name);
       if (other.kind != check.kind || other.app != check.app || other.workflow_path != check.workflow_path ||
-          without_matrix(other.name) != job || facts_.held_own_change.contains(result.commit) ||
-          without_shard(other.name) != shards) {
+          without_matrix(other_name) != job || facts_.held_own_change.contains(result.commit) ||
+          without_shard(other_name) != shards) {
         continue;
       }
       auto& kept = same.emplace_back(result);
@@ -228,7 +254,7 @@ class Classifier {
     }
     const bool base_unread = want_logs_of(on_base, check, allowed_on_base_) || want_merge_base();
     const auto on_trunk = same_job(check, facts_.on_trunk);
-    if (const auto flakes = flaky_evidence(signatures, on_trunk, {}, facts_.reverted))
+    if (const auto flakes = flaky_evidence(signatures, on_trunk, facts_.reverts))
       return {FailureClass::flaky, flakes_in_words(*flakes)};
     if (base_unread || want_logs_of(on_trunk, check, allowed_on_trunk_)) {
       return not_yet_known("It is being compared with other commits.");

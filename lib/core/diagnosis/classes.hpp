@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "core/diagnosis/job_failures.hpp"
+#include "core/diagnosis/job_history.hpp"
+#include "core/diagnosis/quarantine.hpp"
 #include "core/diagnosis/unstable.hpp"
-#include "core/trunk/history.hpp"
 
 /// Tells a PR's own failures from those that it would have had anyway.
 namespace mergebot {
@@ -36,7 +37,9 @@ struct Rerun {
 
 struct DiagnosisFacts {
   std::vector<UnstableMark> unstable;
-  Strings ignored;  // by a waiting `merge -i`
+  std::vector<QuarantineMark> quarantined;
+  std::vector<int> fixes;  // the issues that the PR says it fixes
+  Strings ignored;         // by a waiting `merge -i`
   int max_unrelated_failures = 0;
   Instant now;
 
@@ -52,7 +55,7 @@ struct DiagnosisFacts {
   JobHistory on_trunk;       // within `ci.flaky_window`
   /// Commits that held this PR's change, from an earlier landing.
   std::set<Sha> held_own_change;
-  std::set<Sha> reverted;  // of any PR, within the window
+  TrunkReverts reverts;
 };
 
 struct LogRequest {

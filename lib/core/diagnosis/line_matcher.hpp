@@ -1,20 +1,38 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/text.hpp"
-#include "core/diagnosis/failure_patterns.hpp"
+#include "core/diagnosis/tool_entry.hpp"
 
 namespace mergebot {
 
-/// The first of failure_patterns() that matches, or null. One pass over the line tries them all.
-[[nodiscard]] const FailurePattern* pattern_of_line(std::string_view line);
+/// A rule of a compiled-in entry. There is one object for each, and they lie in the order in which they are asked.
+struct KnownRule : LineRule {
+  std::size_t tool = 0;  // its entry's place in tool_entries()
+  std::size_t place = 0;
 
-/// What the pattern's groups take from a line that it matches. For any other pattern, the line.
-[[nodiscard]] std::string captured_text(const FailurePattern& pattern, std::string_view line);
+  [[nodiscard]] bool matches(std::string_view line) const;
+  /// Of a line that it matches: what its groups take, joined by ": ", or `whole` if it has none.
+  [[nodiscard]] std::string captured(std::string_view line, std::string_view whole) const;
+  /// The sum of the numbers that its groups take.
+  [[nodiscard]] std::int64_t sum(std::string_view line) const;
+  [[nodiscard]] std::size_t length_matched(std::string_view line) const;
+};
+
+/// Adds the rules that match, in one pass over the line. It leaves out those that conditional_rules() gives.
+void add_matching_rules(std::string_view line, std::vector<const KnownRule*>& rules);
+
+/// A tool's rules that apply only for a while. They would match too many lines to be tried on all.
+[[nodiscard]] const std::vector<const KnownRule*>& conditional_rules(std::size_t tool);
+
+/// The tools that a command runs.
+[[nodiscard]] std::vector<std::size_t> tools_run_by(std::string_view command);
 
 /// A repository's patterns, which match anywhere in a line. One that does not compile matches nothing.
 class OwnPatterns {

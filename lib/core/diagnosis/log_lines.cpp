@@ -1,7 +1,5 @@
 #include "core/diagnosis/log_lines.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -17,13 +15,23 @@ bool drop_prefix(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-/// "2026-01-31T09:30:00.1234567Z "
+/// "2026-01-31T09:30:00.1234567Z ", or the same in brackets as Jenkins has it.
 bool drop_timestamp(std::string_view& text) {
-  if (text.size() < 20 || text[4] != '-' || text[10] != 'T' || text[13] != ':') return false;
-  const auto zone = text.substr(0, 32).find('Z', 19);
+  const std::size_t bracket = text.starts_with('[') ? 1 : 0;
+  const auto time = text.substr(bracket, 32);
+  if (time.size() < 20 || time[4] != '-' || time[10] != 'T' || time[13] != ':') return false;
+  const auto zone = time.find('Z', 19);
   if (zone == std::string_view::npos) return false;
-  text.remove_prefix(std::min(text.size(), zone + 2));
+  text.remove_prefix(std::min(text.size(), zone + 2 + 2 * bracket));
   return true;
+}
+
+/// GitHub rewrites "::error file=a.py::text" as "##[error]text", and Gitea keeps it.
+bool drop_error_mark(std::string_view& text) {
+  if (drop_prefix(text, "##[error]") || drop_prefix(text, "::error::")) return true;
+  const auto end = text.starts_with("::error ") ? text.find("::", 2) : std::string_view::npos;
+  if (end != std::string_view::npos) text.remove_prefix(end + 2);
+  return end != std::string_view::npos;
 }
 
 std::string_view without_colours(std::string_view text, std::string& buffer) {
@@ -33,7 +41,8 @@ std::string_view without_colours(std::string_view text, std::string& buffer) {
   for (; escape != std::string_view::npos; escape = text.find('\x1b')) {
     buffer += text.substr(0, escape);
     text.remove_prefix(escape + 1);
-    if (drop_prefix(text, "]")) {  // a hyperlink or a title, up to BEL or the next escape
+    // A hyperlink, a title or Buildkite's timestamp, up to BEL or the next escape.
+    if (drop_prefix(text, "]") || drop_prefix(text, "_")) {
       text.remove_prefix(std::min(text.size(), text.find_first_of("\a\x1b")));
       drop_prefix(text, "\a");
       continue;
@@ -45,17 +54,9 @@ std::string_view without_colours(std::string_view text, std::string& buffer) {
   return buffer += text;
 }
 
-/// BuildKit's "#12 3.456 ", "12: " of `ctest -V`, and "[rank0]: " of a distributed Python program.
-void drop_wrapper(std::string_view& text) {
-  if (text.empty() || (text[0] != '#' && !text.starts_with("[rank") && (text[0] < '0' || text[0] > '9'))) return;
-  static const RE2 wrapper(R"(#\d+ \d+\.\d+ |\d+: |\[rank\d+\]: ?)", RE2::Latin1);
-  re2::StringPiece rest(text.data(), text.size());
-  if (RE2::Consume(&rest, wrapper)) text = {rest.data(), rest.size()};
-}
-
 }  // namespace
 
-LogLines::LogLines(std::function<void(const LogLine&)> on_line, std::function<void()> on_new_step)
+LogLines::LogLines(std::function<void(const LogLine&)> on_line, std::function<void(const StepHeader&)> on_new_step)
     : on_line_(std::move(on_line)), on_new_step_(std::move(on_new_step)) {}
 
 void LogLines::feed(std::string_view bytes) {
@@ -81,53 +82,70 @@ void LogLines::feed(std::string_view bytes) {
 
 void LogLines::finish() {
   take(std::exchange(partial_, {}));
-  release_held();
+  leave_group();
 }
 
 void LogLines::take(std::string_view raw) {
   drop_prefix(raw, "\xEF\xBB\xBF");
-  const bool stamped = drop_timestamp(raw);
-  if (group_ == Group::undecided && held_.empty() && raw.starts_with(echoed_script_colour)) {
-    group_ = Group::echo;
-    on_new_step_();
-  }
+  stamped_ = drop_timestamp(raw) || stamped_;
+  if (group_ == Group::undecided && held_.empty() && raw.starts_with(echoed_script_colour)) group_ = Group::script;
   auto text = without_colours(raw, colourless_);
   while (!text.empty() && (text.back() == ' ' || text.back() == '\t')) text.remove_suffix(1);
   if (text.empty()) return;
 
-  if (text.starts_with("##[group]") || text == "##[endgroup]") {
-    release_held();
-    if (text.starts_with("##[group]Run ")) group_ = Group::undecided;
+  const bool marked = text.front() == '#' || text.front() == ':';
+  if (marked && (drop_prefix(text, "##[group]") || drop_prefix(text, "::group::"))) {
+    leave_group();
+    if (!drop_prefix(text, "Run ")) return;
+    group_ = Group::undecided;
+    title_ = text;
+    output_follows_inputs_ = contains(raw, "::group::");
+  } else if (marked && (text == "##[endgroup]" || text == "::endgroup::")) {
+    leave_group();
   } else if (group_ == Group::none || text.starts_with("##[error]")) {
-    release_held();
-    emit(text, stamped);
+    if (group_ != Group::none) leave_group();
+    emit(text);
+  } else {
+    take_in_group(text);
+  }
+}
+
+void LogLines::take_in_group(std::string_view text) {
+  const bool lists_inputs = text == "with:" || text == "env:";
+  if (group_ == Group::inputs) {
+    if (!output_follows_inputs_ || lists_inputs || text.front() == ' ') return;
+    leave_group();
+    emit(text);
+  } else if (text.starts_with("shell: ") && (output_follows_inputs_ || contains(text, "{0}"))) {
+    begin_step(true);
+  } else if (held_.empty() && lists_inputs) {
+    begin_step(false);
+  } else if (held_.size() < max_held_lines) {
+    held_.emplace_back(text);
   } else if (group_ == Group::undecided) {
-    take_in_group(text, stamped);
+    leave_group();
+    emit(text);
   }
 }
 
-void LogLines::take_in_group(std::string_view text, bool stamped) {
-  const bool ends_script = text.starts_with("shell: ") && text.find("{0}") != std::string_view::npos;
-  if (ends_script || (held_.empty() && (text == "with:" || text == "env:"))) {
-    held_.clear();
-    group_ = Group::echo;
-    on_new_step_();
-    return;
-  }
-  held_.push_back({std::string(text), stamped});
-  if (held_.size() == max_held_lines) release_held();
+void LogLines::begin_step(bool script) {
+  StepHeader header{.commands = {title_}, .script = script};
+  for (auto& line : held_) header.commands.push_back(std::move(line));
+  held_.clear();
+  group_ = Group::inputs;
+  on_new_step_(header);
 }
 
-void LogLines::release_held() {
+void LogLines::leave_group() {
+  if (group_ == Group::script) begin_step(true);
   group_ = Group::none;
-  for (const auto& line : held_) emit(line.text, line.stamped);
+  for (const auto& line : held_) emit(line);
   held_.clear();
 }
 
-void LogLines::emit(std::string_view text, bool stamped) const {
-  const bool flagged = drop_prefix(text, "##[error]");
-  drop_wrapper(text);
-  on_line_({text, stamped, flagged});
+void LogLines::emit(std::string_view text) const {
+  const bool flagged = drop_error_mark(text);
+  on_line_({text, stamped_, flagged});
 }
 
 }  // namespace mergebot

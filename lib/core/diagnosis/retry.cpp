@@ -34,20 +34,20 @@ RetryPlan plan_retry(const CiReport& report, std::string_view own_login) {
   return plan;
 }
 
-std::string rerun_refusal(const WorkflowRun& run, std::string_view refusal) {
+std::string rerun_refusal(const WorkflowRun& run, std::string_view refusal, std::string_view forge) {
   return fmt::format(
-      "GitHub refused to run the failed jobs of {} again: {}. The bot needs write access to Actions for that, and "
+      "{} refused to run the failed jobs of {} again: {}. The bot needs write access to Actions for that, and "
       "the run must be less than 30 days old. A push starts a new run.",
-      markdown::link(markdown::code(run.name), run.url), markdown::code(refusal));
+      forge, markdown::link(markdown::code(run.name), run.url), markdown::code(refusal));
 }
 
-std::string retry_reply(const RetryPlan& plan, const Sha& head) {
+std::string retry_reply(const RetryPlan& plan, const Sha& head, std::string_view forge) {
   Strings started;
   Strings deferred;
   Strings refusals;
   for (const auto& each : plan.runs) {
     if (each.fate == RetriedRun::Fate::refused) {
-      refusals.push_back(rerun_refusal(each.run, each.refusal));
+      refusals.push_back(rerun_refusal(each.run, each.refusal, forge));
     } else {
       auto& jobs = each.fate == RetriedRun::Fate::started ? started : deferred;
       jobs.insert(jobs.end(), each.jobs.begin(), each.jobs.end());
@@ -59,8 +59,11 @@ std::string retry_reply(const RetryPlan& plan, const Sha& head) {
       paragraphs.push_back(fmt::format("{}: {}.", lead, markdown::code_list(names, most_jobs_named_in_retry)));
   };
   tell(fmt::format("Running again on {}", short_sha(head)), started);
-  tell("These will be run again when their workflow has finished, since GitHub does not allow it sooner", deferred);
-  tell("These are not GitHub Actions jobs, so run them again where they come from", plan.outside_checks);
+  tell(
+      fmt::format("These will be run again when their workflow has finished, since {} does not allow it sooner", forge),
+      deferred);
+  tell(fmt::format("These are not {} Actions jobs, so run them again where they come from", forge),
+       plan.outside_checks);
   tell("These workflows have no failed job to run again; correct their files and push", plan.broken_workflows);
   paragraphs.insert(paragraphs.end(), refusals.begin(), refusals.end());
   if (paragraphs.empty())

@@ -24,7 +24,7 @@ struct RetryPlan {
 };
 
 [[nodiscard]] RetryPlan plan_retry(const CiReport& report, std::string_view own_login);
-[[nodiscard]] std::string retry_reply(const RetryPlan& plan, const Sha& head);
-[[nodiscard]] std::string rerun_refusal(const WorkflowRun& run, std::string_view refusal);
+[[nodiscard]] std::string retry_reply(const RetryPlan& plan, const Sha& head, std::string_view forge);
+[[nodiscard]] std::string rerun_refusal(const WorkflowRun& run, std::string_view refusal, std::string_view forge);
 
 }  // namespace mergebot

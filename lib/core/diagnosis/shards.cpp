@@ -20,4 +20,12 @@ std::string without_shard(std::string_view check_name) {
   return std::string(job) + " (" + join(values, ",");
 }
 
+std::string without_trigger(std::string_view check_name) {
+  static const RE2 trigger(
+      R"(^(ci/woodpecker|continuous-integration/(?:jenkins|drone))/(?:push|branch|pr(?:-head|-merge)?)(/|$))");
+  std::string name(check_name);
+  if (name.starts_with('c')) RE2::Replace(&name, trigger, R"(\1\2)");
+  return name;
+}
+
 }  // namespace mergebot

@@ -10,4 +10,7 @@ namespace mergebot {
 /// with a digit in it ("x86", "gcc-12") stands for another job.
 [[nodiscard]] std::string without_shard(std::string_view check_name);
 
+/// The name that a check has both on a branch and on a PR. Woodpecker and Jenkins put the trigger into it.
+[[nodiscard]] std::string without_trigger(std::string_view check_name);
+
 }  // namespace mergebot

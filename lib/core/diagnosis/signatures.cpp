@@ -28,6 +28,9 @@ std::span<const Erasure> name_erasures() {
       {R"((^|[^\w.])(?:(?:/private|/var)?/tmp|[\w:./\\~-]*[/\\](?:_temp|Temp))[/\\][\w.-]+)", R"(\1<tmp>)"},
       {R"((?:(?:\b[A-Za-z]:)?[\w./\\-]*[/\\](?:_work|__w|runner[/\\]work)|\b[A-Z]:[/\\]a)(?:[/\\][\w.-]+){2}[/\\])",
        ""},
+      // Jenkins names the work directory after the branch, Buildkite after the agent, and Gitea's runner at random.
+      {R"([\w./-]*/(?:(?:jenkins\w*|agent)/workspace/[\w.@%-]+|buildkite[\w-]*/builds(?:/[\w.-]+){3}|hostexecutor)/)",
+       ""},
       {R"(\btmp[a-z0-9_]{8}\b)", "<tmp>"},
       {R"(\b0x[[:xdigit:]]{9,}\b)", "<address>"},
       {R"([[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})", "<id>"},

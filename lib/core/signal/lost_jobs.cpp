@@ -8,6 +8,7 @@
 #include "core/checks/check_names.hpp"
 #include "core/checks/checks.hpp"
 #include "core/diagnosis/shards.hpp"
+#include "core/signal/job_conditions.hpp"
 
 namespace mergebot {
 namespace {
@@ -69,7 +70,8 @@ void add_lost_jobs(const RunWithJobs& base, const RunWithJobs& head, std::vector
   for (const auto& job : base.jobs) {
     if (job.second == Outcome::skipped || !accounted_for.insert(without_shard(job.first)).second) continue;
     const auto stands_for_it = [&](const std::string& name) { return was_skipped_as(job.first, name); };
-    lost.push_back({base.title() + " / " + job.first, std::ranges::any_of(skipped, stands_for_it)});
+    lost.push_back(
+        {base.title() + " / " + job.first, std::ranges::any_of(skipped, stands_for_it), base.run.path, job.first});
   }
 }
 
@@ -86,6 +88,16 @@ CiComparison compare_ci(const CiReport& base, const CiReport& head) {
     add_lost_jobs(there->second, here, comparison.lost_jobs);
   }
   return comparison;
+}
+
+void leave_out_push_only_jobs(CiComparison& comparison, const WorkflowFiles& files) {
+  for (auto& runs : comparison.comparable) {
+    const auto is_push_only = [&](const LostJob& lost) {
+      return lost.workflow_path == runs.base.path &&
+             never_runs(files, runs.base.path, lost.job, {runs.head.event, runs.head.branch});
+    };
+    runs.has_push_only_jobs = std::erase_if(comparison.lost_jobs, is_push_only) > 0;
+  }
 }
 
 }  // namespace mergebot

@@ -1,5 +1,7 @@
 #include "core/signal/test_results.hpp"
 
+#include <re2/re2.h>
+
 namespace mergebot {
 namespace {
 
@@ -32,6 +34,13 @@ void unpack_results(std::string_view packed, TestResults& results) {
     next += gap + 1;
     gap = 0;
   }
+}
+
+std::string report_source(std::string_view artifact) {
+  static const RE2 counter(R"([0-9a-f]{7,}|\d+)");
+  std::string source(artifact);
+  RE2::GlobalReplace(&source, counter, "#");
+  return source;
 }
 
 LostTests lost_tests(const TestResults& base, const TestResults& head, bool head_is_whole) {

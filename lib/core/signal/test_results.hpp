@@ -28,6 +28,9 @@ void add_result(Results& results, const typename Results::key_type& test, TestSt
 /// Adds what pack_results() wrote to `results`.
 void unpack_results(std::string_view packed, TestResults& results);
 
+/// Stands for the job that uploaded an artifact: its name without what counts shards, runs or commits.
+[[nodiscard]] std::string report_source(std::string_view artifact);
+
 struct LostTests {
   std::vector<TestId> vanished;
   std::vector<TestId> skipped;

@@ -1,5 +1,7 @@
 #include "core/trunk/breakage.hpp"
 
+#include <algorithm>
+
 namespace mergebot {
 namespace {
 
@@ -9,6 +11,41 @@ bool has_whole_evidence(const TrunkResult& result) {
 }
 
 }  // namespace
+
+std::string Breakage::line() const {
+  if (!first.failures) return "";
+  const auto& logged = first.failures->line;
+  const bool is_about_them =
+      failures.empty() || failures.size() == named_failures(*first.failures).size() ||
+      std::ranges::any_of(failures, [&](const std::string& failure) { return contains(logged, failure); });
+  return is_about_them ? logged : failures.front();
+}
+
+bool Breakage::is_quarantined(const std::vector<QuarantineMark>& marks) const {
+  // A result that has anything else is told apart into breakages of its own, unless its log does not name it.
+  if (!newest.failures || newest.failures->incomplete || failures.empty()) return false;
+  const auto& now = *newest.failures;
+  const bool named_all = now.only_tests || !now.errors.empty();
+  const bool are_tests = std::ranges::all_of(failures, [&](const auto& each) { return includes(now.tests, each); });
+  return named_all && are_tests && wholly_quarantined({.tests = failures, .only_tests = true}, marks);
+}
+
+void join_across_shards(std::vector<Breakage>& of_shards) {
+  std::ranges::stable_sort(of_shards, {}, [](const Breakage& each) { return each.first_bad.position; });
+  for (auto later = of_shards.begin(); later != of_shards.end();) {
+    const auto earlier = std::find_if(of_shards.begin(), later, [&](const Breakage& other) {
+      return !later->failures.empty() && other.failures == later->failures && other.fixed_by &&
+             other.fixed_by->position == later->first_bad.position;
+    });
+    if (earlier == later) {
+      ++later;
+      continue;
+    }
+    earlier->newest = later->newest;
+    earlier->fixed_by = later->fixed_by;
+    later = of_shards.erase(later);
+  }
+}
 
 bool is_unfixed(const Breakage& breakage, std::int64_t tip_position, Instant now, Duration window) {
   return !breakage.fixed_by &&

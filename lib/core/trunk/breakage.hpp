@@ -5,26 +5,37 @@
 #include <string>
 #include <vector>
 
+#include "core/diagnosis/quarantine.hpp"
 #include "core/model/settings.hpp"
 #include "core/trunk/history.hpp"
 
 /// Who broke a job of the default branch, and what may be done about it.
 namespace mergebot {
 
-/// A job's most recent stretch of red commits.
+/// Failures that came and went together, within a job's most recent stretch of red commits.
 struct Breakage {
   TrunkResult first;   // on the first bad commit
   TrunkResult newest;  // on the last red one
   TrunkCommit first_bad;
-  /// Nothing if the job is not known to have passed before, or another of its shards was red just before.
+  /// The last commit known to be without them. Nothing if none is, or if they may have come from another shard.
   std::optional<TrunkCommit> last_good;
-  std::optional<TrunkCommit> fixed_by;  // the first commit after it on which the job passed, or was gone
+  std::optional<TrunkCommit> fixed_by;       // the first commit after it that was without them, or without the job
+  Strings failures;                          // empty if the job's logs name none
+  std::vector<TrunkCommit> suspect_commits;  // the oldest first; of very many, the newest
+
+  /// One line for them: the log's own if it is about one of them.
+  [[nodiscard]] std::string line() const;
+  /// Whether each is a test with a mark.
+  [[nodiscard]] bool is_quarantined(const std::vector<QuarantineMark>& marks) const;
 
   [[nodiscard]] const std::string& job() const { return first.check.name; }
   /// How many commits may have broken it; 0 if that is unknown.
   [[nodiscard]] std::int64_t suspects() const { return last_good ? first_bad.position - last_good->position : 0; }
   [[nodiscard]] bool has_culprit() const { return suspects() == 1; }
 };
+
+/// Tests move between shards. Where a failure shows in one as it leaves another, the two breakages become one.
+void join_across_shards(std::vector<Breakage>& of_shards);
 
 /// Whether the job is red now. One that has not reported on newer commits for the whole `window` is not.
 [[nodiscard]] bool is_unfixed(const Breakage& breakage, std::int64_t tip_position, Instant now, Duration window);

@@ -54,10 +54,6 @@ void mark_decisive(std::vector<TrunkResult>& results) {
 
 }  // namespace
 
-bool is_red(Outcome outcome) {
-  return outcome == Outcome::failure || outcome == Outcome::timed_out || outcome == Outcome::startup_failure;
-}
-
 CiReport own_runs(CiReport report, std::string_view branch) {
   std::set<std::int64_t> foreign_suites;
   std::erase_if(report.runs, [&](const WorkflowRun& run) {

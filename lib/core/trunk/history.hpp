@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/checks/checks.hpp"
-#include "core/diagnosis/job_failures.hpp"
+#include "core/diagnosis/job_history.hpp"
 
 /// What is remembered of the default branch.
 namespace mergebot {
@@ -23,22 +22,6 @@ struct TrunkCommit {
   Outcome required = Outcome::pending;
   bool unfinished = true;  // nothing was reported yet, or something is pending
 };
-
-/// One attempt of one job on one commit.
-struct TrunkResult {
-  Sha commit;
-  std::int64_t position = 0;
-  Check check;
-  bool latest = true;                   // no later attempt has replaced it
-  std::optional<JobFailures> failures;  // nothing until its log has been read
-  bool decisive = false;                // the job's last attempt here that passed or was red
-};
-
-/// The oldest commit first, and on each commit the oldest attempt first.
-using JobHistory = std::vector<TrunkResult>;
-
-/// It ran and found fault. A job that was cancelled or skipped says nothing about its commit.
-[[nodiscard]] bool is_red(Outcome outcome);
 
 /// Leaves out the runs that were made for a pull request or another branch, with their jobs.
 [[nodiscard]] CiReport own_runs(CiReport report, std::string_view branch);

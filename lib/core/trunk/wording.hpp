@@ -13,6 +13,8 @@ namespace mergebot {
 [[nodiscard]] std::string red_trunk_title(std::string_view branch);
 /// Stays the same while further commits fail in the same jobs. At most 60 KB.
 [[nodiscard]] std::string red_trunk_report(std::string_view branch, const std::vector<Breakage>& red);
+/// One line of plain text, for those who are on call.
+[[nodiscard]] std::string red_trunk_notice(std::string_view branch, const std::vector<Breakage>& red);
 /// What goes above the last report when the issue is closed.
 [[nodiscard]] std::string green_trunk_note(std::string_view branch, const std::vector<Breakage>& fixed);
 

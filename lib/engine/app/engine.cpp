@@ -102,6 +102,8 @@ std::optional<PullView> Engine::view_pull(const std::string& repository, int num
 
 std::string Engine::known_handle() { return inside_->bot.known_handle(); }
 
+forge::Site Engine::site() const { return inside_->bot.site(); }
+
 std::string Engine::known_login() { return inside_->bot.known_identity().value_or(forge::Identity{}).account.login; }
 
 RememberedPull Engine::recall_pull(store::RepoId repo, const store::KnownPull& pull) {

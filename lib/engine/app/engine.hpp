@@ -47,6 +47,7 @@ class Engine {
   // These ask neither the forge nor git.
   /// "mergebot" until the real one is known.
   [[nodiscard]] std::string known_handle();
+  [[nodiscard]] forge::Site site() const;
   /// Empty until it is known.
   [[nodiscard]] std::string known_login();
   [[nodiscard]] RememberedPull recall_pull(store::RepoId repo, const store::KnownPull& pull);

@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "core/checks/check_names.hpp"
+#include "core/diagnosis/shards.hpp"
 #include "engine/facts/job_failures.hpp"
 #include "engine/repo/picture.hpp"
 #include "store/ci.hpp"
 #include "store/job_readings.hpp"
 #include "store/merges.hpp"
+#include "store/quarantines.hpp"
 #include "store/trunk.hpp"
 
 namespace mergebot::engine {
@@ -41,6 +43,8 @@ class EvidenceReader {
               .may_rerun = !repo_.observing(),
               .merge_base = comparison_.merge_base};
     if (std::ranges::none_of(checks, failed)) return std::move(facts_);
+    facts_.quarantined = store::quarantine_marks(db_, repo_.id, repo_.settings().ci);
+    facts_.fixes = comparison_.fixes;
     for (const int merging : store::merges_with_head(db_, repo_.id, facts_.head)) {
       const auto options = store::merge_of(db_, repo_.id, merging).value().options;
       const int own = comparison_.pulls.empty() ? merging : comparison_.pulls.back();
@@ -63,7 +67,7 @@ class EvidenceReader {
   }
 
   [[nodiscard]] bool comparable(const std::string& name) const {
-    return comparable_jobs_.contains(without_matrix(name));
+    return comparable_jobs_.contains(without_trigger(without_matrix(name)));
   }
 
   void read_own_failure(const Check& check) {
@@ -76,7 +80,8 @@ class EvidenceReader {
     } else {
       return;
     }
-    if (reading.late || !reading.failures.signatures.empty()) comparable_jobs_.insert(without_matrix(check.name));
+    if (reading.late || !reading.failures.signatures.empty())
+      comparable_jobs_.insert(without_trigger(without_matrix(check.name)));
     if (reading.failures.runner_lost && facts_.runs.empty()) {
       facts_.runs = store::ci_report(db_, repo_.id, facts_.head).runs;
       facts_.reruns = store::reruns(db_, repo_.id, facts_.head);
@@ -87,8 +92,7 @@ class EvidenceReader {
   void read_trunk() {
     facts_.on_trunk = store::job_history(
         db_, repo_.id, [&](const std::string& name) { return comparable(name); }, window_start_);
-    for (auto& commit : store::commits_reverted_since(db_, repo_.id, window_start_))
-      facts_.reverted.insert(std::move(commit));
+    facts_.reverts = store::trunk_reverts(db_, repo_.id);
     for (auto& result : facts_.on_trunk) {
       if (!result.failures && is_red(result.check.outcome)) result.failures = known(result.commit, result.check);
     }
@@ -128,7 +132,7 @@ class EvidenceReader {
   const Comparison& comparison_;
   Instant now_;
   Instant window_start_;
-  std::set<std::string_view> comparable_jobs_;  // without their matrices
+  std::set<std::string> comparable_jobs_;  // without their matrices
   DiagnosisFacts facts_;
 };
 

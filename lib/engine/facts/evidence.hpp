@@ -16,6 +16,8 @@ struct Comparison {
   std::string branch;  // on which it would land
   Sha merge_base;      // with that branch; empty if there is none
 
+  std::vector<int> fixes;  // the issues that it says it fixes
+
   // From with_own_landings().
   std::vector<store::EarlierLanding> own_landings;
   bool merge_base_held_own_change = false;

@@ -64,7 +64,7 @@ void diagnose_from_store(const FactPorts& ports, Situation& situation) {
       continue;
     ports.repo.write([&](const Transaction& tx) {
       const auto& with = layer.comparison;
-      tx.announce(DiagnosisWanted{number, with.pulls, with.head, with.branch, with.merge_base});
+      tx.announce(DiagnosisWanted{number, with.pulls, with.head, with.branch, with.merge_base, with.fixes});
     });
   }
 }

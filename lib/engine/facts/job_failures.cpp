@@ -6,6 +6,7 @@
 #include "base/errors.hpp"
 #include "core/diagnosis/extraction.hpp"
 #include "store/job_readings.hpp"
+#include "store/sent_reports.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -14,6 +15,8 @@ namespace {
 constexpr Duration patience_with_a_log = std::chrono::seconds(30);
 /// A download that keeps breaking off counts as missing after this long.
 constexpr Duration patience_with_a_download = std::chrono::minutes(5);
+/// A CI that sends its reports may do so after its status.
+constexpr Duration patience_with_a_report = std::chrono::minutes(1);
 constexpr std::size_t longest_log = std::size_t{2} << 30U;
 constexpr std::size_t longest_fallback_line = 500;
 
@@ -51,8 +54,10 @@ std::optional<JobFailures> failures_in_log(const Repo& repo, forge::CiLogs& logs
       return size <= longest_log;
     });
     if (!found) return std::nullopt;
-  } catch (const forge::Refused&) {
-    return std::nullopt;
+  } catch (const forge::Refused& refusal) {
+    if (refusal.cause() != forge::Cause::not_allowed) return std::nullopt;
+    return JobFailures{.line = shorten("No log: " + one_line(refusal.what()), longest_fallback_line),
+                       .log_missing = true};
   }
   auto failures = extractor.finish();
   failures.incomplete = failures.incomplete || size > longest_log;
@@ -65,6 +70,9 @@ std::optional<JobFailures> read_failed_job(const Repo& repo, forge::CiLogs& logs
   if (auto logged = failures_in_log(repo, logs, check)) {
     if (!logged->signatures.empty() || logged->runner_lost) return logged;
     auto annotated = failures_in_output(repo, logs, check);
+    if (logged->log_missing && !annotated.line.empty()) {
+      return JobFailures{.line = annotated.line, .runner_lost = annotated.runner_lost, .log_missing = true};
+    }
     annotated.incomplete = annotated.incomplete || logged->incomplete;
     if (annotated.signatures.empty() && !annotated.runner_lost && !logged->line.empty()) return logged;
     return annotated;
@@ -84,13 +92,31 @@ std::optional<JobFailures> read_failed_job(const Repo& repo, forge::CiLogs& logs
   return std::nullopt;
 }
 
+JobFailures failures_in_status(store::Db& db, store::RepoId repo, const Settings& settings, const Sha& head,
+                               const Check& check) {
+  return failures_in_text(settings, store::status_description(db, repo, head, check.id));
+}
+
+/// Nothing while a report may yet be sent.
+std::optional<JobFailures> read_outside_check(const Repo& repo, forge::CiLogs& logs, const Sha& head,
+                                              const Check& check, store::LateLog& late) {
+  if (repo.query(store::gets_reports, check) &&
+      repo.now() - std::min(check.finished_at, late.asked_at) < patience_with_a_report) {
+    late.tried_at = repo.now();
+    repo.write([&](const Transaction& tx) { store::save_late_log(tx.db, tx.repo, head, check, late); });
+    return std::nullopt;
+  }
+  if (check.kind == CheckKind::app) return failures_in_output(repo, logs, check);
+  return repo.query(failures_in_status, repo.settings(), head, check);
+}
+
 std::optional<JobFailures> read_failed_check(const Repo& repo, forge::CiLogs& logs, const Sha& head,
                                              const Check& check) {
   auto late = repo.query(store::late_log, head, check).value_or(store::LateLog{.asked_at = repo.now()});
   if (repo.now() - late.tried_at < log_retry_delay) return std::nullopt;
   try {
     if (check.kind == CheckKind::job) return read_failed_job(repo, logs, head, check, late);
-    return failures_in_output(repo, logs, check);
+    return read_outside_check(repo, logs, head, check, late);
   } catch (const TransientError& error) {
     if (error.retry_at()) throw;  // a rate limit says nothing about this log
     if (repo.now() - late.asked_at >= patience_with_a_download) {
@@ -106,8 +132,11 @@ std::optional<JobFailures> read_failed_check(const Repo& repo, forge::CiLogs& lo
 std::optional<JobFailures> known_failures(store::Db& db, store::RepoId repo, const Settings& settings, const Sha& head,
                                           const Check& check) {
   if (check.kind == CheckKind::workflow) return JobFailures{};
-  if (check.kind != CheckKind::status) return store::job_reading(db, repo, head, check);
-  return failures_in_text(settings, store::status_description(db, repo, head, check.id));
+  if (auto reported = store::reported_failures(db, repo, head, check)) return reported;
+  if (check.kind == CheckKind::status && !store::gets_reports(db, repo, check)) {
+    return failures_in_status(db, repo, settings, head, check);
+  }
+  return store::job_reading(db, repo, head, check);
 }
 
 std::optional<JobFailures> try_failures_of(const Repo& repo, forge::CiLogs& logs, const Sha& head, const Check& check) {

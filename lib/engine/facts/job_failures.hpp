@@ -6,8 +6,8 @@
 #include "core/diagnosis/job_failures.hpp"
 #include "engine/repo/repo.hpp"
 
-/// What went wrong in one failed check of the commit `head`: from its log, its annotations and output, or a commit
-/// status's description. Each is fetched once, and stored.
+/// What went wrong in one failed check of the commit `head`: from its log, its annotations and output, a report that
+/// its CI sent, or a commit status's description. Each is fetched once, and stored.
 namespace mergebot::engine {
 
 /// How long to leave a log that is not there yet.

@@ -6,13 +6,14 @@
 
 #include "base/errors.hpp"
 #include "base/markdown.hpp"
+#include "core/diagnosis/quarantine.hpp"
 #include "engine/facts/fresh_reads.hpp"
 #include "engine/facts/investigation.hpp"
 #include "engine/facts/landed_below.hpp"
+#include "engine/facts/marking_issues.hpp"
 #include "engine/facts/pull_checks.hpp"
 #include "engine/facts/reviews.hpp"
 #include "engine/facts/stack.hpp"
-#include "engine/facts/unstable_issues.hpp"
 #include "engine/repo/picture.hpp"
 #include "engine/repo/policy.hpp"
 #include "engine/repo/remote.hpp"
@@ -51,7 +52,7 @@ class SituationReader {
       layer.comparison = comparison_for(layer);
       read_checks(ports_, situation_, layer, reads_.ci(layer.facts.pull.head),
                   reads_.required_checks(situation_.target));
-      confirm_unstable_issues(ports_, layer.facts.checks);
+      confirm_marking_issues(ports_, layer.facts.pull.head, layer.facts.checks);
     }
     return std::move(situation_);
   }
@@ -195,6 +196,7 @@ class SituationReader {
       comparison.pulls.push_back(below.facts.pull.number);
       if (&below == &layer) break;
     }
+    comparison.fixes = issues_said_fixed(pull.title + "\n" + pull.body);
     return with_own_landings(ports_.repo, ports_.mirror, std::move(comparison));
   }
 

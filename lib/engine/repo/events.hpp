@@ -96,6 +96,7 @@ struct DiagnosisWanted {
   const Sha& head;
   const std::string& branch;
   const Sha& merge_base;
+  const std::vector<int>& fixes;
 };
 /// They are stored, and have yet to be started.
 struct RerunsWanted {

@@ -3,12 +3,15 @@
 #include "engine/features/diagnosis/issue_marks.hpp"
 #include "engine/features/diagnosis/log_reading.hpp"
 #include "engine/features/diagnosis/publishing.hpp"
+#include "engine/features/diagnosis/quarantine_watch.hpp"
 #include "engine/features/diagnosis/reporting.hpp"
 #include "engine/features/diagnosis/reruns.hpp"
 #include "engine/features/diagnosis/trunk_reports.hpp"
 #include "store/ci_summaries.hpp"
 #include "store/job_readings.hpp"
 #include "store/pulls.hpp"
+#include "store/sent_reports.hpp"
+#include "store/trunk.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -35,8 +38,8 @@ Step weigh_new_evidence(const DiagnosisPorts& /*ports*/, const WeighNewEvidence&
 
 Duties<DiagnosisPorts> diagnosis_duties() {
   Duties<DiagnosisPorts> all{{weigh_new_evidence}};
-  for (const auto& some :
-       {log_reading_duties(), reporting_duties(), rerun_duties(), issue_mark_duties(), trunk_report_duties()}) {
+  for (const auto& some : {log_reading_duties(), reporting_duties(), rerun_duties(), issue_mark_duties(),
+                           trunk_report_duties(), quarantine_watch_duties()}) {
     all.insert(all.end(), some.begin(), some.end());
   }
   return all;
@@ -58,6 +61,10 @@ void tell_diagnosis(const Transaction& tx, const Heard& news) {
       tx.schedule(WeighNewEvidence{}, tx.now + new_evidence_delay);
       tx.schedule(CountTrunkRun{});
     }
+  } else if (const auto* status = std::get_if<CommitStatus>(&event.what)) {
+    if (status->outcome != Outcome::pending && store::trunk_commit(tx.db, tx.repo, status->head)) {
+      tx.schedule(WeighNewEvidence{}, tx.now + new_evidence_delay);
+    }
   }
 }
 
@@ -72,15 +79,17 @@ void tell_diagnosis(const Transaction& tx, const CiChanged& news) {
 
 void tell_diagnosis(const Transaction& tx, const BranchSynced& /*news*/) {
   // A repository that is new to the bot may have such issues already.
-  if (!store::next_issue_listing(tx.db, tx.repo)) list_unstable_issues_if_due(tx);
+  if (!store::next_issue_listing(tx.db, tx.repo)) list_marking_issues_if_due(tx);
 }
 
 void tell_diagnosis(const Transaction& tx, const CaughtUp& news) {
   tend_test_reports(tx, news);
   if (news.settings.ci.publish_check) recheck_green_checks(tx);
-  list_unstable_issues_if_due(tx);
+  watch_quarantines_later(tx, news);
+  list_marking_issues_if_due(tx);
   const auto long_ago = tx.now - diagnosis_retention;
   store::forget_job_readings_before(tx.db, tx.repo, long_ago);
+  store::forget_sent_reports_before(tx.db, tx.repo, long_ago);
   store::forget_diagnosis_before(tx.db, tx.repo, long_ago);
   store::forget_ci_summaries_before(tx.db, tx.repo, long_ago);
 }

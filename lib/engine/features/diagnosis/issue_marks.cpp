@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "engine/facts/unstable_issues.hpp"
+#include "engine/facts/marking_issues.hpp"
 #include "store/ci_summaries.hpp"
 #include "store/pulls.hpp"
 
@@ -19,31 +19,30 @@ constexpr Duration longest_listing_delay = std::chrono::hours(6);
 /// One lane for both, so that an older answer never replaces a newer one.
 constexpr Lane marks_lane{"unstable"};
 
-struct ReadUnstableIssue {
+struct ReadMarkingIssue {
   static constexpr Kind kind{.name = "read_unstable_issue", .lane = marks_lane};
   int issue = 0;
   void fields(auto& each) { each("issue", issue); }
 };
 
-struct ListUnstableIssues {
+struct ListMarkingIssues {
   static constexpr Kind kind{.name = "list_unstable_issues", .lane = marks_lane, .urgency = forge::Urgency::cosmetic};
 };
 
-Step read_unstable_issue(const DiagnosisPorts& ports, const ReadUnstableIssue& task, Run& run) {
-  const UnstableJobs jobs{{task.issue, job_marked_by(ports.facts, task.issue)}};
-  return run.done([&](const Transaction& tx) { save_unstable_jobs(tx, jobs); });
+Step read_marking_issue(const DiagnosisPorts& ports, const ReadMarkingIssue& task, Run& run) {
+  const IssueMarks marks{{task.issue, mark_of(ports.facts, task.issue)}};
+  return run.done([&](const Transaction& tx) { save_issue_marks(tx, marks); });
 }
 
-Step list_unstable_issues(const DiagnosisPorts& ports, const ListUnstableIssues& /*task*/, Run& run) {
-  UnstableJobs jobs;
+Step list_marking_issues(const DiagnosisPorts& ports, const ListMarkingIssues& /*task*/, Run& run) {
   // Whatever was known and is not in the list has been closed.
-  for (const auto& mark : ports.repo.query(store::unstable_issues)) jobs[mark.issue] = std::nullopt;
+  auto marks = ports.repo.query(marking_issues);
   const auto issues = ports.issues.open_issues("");
   for (const auto& issue : issues) {
-    if (auto job = job_marked_by(ports.facts, issue)) jobs[issue.number] = std::move(job);
+    if (auto mark = mark_of(ports.facts, issue); mark.job || mark.test) marks[issue.number] = std::move(mark);
   }
   return run.done([&](const Transaction& tx) {
-    save_unstable_jobs(tx, jobs);
+    save_issue_marks(tx, marks);
     const auto items = std::ssize(issues) + store::count_open_pulls(tx.db, tx.repo);
     store::set_next_issue_listing(
         tx.db, tx.repo, tx.now + std::min<Duration>(items * listing_delay_for_each_item, longest_listing_delay));
@@ -51,7 +50,7 @@ Step list_unstable_issues(const DiagnosisPorts& ports, const ListUnstableIssues&
 }
 
 /// The repository may have turned its issues off.
-Step put_off_issue_listing(const DiagnosisPorts& /*ports*/, const ListUnstableIssues& /*task*/, Run& run,
+Step put_off_issue_listing(const DiagnosisPorts& /*ports*/, const ListMarkingIssues& /*task*/, Run& run,
                            const std::string& /*error*/) {
   return run.done(
       [](const Transaction& tx) { store::set_next_issue_listing(tx.db, tx.repo, tx.now + longest_listing_delay); });
@@ -60,19 +59,19 @@ Step put_off_issue_listing(const DiagnosisPorts& /*ports*/, const ListUnstableIs
 }  // namespace
 
 Duties<DiagnosisPorts> issue_mark_duties() {
-  return {{read_unstable_issue}, {list_unstable_issues, {.give_up = put_off_issue_listing}}};
+  return {{read_marking_issue}, {list_marking_issues, {.give_up = put_off_issue_listing}}};
 }
 
 void hear_of_issue(const Transaction& tx, const Issue& issue) {
-  const auto known = store::unstable_issues(tx.db, tx.repo);
-  if (job_called_unstable({.title = issue.title}) ||
-      std::ranges::count(known, issue.number, &UnstableMark::issue) > 0) {
-    tx.schedule(ReadUnstableIssue{issue.number});
+  const Issue titled{.title = issue.title};
+  if (job_called_unstable(titled) || test_called_disabled(titled) ||
+      marking_issues(tx.db, tx.repo).contains(issue.number)) {
+    tx.schedule(ReadMarkingIssue{issue.number});
   }
 }
 
-void list_unstable_issues_if_due(const Transaction& tx) {
-  if (store::next_issue_listing(tx.db, tx.repo).value_or(tx.now) <= tx.now) tx.schedule(ListUnstableIssues{});
+void list_marking_issues_if_due(const Transaction& tx) {
+  if (store::next_issue_listing(tx.db, tx.repo).value_or(tx.now) <= tx.now) tx.schedule(ListMarkingIssues{});
 }
 
 }  // namespace mergebot::engine

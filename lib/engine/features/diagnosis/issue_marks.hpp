@@ -2,12 +2,12 @@
 
 #include "engine/features/diagnosis/ports.hpp"
 
-/// Keeps the local picture of the issues that mark a job unstable.
+/// Keeps the local picture of the issues that mark a job unstable or quarantine a test.
 namespace mergebot::engine {
 
 [[nodiscard]] Duties<DiagnosisPorts> issue_mark_duties();
 
 void hear_of_issue(const Transaction& tx, const Issue& issue);
-void list_unstable_issues_if_due(const Transaction& tx);
+void list_marking_issues_if_due(const Transaction& tx);
 
 }  // namespace mergebot::engine

@@ -22,6 +22,7 @@ struct Diagnose {
     each("head", comparison.head);
     each("onto", comparison.branch);
     each("merge_base", comparison.merge_base);
+    each("fixes", comparison.fixes);
   }
 };
 
@@ -54,7 +55,7 @@ Duties<DiagnosisPorts> log_reading_duties() {
 }
 
 void tell_diagnosis(const Transaction& tx, const DiagnosisWanted& wanted) {
-  const Diagnose task{wanted.asked_on, {wanted.pulls, wanted.head, wanted.branch, wanted.merge_base}};
+  const Diagnose task{wanted.asked_on, {wanted.pulls, wanted.head, wanted.branch, wanted.merge_base, wanted.fixes}};
   store::merges_with_head(tx.db, tx.repo, wanted.head).empty() ? tx.schedule(task)
                                                                : tx.schedule(DiagnoseForMerge{task});
 }

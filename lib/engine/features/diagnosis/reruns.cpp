@@ -49,14 +49,15 @@ std::string start_rerun(const DiagnosisPorts& ports, Rerun& rerun, const CiRepor
   }
 }
 
-Effects effects_of_rerun(const Rerun& rerun, const WorkflowRun* run, const std::string& refusal) {
+Effects effects_of_rerun(const Rerun& rerun, const WorkflowRun* run, const std::string& refusal,
+                         std::string_view forge) {
   const auto detail = fmt::format("run {}, attempt {}", rerun.run, rerun.attempt);
   const bool automatic = !rerun.lost_jobs.empty();
   if (rerun.state == Rerun::State::started) {
     return {Audit{"", "rerun", automatic ? detail + "; lost their runners: " + join(rerun.lost_jobs, ", ") : detail}};
   }
   Effects effects{Audit{"", "rerun_refused", fmt::format("{}: {}", detail, refusal)}};
-  if (!automatic && run != nullptr) effects.emplace_back(PostComment{rerun_refusal(*run, refusal)});
+  if (!automatic && run != nullptr) effects.emplace_back(PostComment{rerun_refusal(*run, refusal, forge)});
   return effects;
 }
 
@@ -79,7 +80,7 @@ Step start_wanted_reruns(const DiagnosisPorts& ports, const Task& task, Run& run
     const auto refusal = start_rerun(ports, rerun, report);
     ports.repo.write([&](const Transaction& tx) {
       store::save_rerun(tx.db, tx.repo, head, rerun);
-      emit(tx, number, effects_of_rerun(rerun, run_of(rerun, report), refusal));
+      emit(tx, number, effects_of_rerun(rerun, run_of(rerun, report), refusal, ports.repo.forge_name()));
       tx.announce(DiagnosisChanged{number, head});
     });
   }
@@ -109,6 +110,10 @@ Duties<DiagnosisPorts> rerun_duties() {
 Step run_retry(const DiagnosisPorts& ports, const Invocation& invocation) {
   const auto pull = ports.pulls.pull(invocation.number());
   if (!pull.open) return refuse(invocation, "This PR is closed, so nothing was run again. Reopen it first.");
+  if (!ports.control.can_rerun()) {
+    return refuse(invocation, fmt::format("{} does not let the bot run jobs again. Use the button on the run's page.",
+                                          ports.repo.forge_name()));
+  }
   const auto turn = ports.repo.take_turn("rerun " + pull.head);
   const auto report = fresh_ci(ports.repo, ports.ci, pull.head);
   auto plan = plan_retry(report, ports.repo.bot().login);
@@ -135,7 +140,7 @@ Step run_retry(const DiagnosisPorts& ports, const Invocation& invocation) {
     if (rerun.state == Rerun::State::refused) each.fate = RetriedRun::Fate::refused;
     ports.repo.write([&](const Transaction& tx) { store::save_rerun(tx.db, tx.repo, pull.head, rerun); });
   }
-  return reply(invocation, retry_reply(plan, pull.head));
+  return reply(invocation, retry_reply(plan, pull.head, ports.repo.forge_name()));
 }
 
 }  // namespace mergebot::engine

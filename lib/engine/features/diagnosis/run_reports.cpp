@@ -65,23 +65,36 @@ store::TestArtifact remembered_test_artifact(const DiagnosisPorts& ports, const 
 
 }  // namespace
 
+TestResults RunReports::results() const {
+  TestResults all;
+  for (const auto& [name, source] : sources) {
+    for (const auto& [test, state] : source.results) add_result(all, test, state);
+  }
+  return all;
+}
+
 RunReports reports_of_run(const DiagnosisPorts& ports, const WorkflowRun& run) {
   const auto& wanted = ports.repo.settings().ci.test_reports;
   RunReports reports;
   auto current = join(wanted, ", ");
   try {
     int count = 0;
+    std::size_t tests = 0;
     for (const auto& artifact : listed_artifacts(ports, run)) {
       if (!matches_any(wanted, artifact.name)) continue;
       current = artifact.name;
-      if (++count > max_reports_of_run || reports.results.size() > max_tests_of_run) {
+      if (++count > max_reports_of_run || tests > max_tests_of_run) {
         reports.unread.push_back({current, fmt::format("the run is past the limit of {} reports or {} tests",
                                                        max_reports_of_run, max_tests_of_run)});
         break;
       }
       const auto read = remembered_test_artifact(ports, artifact);
       if (!read.problem.empty()) reports.unread.push_back({current, read.problem});
-      unpack_results(read.results, reports.results);
+      auto& source = reports.sources[report_source(current)];
+      ++source.artifacts;
+      tests -= source.results.size();
+      unpack_results(read.results, source.results);
+      tests += source.results.size();
     }
   } catch (const forge::Refused& refusal) {
     // Not remembered, as an admin may grant the missing permission.

@@ -9,10 +9,17 @@
 
 namespace mergebot::engine {
 
-/// The test reports of one finished run, over all its shards.
-struct RunReports {
+struct SourceReports {
   TestResults results;
+  int artifacts = 0;
+};
+
+/// The test reports of one finished run.
+struct RunReports {
+  std::map<std::string, SourceReports> sources;  // see report_source()
   std::vector<UnreadArtifact> unread;
+
+  [[nodiscard]] TestResults results() const;
 };
 
 /// The problem of an artifact that is too old to be had.

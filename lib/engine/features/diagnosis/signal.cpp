@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "base/errors.hpp"
 #include "config/documents.hpp"
 #include "engine/features/diagnosis/run_reports.hpp"
 #include "reports/workflow.hpp"
+#include "reports/workflow_file.hpp"
 #include "store/test_reports.hpp"
 
 namespace mergebot::engine {
@@ -49,6 +51,35 @@ std::vector<UnstartedWorkflow> unstarted_workflows(const DiagnosisPorts& ports, 
   return unstarted;
 }
 
+std::optional<WorkflowFile> workflow_at(const DiagnosisPorts& ports, const Sha& commit, const std::string& path) {
+  try {
+    const auto text = files_of_commit(ports, commit)(path);
+    return text ? reports::read_workflow(path, *text) : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;  // too large
+  }
+}
+
+/// The files of the workflows that have lost jobs, and of those that they call.
+WorkflowFiles files_behind(const DiagnosisPorts& ports, const std::vector<LostJob>& lost, const Sha& merge_base) {
+  constexpr std::size_t most_files = 50;
+  WorkflowFiles files;
+  if (lost.empty() || !ports.mirror.fetch({merge_base})) return files;
+  Strings paths;
+  const auto want = [&](const std::string& path) {
+    if (reports::is_workflow_file(path) && paths.size() < most_files && !includes(paths, path)) paths.push_back(path);
+  };
+  for (const auto& job : lost) want(job.workflow_path);
+  for (std::size_t next = 0; next < paths.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows
+    const auto path = paths[next];
+    auto file = workflow_at(ports, merge_base, path);
+    if (!file) continue;
+    for (const auto& job : file->jobs) want(job.calls);
+    files.emplace(path, std::move(*file));
+  }
+  return files;
+}
+
 TestList named_tests(const DiagnosisPorts& ports, const std::vector<TestId>& tests) {
   TestList list{.total = tests.size()};
   ports.repo.read([&](store::Db& db) {
@@ -60,15 +91,18 @@ TestList named_tests(const DiagnosisPorts& ports, const std::vector<TestId>& tes
   return list;
 }
 
-WorkflowTests compare_test_reports(const DiagnosisPorts& ports, const ComparableRuns& runs) {
+WorkflowTests compare_test_reports(const DiagnosisPorts& ports, const ComparableRuns& runs, bool jobs_are_lost) {
   WorkflowTests tests{.workflow = runs.head.name, .run_failed = runs.head.outcome == Outcome::failure};
-  const auto base = reports_of_run(ports, runs.base);
+  auto base = reports_of_run(ports, runs.base);
   const auto head = reports_of_run(ports, runs.head);
   tests.unread = head.unread;
   for (const auto& artifact : base.unread) {
     if (artifact.problem != expired_artifact) tests.unread.push_back({artifact.name, artifact.problem, true});
   }
-  const auto lost = lost_tests(base.results, head.results, head.unread.empty());
+  if (runs.has_push_only_jobs && !jobs_are_lost) {
+    std::erase_if(base.sources, [&](const auto& source) { return !head.sources.contains(source.first); });
+  }
+  const auto lost = lost_tests(base.results(), head.results(), head.unread.empty());
   tests.vanished = named_tests(ports, lost.vanished);
   tests.skipped = named_tests(ports, lost.skipped);
   tests.newly_expected_to_fail = named_tests(ports, lost.newly_expected_to_fail);
@@ -80,11 +114,15 @@ WorkflowTests compare_test_reports(const DiagnosisPorts& ports, const Comparable
 
 std::string lost_signal(const DiagnosisPorts& ports, const Pull& pull, const Sha& merge_base, const CiReport& base,
                         const CiReport& head) {
-  const auto comparison = compare_ci(base, head);
+  auto comparison = compare_ci(base, head);
+  leave_out_push_only_jobs(comparison, files_behind(ports, comparison.lost_jobs, merge_base));
   SignalReport report{.workflows = unstarted_workflows(ports, pull, merge_base, head, comparison.not_started),
                       .jobs = comparison.lost_jobs};
   if (!ports.repo.settings().ci.test_reports.empty()) {
-    for (const auto& runs : comparison.comparable) report.tests.push_back(compare_test_reports(ports, runs));
+    for (const auto& runs : comparison.comparable) {
+      const bool jobs_are_lost = std::ranges::count(comparison.lost_jobs, runs.base.path, &LostJob::workflow_path) > 0;
+      report.tests.push_back(compare_test_reports(ports, runs, jobs_are_lost));
+    }
   }
   return describe_lost_signal(report);
 }

@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+
 #include <variant>
 
 #include "engine/features/diagnosis/run_reports.hpp"
@@ -20,6 +22,26 @@ std::optional<WorkflowRun> next_run_to_count(store::Db& db, const store::Repo& r
   return store::uncounted_trunk_run(db, repo.id, repo.remote.default_branch, now - settings.flaky_window);
 }
 
+void count_source(const DiagnosisPorts& ports, const WorkflowRun& run, const std::string& name,
+                  const SourceReports& reports, bool all_read) {
+  // A scheduled run may have tests that a push has not.
+  const auto source = ports.repo.write(
+      [&](const Transaction& tx) { return store::test_source(tx.db, tx.repo, run, run.event + " " + name); });
+  write_in_batches(ports, reports.results, [&](const Transaction& tx, const auto& test) {
+    const bool ran = test.second != TestState::skipped;
+    if (ran || all_read) store::count_trunk_test(tx.db, run, source.id, test.first, ran);
+  });
+  // Where a test failed, the job may have stopped at it. Where another job failed, it may have been a shard of this
+  // one.
+  const bool passed_by_itself =
+      run.outcome == Outcome::failure && reports.artifacts >= source.artifacts &&
+      std::ranges::none_of(reports.results, [](const auto& test) { return test.second == TestState::failed; });
+  if (!all_read || reports.results.empty() || (run.outcome != Outcome::success && !passed_by_itself)) return;
+  ports.repo.write([&](const Transaction& tx) {
+    store::mark_source_whole(tx.db, run, {source.id, reports.artifacts});
+  });
+}
+
 /// One run at a time, so that a backlog does not keep a worker from other tasks.
 Step count_next_trunk_run(const DiagnosisPorts& ports, const CountTrunkRun& /*task*/, Run& run) {
   const auto next = ports.repo.read(
@@ -33,12 +55,10 @@ Step count_next_trunk_run(const DiagnosisPorts& ports, const CountTrunkRun& /*ta
   }
 
   const bool all_read = reports.unread.empty();
-  write_in_batches(ports, reports.results, [&](const Transaction& tx, const auto& test) {
-    const bool ran = test.second != TestState::skipped;
-    if (ran || all_read) store::count_trunk_test(tx.db, *next, test.first, ran);
-  });
+  for (const auto& [name, source] : reports.sources) count_source(ports, *next, name, source, all_read);
   return run.again([&](const Transaction& tx) {
-    const bool whole = all_read && next->outcome == Outcome::success && !reports.results.empty();
+    const bool whole = all_read && next->outcome == Outcome::success && !reports.sources.empty();
+    if (!all_read) store::mark_reports_unread(tx.db, tx.repo, *next);
     store::mark_trunk_run_counted(tx.db, tx.repo, *next, whole);
   });
 }

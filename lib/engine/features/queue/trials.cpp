@@ -5,11 +5,11 @@
 
 #include "base/errors.hpp"
 #include "base/markdown.hpp"
+#include "core/diagnosis/flakiness.hpp"
 #include "core/diagnosis/shards.hpp"
-#include "core/trunk/flakiness.hpp"
 #include "engine/facts/job_failures.hpp"
+#include "engine/facts/marking_issues.hpp"
 #include "engine/facts/pull_checks.hpp"
-#include "engine/facts/unstable_issues.hpp"
 #include "engine/features/queue/building.hpp"
 #include "engine/features/queue/tasks.hpp"
 #include "engine/landing/refusals.hpp"
@@ -38,7 +38,7 @@ bool says_nothing_of_the_code(const QueuePorts& ports, const Check& check, const
         db, ports.repo.id, [&](const std::string& name) { return without_shard(name) == job; },
         ports.repo.now() - ports.repo.settings().ci.flaky_window);
   });
-  return flaky_evidence(failures.signatures, history).has_value();
+  return flaky_evidence(failures.signatures, history, ports.repo.query(store::trunk_reverts)).has_value();
 }
 
 void diagnose_failure(const QueuePorts& ports, const Trial& trial, Check& check) {
@@ -139,7 +139,7 @@ std::vector<Check> diagnosed_checks(const QueuePorts& ports, const Trial& trial,
   const bool fresh = facts != Facts::remembered;
   auto checks = fold_checks(fresh ? fresh_ci(repo, ports.ci, trial.tested) : repo.query(store::ci_report, trial.tested),
                             repo.bot().login);
-  if (fresh) confirm_unstable_issues(ports.facts, checks);
+  if (fresh) confirm_marking_issues(ports.facts, trial.tested, checks);
   if (std::ranges::any_of(checks, [](const Check& check) { return !check.kept_back_by.empty(); })) {
     if (const auto files = workflows_of(ports, trial.commit)) queue::apply_needs(checks, *files);
   }

@@ -1,18 +1,21 @@
 #include "engine/features/trunk/assessment.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "core/diagnosis/flakiness.hpp"
 #include "core/diagnosis/shards.hpp"
 #include "core/diagnosis/unstable.hpp"
-#include "core/trunk/flakiness.hpp"
 #include "core/trunk/wording.hpp"
 #include "engine/features/trunk/own_rerun.hpp"
 #include "engine/features/trunk/recording.hpp"
 #include "engine/repo/outbox.hpp"
 #include "store/diagnosis.hpp"
 #include "store/landings.hpp"
+#include "store/quarantines.hpp"
 #include "store/trunk.hpp"
 #include "store/trunk_actions.hpp"
 #include "store/trunk_breakages.hpp"
@@ -35,7 +38,7 @@ int pull_merged_as(const TrunkPorts& ports, const Sha& sha) {
   }
 }
 
-/// The forge is asked once about each commit that broke or fixed a job and that the bot did not land.
+/// The forge is asked once about each commit that may have broken or has fixed a job and that the bot did not land.
 void find_pulls_of_breakages(const TrunkPorts& ports) {
   std::set<Sha> unknown;
   const auto want = [&](const TrunkCommit& commit) {
@@ -43,6 +46,7 @@ void find_pulls_of_breakages(const TrunkPorts& ports) {
   };
   for (const auto& breakage : ports.repo.query(store::breakages)) {
     want(breakage.first_bad);
+    if (!breakage.fixed_by) std::ranges::for_each(breakage.suspect_commits, want);
     if (breakage.fixed_by) want(*breakage.fixed_by);
   }
   for (const auto& sha : unknown) {
@@ -53,7 +57,7 @@ void find_pulls_of_breakages(const TrunkPorts& ports) {
 }
 
 struct TrunkPlan {
-  bool red = false;
+  std::vector<Breakage> red;
   std::map<Sha, std::vector<Breakage>> suggestions;
   std::vector<Breakage> reruns;
   std::vector<Breakage> reverts;
@@ -69,13 +73,13 @@ bool is_known_flake(store::Db& db, const TrunkPorts& ports, const Breakage& brea
   const auto history = store::job_history(
       db, ports.repo.id, [&](const std::string& name) { return without_shard(name) == family; },
       ports.repo.now() - ports.repo.settings().ci.flaky_window);
-  return breakage.first.failures && flaky_evidence(breakage.first.failures->signatures, history);
+  return flaky_evidence(breakage.failures, history, store::trunk_reverts(db, ports.repo.id)).has_value();
 }
 
 RevertStep revert_step_for(store::Db& db, const TrunkPorts& ports, const Breakage& breakage) {
   const auto repo = ports.repo.id;
   const auto& settings = ports.repo.settings();
-  if (!settings.trunk.auto_revert || settings.mode != BotMode::active ||
+  if (!settings.trunk.auto_revert || settings.mode != BotMode::active || !ports.control.can_rerun() ||
       store::has_taken(db, repo, breakage.first_bad.sha, store::Measure::revert)) {
     return RevertStep::nothing;
   }
@@ -86,9 +90,8 @@ RevertStep revert_step_for(store::Db& db, const TrunkPorts& ports, const Breakag
 TrunkPlan plan_for_trunk(const TrunkPorts& ports) {
   return ports.repo.read([&](store::Db& db) {
     const auto repo = ports.repo.id;
-    const auto red = counting_breakages(db, repo, store::breakages(db, repo), ports.repo.settings(), ports.repo.now());
-    TrunkPlan plan{.red = !red.empty()};
-    for (const auto& breakage : red) {
+    TrunkPlan plan{counting_breakages(db, repo, store::breakages(db, repo), ports.repo.settings(), ports.repo.now())};
+    for (const auto& breakage : plan.red) {
       const auto& culprit = breakage.first_bad;
       if (!points_at_pull(breakage, ports.repo.now(), ports.repo.settings().ci.flaky_window)) continue;
       if (!is_still_landed(db, repo, culprit)) continue;
@@ -118,7 +121,18 @@ void refresh_before_reverting(const TrunkPorts& ports, const std::vector<Breakag
   }
 }
 
+/// Once for each change. The word on red waits for a log, which tells whether its tests are quarantined.
+void raise_trunk_notice(const Transaction& tx, const std::string& branch, const std::vector<Breakage>& red) {
+  const auto is_read = [](const Breakage& breakage) { return breakage.first.failures.has_value(); };
+  if (!red.empty() && std::ranges::none_of(red, is_read)) return;
+  if (!store::note_trunk_is_red(tx.db, tx.repo, !red.empty())) return;
+  emit(tx, 0,
+       {red.empty() ? Audit{.action = "trunk_green", .detail = fmt::format("{} is green again.", one_line(branch))}
+                    : Audit{.action = "trunk_red", .detail = red_trunk_notice(branch, red)}});
+}
+
 void carry_out_trunk_plan(const TrunkPorts& ports, const Transaction& tx, const TrunkPlan& plan) {
+  raise_trunk_notice(tx, ports.repo.remote.default_branch, plan.red);
   for (const auto& [sha, broken] : plan.suggestions) {
     if (!store::take(tx.db, tx.repo, sha, store::Measure::suggestion, tx.now)) continue;
     emit(tx, broken.front().first_bad.pull,
@@ -132,7 +146,7 @@ void carry_out_trunk_plan(const TrunkPorts& ports, const Transaction& tx, const 
         breakage.first_bad.sha});
   }
   const bool has_issue = !store::trunk_issue(tx.db, tx.repo).marker.empty();
-  if (has_issue || (plan.red && ports.repo.settings().trunk.report_issue)) tx.schedule(TrackRedTrunk{});
+  if (has_issue || (!plan.red.empty() && ports.repo.settings().trunk.report_issue)) tx.schedule(TrackRedTrunk{});
 }
 
 }  // namespace
@@ -153,10 +167,11 @@ std::vector<Breakage> counting_breakages(store::Db& db, store::RepoId repo, std:
   const auto tip = store::trunk_commits(db, repo, 1);
   auto unstable = store::unstable_issues(db, repo);
   for (const auto& job : settings.ci.unstable) unstable.push_back({job});
+  const auto quarantined = store::quarantine_marks(db, repo, settings.ci);
   std::erase_if(all, [&](const Breakage& breakage) {
     return !is_unfixed(breakage, tip.at(0).position, now, settings.ci.flaky_window) ||
            !makes_trunk_red(breakage.job(), settings.trunk) ||
-           unstable_mark_of(breakage.first.check, unstable) != nullptr;
+           unstable_mark_of(breakage.first.check, unstable) != nullptr || breakage.is_quarantined(quarantined);
   });
   return all;
 }

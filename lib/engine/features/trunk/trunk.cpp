@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/diagnosis/quarantine.hpp"
 #include "core/diagnosis/unstable.hpp"
 #include "engine/features/trunk/assessment.hpp"
 #include "engine/features/trunk/own_rerun.hpp"
@@ -20,7 +21,7 @@ constexpr Duration unused_ci_retention = std::chrono::days(7);
 constexpr std::size_t unused_heads_at_once = 50;
 constexpr Duration trunk_upkeep_interval = std::chrono::hours(1);
 
-/// Diagnosis has to learn whether an issue's author may call a job unstable.
+/// Diagnosis has to learn whether an issue's author may mark a job or a test.
 constexpr Duration time_to_read_an_issue = std::chrono::seconds(30);
 
 constexpr int trunk_commits_to_watch = 10;
@@ -64,9 +65,19 @@ Duties<TrunkPorts> trunk_duties() {
 
 void tell_trunk(const Transaction& tx, const Heard& news) {
   const auto* change = std::get_if<forge::IssueChanged>(&news.event.what);
-  if (change != nullptr && job_called_unstable({.title = change->issue.title})) {
+  if (change == nullptr) return;
+  const Issue titled{.title = change->issue.title};
+  if (job_called_unstable(titled) || test_called_disabled(titled)) {
     tx.schedule(AssessTrunk{}, tx.now + time_to_read_an_issue);
   }
+}
+
+void read_trunk_report(const Transaction& tx, const Sha& head, const std::string& check, const JobFailures& failures) {
+  const auto commit = store::trunk_commit(tx.db, tx.repo, head);
+  // The report of a re-run that passed may come before its status, and must not wipe out the failure before it.
+  if (!commit || (failures.signatures.empty() && !failures.incomplete)) return;
+  store::unread_trunk_log(tx.db, tx.repo, commit->position, check);
+  tx.schedule(ReadTrunkLogs{head});
 }
 
 void tell_trunk(const Transaction& tx, const CiChanged& news) {

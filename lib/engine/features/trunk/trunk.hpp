@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/diagnosis/job_failures.hpp"
 #include "engine/features/trunk/ports.hpp"
 
 namespace mergebot::engine {
@@ -12,5 +13,8 @@ void tell_trunk(const Transaction& tx, const BranchSynced& news);
 void tell_trunk(const Transaction& tx, const LandingConfirmed& news);
 void tell_trunk(const Transaction& tx, const CaughtUp& news);
 void tell_trunk(const Transaction& tx, const PolicyChanged& news);
+
+/// For a report that a CI has sent on any commit.
+void read_trunk_report(const Transaction& tx, const Sha& head, const std::string& check, const JobFailures& failures);
 
 }  // namespace mergebot::engine

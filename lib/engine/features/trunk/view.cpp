@@ -41,6 +41,10 @@ std::vector<TrunkRow> trunk_rows(store::Db& db, store::RepoId repo, const std::v
 
 }  // namespace
 
+bool TestsView::is_quarantined(const FlakyTest& test) const {
+  return std::ranges::any_of(quarantined, [&](const auto& each) { return names_test(each.mark.test, test.signature); });
+}
+
 std::optional<TrunkView> view_trunk(store::Store& store, std::string_view repository, int most_commits, Instant now) {
   return store.read([&](store::Db& db) -> std::optional<TrunkView> {
     const auto repo = store::repo_named(db, repository);
@@ -54,13 +58,15 @@ std::optional<TrunkView> view_trunk(store::Store& store, std::string_view reposi
       const auto known = store::stable_branch(db, repo->id);
       view.stable = known.name == *name ? known : store::StableBranch{.name = *name};
     }
-    auto all = store::breakages(db, repo->id);
-    std::set<std::string> red;
-    for (const auto& breakage : counting_breakages(db, repo->id, all, settings, now)) red.insert(breakage.job());
+    for (auto& breakage : store::breakages(db, repo->id)) view.breakages.push_back({std::move(breakage)});
+    std::vector<Breakage> all(view.breakages.size());
+    std::ranges::transform(view.breakages, all.begin(), &BreakageView::breakage);
+    const auto red = counting_breakages(db, repo->id, std::move(all), settings, now);
     view.red = !red.empty();
-    for (auto& breakage : all) {
-      const bool counts = red.contains(breakage.job());
-      view.breakages.push_back({std::move(breakage), counts});
+    for (auto& each : view.breakages) {
+      each.counts = std::ranges::any_of(red, [&](const Breakage& other) {
+        return other.job() == each.breakage.job() && other.failures == each.breakage.failures;
+      });
     }
     return view;
   });
@@ -70,19 +76,26 @@ std::optional<TestsView> view_tests(store::Store& store, std::string_view reposi
   return store.read([&](store::Db& db) -> std::optional<TestsView> {
     const auto repo = store::repo_named(db, repository);
     if (!repo) return std::nullopt;
-    TestsView view{.since = now - settings_for_view(db, repo->id).ci.flaky_window};
+    const auto ci = settings_for_view(db, repo->id).ci;
+    TestsView view{.since = now - ci.flaky_window};
     std::set<std::string> families;
     for (const auto& job : store::jobs_with_signatures(db, repo->id, view.since)) families.insert(without_shard(job));
     std::unordered_map<std::string, std::string> family_of;
     for (const auto& job : store::trunk_jobs(db, repo->id)) family_of[job.name] = without_shard(job.name);
+    const auto reverts = store::trunk_reverts(db, repo->id);
     for (const auto& family : families) {
       const auto history = store::job_history(
           db, repo->id, [&](const std::string& name) { return family_of.at(name) == family; }, view.since);
-      std::ranges::move(flaky_tests_in(family, history), std::back_inserter(view.flaky));
+      std::ranges::move(flaky_tests_in(family, history, reverts), std::back_inserter(view.flaky));
     }
     std::ranges::stable_sort(view.flaky, std::greater{}, &FlakyTest::failures);
     view.flaky_total = view.flaky.size();
     view.flaky.resize(std::min(view.flaky.size(), most_flaky_tests_shown));
+    const auto watched = store::quarantines(db, repo->id);
+    for (const auto& mark : store::quarantine_marks(db, repo->id, ci)) {
+      const auto known = std::ranges::find(watched, mark, &store::Quarantine::mark);
+      view.quarantined.push_back(known == watched.end() ? store::Quarantine{mark, now} : *known);
+    }
     view.idle = store::idle_tests(db, repo->id, view.since);
     return view;
   });

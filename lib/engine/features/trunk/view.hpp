@@ -5,9 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "core/diagnosis/flakiness.hpp"
 #include "core/trunk/breakage.hpp"
-#include "core/trunk/flakiness.hpp"
 #include "store/idle_tests.hpp"
+#include "store/quarantines.hpp"
 #include "store/store.hpp"
 #include "store/trunk_actions.hpp"
 
@@ -39,7 +40,7 @@ struct TrunkView {
   int issue = 0;                        // the tracking issue, while there is one
   std::vector<TrunkCommit> commits;     // newest first
   std::vector<TrunkRow> rows;           // by name; only jobs that reported on one of those commits
-  std::vector<BreakageView> breakages;  // each job's most recent, by name
+  std::vector<BreakageView> breakages;  // of each job's most recent red stretch, by name
 };
 
 struct TestsView {
@@ -47,6 +48,9 @@ struct TestsView {
   std::vector<FlakyTest> flaky;  // those that failed most often first; at most 1,000
   std::size_t flaky_total = 0;
   store::IdleTests idle;
+  std::vector<store::Quarantine> quarantined;
+
+  [[nodiscard]] bool is_quarantined(const FlakyTest& test) const;
 };
 
 // Both give nothing for an unknown repository.

@@ -1,0 +1,46 @@
+#include "core/diagnosis/sent_reports.hpp"
+
+#include <algorithm>
+
+#include "core/diagnosis/identity.hpp"
+
+namespace mergebot {
+namespace {
+
+bool is_report_of(const SentReport& report, const std::vector<ReportedAttempt>& attempts, std::int64_t id) {
+  if (report.newest_attempt > id) return false;
+  const auto any_since = [&](bool finished) {
+    return std::ranges::any_of(attempts, [&](const ReportedAttempt& each) {
+      return each.finished == finished && each.id > report.newest_attempt && each.id < id;
+    });
+  };
+  const bool came_after_an_end = std::ranges::any_of(
+      attempts, [&](const ReportedAttempt& each) { return each.finished && each.id == report.newest_attempt; });
+  return !any_since(true) && !(came_after_an_end && any_since(false));
+}
+
+}  // namespace
+
+std::optional<JobFailures> failures_reported(const std::vector<SentReport>& reports,
+                                             const std::vector<ReportedAttempt>& attempts, std::int64_t id) {
+  std::optional<JobFailures> all;
+  Identity identity;
+  for (const auto& report : reports) {
+    if (!is_report_of(report, attempts, id)) continue;
+    const auto& part = report.failures;
+    if (!all) all = JobFailures{.only_tests = true};
+    if (all->line.empty() || (!identity.names_a_failure() && !part.signatures.empty())) all->line = part.line;
+    all->incomplete = all->incomplete || part.incomplete;
+    all->only_tests = all->only_tests && (part.only_tests || part.signatures.empty());
+    for (const auto& signature : part.signatures) identity.add(signature, Identity::Kind::description);
+    for (const auto& test : part.tests) identity.add(test, Identity::Kind::test);
+    for (const auto& error : part.errors) identity.add(error, Identity::Kind::error);
+  }
+  if (all) {
+    identity.write_to(*all);
+    all->only_tests = all->only_tests && !all->incomplete && !all->tests.empty();
+  }
+  return all;
+}
+
+}  // namespace mergebot
