@@ -182,4 +182,15 @@ std::vector<Check> recall_checks(const Repo& repo, store::Db& db, const Layer& l
   return weigh_evidence(report, *layer.history, repo.bot().login, repo.now());
 }
 
+std::vector<Check> recall_checks(const FactPorts& ports, int asked_on, const Sha& head) {
+  const auto& repo = ports.repo;
+  if (const auto kept = ports.situations.find({repo.id, asked_on})) {
+    for (const auto& layer : kept->layers) {
+      if (layer.facts.pull.head == head)
+        return repo.read([&](store::Db& db) { return recall_checks(repo, db, layer); });
+    }
+  }
+  return fold_checks(repo.query(store::ci_report, head), repo.bot().login);
+}
+
 }  // namespace mergebot::engine

@@ -18,5 +18,7 @@ void read_checks(const FactPorts& ports, const Situation& situation, Layer& laye
 
 /// The checks of a layer that was read before, as webhooks have told them since.
 [[nodiscard]] std::vector<Check> recall_checks(const Repo& repo, store::Db& db, const Layer& layer);
+/// Likewise for a head in the stack of `asked_on`. Without the PR's history if no reading of it is remembered.
+[[nodiscard]] std::vector<Check> recall_checks(const FactPorts& ports, int asked_on, const Sha& head);
 
 }  // namespace mergebot::engine

@@ -8,7 +8,7 @@
 #include "core/gate/freezes.hpp"
 #include "engine/facts/investigation.hpp"
 #include "engine/facts/reading.hpp"
-#include "engine/features/diagnosis/reporting.hpp"
+#include "engine/features/diagnosis/report_task.hpp"
 #include "engine/repo/merges.hpp"
 #include "engine/repo/own_check.hpp"
 #include "engine/repo/picture.hpp"

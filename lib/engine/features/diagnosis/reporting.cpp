@@ -21,8 +21,6 @@
 namespace mergebot::engine {
 namespace {
 
-/// Results come in bursts, which are best taken together.
-constexpr Duration ci_report_delay = std::chrono::milliseconds(200);
 constexpr int most_ci_reports_at_once = 100;
 constexpr int logs_before_a_ci_report = 20;
 
@@ -220,8 +218,6 @@ Duties<DiagnosisPorts> reporting_duties() {
   const auto urgency = [](const Repo& repo, const ReportCi& task) { return urgency_of_report(repo, task.number); };
   return {{report_ci<ReportCi>, {.urgency = urgency}}, {report_ci<RefreshCiReport>}};
 }
-
-void schedule_ci_report(const Transaction& tx, int pull) { tx.schedule(ReportCi{pull}, tx.now + ci_report_delay); }
 
 void schedule_ci_reports(const Transaction& tx) {
   for (const int pull : store::recent_or_green_pulls(tx.db, tx.repo, most_ci_reports_at_once))

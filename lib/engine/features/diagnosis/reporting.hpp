@@ -1,15 +1,10 @@
 #pragma once
 
 #include "engine/features/diagnosis/ports.hpp"
+#include "engine/features/diagnosis/report_task.hpp"
 
 /// Keeps each open PR's CI comment and check up to date.
 namespace mergebot::engine {
-
-/// Makes no request for a PR that has nothing to report, until its runs have finished.
-struct ReportCi {
-  static constexpr Kind kind{.name = "report_ci", .lane = {"ci_report"}, .urgency = forge::Urgency::cosmetic};
-  int number = 0;
-};
 
 /// For `drci`: reads afresh, and writes the comment at once, whatever there is to say.
 struct RefreshCiReport {
@@ -19,7 +14,6 @@ struct RefreshCiReport {
 
 [[nodiscard]] Duties<DiagnosisPorts> reporting_duties();
 
-void schedule_ci_report(const Transaction& tx, int pull);
 /// For news that bears on every PR.
 void schedule_ci_reports(const Transaction& tx);
 
