@@ -2,9 +2,9 @@
 
 #include "engine/facts/investigation.hpp"
 #include "engine/facts/job_failures.hpp"
+#include "engine/facts/pull_checks.hpp"
 #include "engine/features/diagnosis/reporting.hpp"
 #include "engine/repo/merges.hpp"
-#include "store/ci.hpp"
 #include "store/merges.hpp"
 #include "store/pulls.hpp"
 
@@ -37,7 +37,7 @@ Step diagnose_head(const DiagnosisPorts& ports, const Task& task, Run& run) {
   const auto pull = repo.query(store::known_pull, comparison.pulls.back());
   if (!pull || !pull->open || pull->head != comparison.head) return run.done();
 
-  auto checks = fold_checks(repo.query(store::ci_report, comparison.head), repo.bot().login);
+  auto checks = recall_checks(ports.facts, task.number, comparison.head);
   int logs_left = std::numeric_limits<int>::max();
   if (!investigate(ports.facts, comparison, checks, logs_left).empty())
     return run.wait_until(repo.now() + log_retry_delay);
