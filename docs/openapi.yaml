@@ -32,6 +32,16 @@ paths:
         "412": {$ref: "#/components/responses/Stale"}
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: unsetRules
+      summary: Follow the file, or the owner's rules, again
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Author"
+      responses:
+        "200": {$ref: "#/components/responses/RulesVersion"}
+        "412": {$ref: "#/components/responses/Stale"}
+        default: {$ref: "#/components/responses/Failure"}
   /api/v1/repos/{owner}/{name}/rules/versions:
     parameters:
       - $ref: "#/components/parameters/Owner"
@@ -99,6 +109,16 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "412": {$ref: "#/components/responses/Stale"}
         "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: unsetSettings
+      summary: Follow the file, or the owner's settings, again
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Author"
+      responses:
+        "200": {$ref: "#/components/responses/SettingsVersion"}
+        "412": {$ref: "#/components/responses/Stale"}
         default: {$ref: "#/components/responses/Failure"}
   /api/v1/repos/{owner}/{name}/settings/versions:
     parameters:
@@ -262,6 +282,172 @@ paths:
         "400": {$ref: "#/components/responses/Malformed"}
         "422": {$ref: "#/components/responses/Invalid"}
         default: {$ref: "#/components/responses/Failure"}
+  /api/v1/owners/{owner}/rules:
+    parameters:
+      - $ref: "#/components/parameters/Owner"
+    get:
+      operationId: getRulesOfOwner
+      summary: Read the newest rules
+      responses:
+        "200": {$ref: "#/components/responses/RulesVersion"}
+        default: {$ref: "#/components/responses/Failure"}
+    put:
+      operationId: putRulesOfOwner
+      summary: Replace the rules
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Author"
+      requestBody: {$ref: "#/components/requestBodies/File"}
+      responses:
+        "200": {$ref: "#/components/responses/RulesVersion"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: unsetRulesOfOwner
+      summary: Follow the file in OWNER/.github again
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Author"
+      responses:
+        "200": {$ref: "#/components/responses/RulesVersion"}
+        "412": {$ref: "#/components/responses/Stale"}
+        default: {$ref: "#/components/responses/Failure"}
+  /api/v1/owners/{owner}/rules/versions:
+    parameters:
+      - $ref: "#/components/parameters/Owner"
+    get:
+      operationId: listRulesVersionsOfOwner
+      summary: List the versions of the rules
+      responses:
+        "200":
+          description: The versions, newest first
+          content: {application/json: {schema: {$ref: "#/components/schemas/Versions"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /api/v1/owners/{owner}/rules/versions/{version}:
+    parameters:
+      - $ref: "#/components/parameters/Owner"
+      - $ref: "#/components/parameters/Version"
+    get:
+      operationId: getRulesVersionOfOwner
+      summary: Read one version of the rules
+      responses:
+        "200": {$ref: "#/components/responses/RulesVersion"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Failure"}
+  /api/v1/owners/{owner}/rules/rollback:
+    parameters:
+      - $ref: "#/components/parameters/Owner"
+    post:
+      operationId: rollBackRulesOfOwner
+      summary: Store an earlier version of the rules again as the newest
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Author"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Rollback"}}}
+      responses:
+        "200": {$ref: "#/components/responses/RulesVersion"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+  /api/v1/owners/{owner}/settings:
+    parameters:
+      - $ref: "#/components/parameters/Owner"
+    get:
+      operationId: getSettingsOfOwner
+      summary: Read the newest settings
+      responses:
+        "200": {$ref: "#/components/responses/SettingsVersion"}
+        default: {$ref: "#/components/responses/Failure"}
+    put:
+      operationId: putSettingsOfOwner
+      summary: Replace the settings
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Author"
+      requestBody: {$ref: "#/components/requestBodies/File"}
+      responses:
+        "200": {$ref: "#/components/responses/SettingsVersion"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+    delete:
+      operationId: unsetSettingsOfOwner
+      summary: Follow the file in OWNER/.github again
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Author"
+      responses:
+        "200": {$ref: "#/components/responses/SettingsVersion"}
+        "412": {$ref: "#/components/responses/Stale"}
+        default: {$ref: "#/components/responses/Failure"}
+  /api/v1/owners/{owner}/settings/versions:
+    parameters:
+      - $ref: "#/components/parameters/Owner"
+    get:
+      operationId: listSettingsVersionsOfOwner
+      summary: List the versions of the settings
+      responses:
+        "200":
+          description: The versions, newest first
+          content: {application/json: {schema: {$ref: "#/components/schemas/Versions"}}}
+        default: {$ref: "#/components/responses/Failure"}
+  /api/v1/owners/{owner}/settings/versions/{version}:
+    parameters:
+      - $ref: "#/components/parameters/Owner"
+      - $ref: "#/components/parameters/Version"
+    get:
+      operationId: getSettingsVersionOfOwner
+      summary: Read one version of the settings
+      responses:
+        "200": {$ref: "#/components/responses/SettingsVersion"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/Failure"}
+  /api/v1/owners/{owner}/settings/rollback:
+    parameters:
+      - $ref: "#/components/parameters/Owner"
+    post:
+      operationId: rollBackSettingsOfOwner
+      summary: Store an earlier version of the settings again as the newest
+      parameters:
+        - $ref: "#/components/parameters/IfMatch"
+        - $ref: "#/components/parameters/Author"
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Rollback"}}}
+      responses:
+        "200": {$ref: "#/components/responses/SettingsVersion"}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "412": {$ref: "#/components/responses/Stale"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+  /api/v1/owners/{owner}/audit:
+    parameters:
+      - $ref: "#/components/parameters/Owner"
+    get:
+      operationId: getAuditOfOwner
+      summary: Read the audit log of the owner and its repositories
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+        - {name: before, in: query, description: The previous page's `next`, schema: {type: integer, minimum: 0}}
+        - {name: pull, in: query, schema: {type: integer, minimum: 0}}
+        - {name: since, in: query, description: "A date, a time or an age such as 30d", schema: {type: string}}
+        - {name: bypasses, in: query, description: 1 keeps what went round the gate, schema: {type: integer, enum: [0, 1]}}
+      responses:
+        "200":
+          description: One page, newest first
+          content: {application/json: {schema: {$ref: "#/components/schemas/AuditPage"}}}
+        "400": {$ref: "#/components/responses/Malformed"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        default: {$ref: "#/components/responses/Failure"}
+
   /api/v1/commands/parse:
     post:
       operationId: parseCommands
@@ -412,6 +598,9 @@ components:
         rules: {type: [array, "null"], items: {$ref: "#/components/schemas/Rule"}}
         text: {type: string, description: The file as it was written}
         problem: {type: string, description: Why `rules` is null}
+        origin: {type: string, description: Where the rules in force come from}
+        notes: {type: array, items: {type: string}, description: Hidden files and overruled keys}
+        warning: {type: string, description: The bot has never heard from this repository or owner}
     Rule:
       type: object
       required: [name, patterns, approved_by, mandatory_checks_name, ignore_flaky_failures, min_approvals]
@@ -433,10 +622,13 @@ components:
         time: {type: [string, "null"], format: date-time}
         settings: {$ref: "#/components/schemas/Settings"}
         text: {type: string, description: The file as it was written}
-        problem: {type: string, description: Why `settings` is null}
+        problem: {type: string, description: Why nothing lands}
+        origins: {type: object, additionalProperties: {type: string}, description: Of each key that is not left to its default}
+        notes: {type: array, items: {type: string}, description: Hidden files and overruled keys}
+        warning: {type: string, description: The bot has never heard from this repository or owner}
     Settings:
-      type: [object, "null"]
-      description: Every default is filled in. settings.md has each section's keys
+      type: object
+      description: In force, with every default filled in. settings.md has each section's keys
       required: [mode, merge, permissions, labels, ci, trunk, queue]
       properties:
         mode: {type: string, enum: [active, observe, paused]}

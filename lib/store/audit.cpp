@@ -50,6 +50,14 @@ void set_audited_tip(Db& db, RepoId repo, std::string_view branch, const Audited
          {repo, branch, tip.commit, tip.time});
 }
 
+bool was_written_by_the_bot(Db& db, RepoId repo, std::string_view commit) {
+  // A revert also records the landing of a PR that was merged by hand, which nobody asked the bot for.
+  return db.any(
+      "SELECT 1 FROM landings WHERE repo = ?1 AND landed_commit = ?2 AND asked_on != 0 UNION ALL "
+      "SELECT 1 FROM reverts WHERE repo = ?1 AND revert_commit = ?2 AND proposal = 0",
+      {repo, commit});
+}
+
 Strings audited_branches(Db& db, RepoId repo) {
   return db.all("SELECT branch FROM audited_tips WHERE repo = ? AND tip != ''", {repo}, &Row::text);
 }

@@ -39,6 +39,8 @@ struct AuditedTip {
 };
 [[nodiscard]] std::optional<AuditedTip> audited_tip(Db& db, RepoId repo, std::string_view branch);
 void set_audited_tip(Db& db, RepoId repo, std::string_view branch, const AuditedTip& tip);
+/// As a landing or a revert, even one that is still in doubt.
+[[nodiscard]] bool was_written_by_the_bot(Db& db, RepoId repo, std::string_view commit);
 [[nodiscard]] Strings audited_branches(Db& db, RepoId repo);
 
 }  // namespace mergebot::store

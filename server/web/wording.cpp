@@ -14,7 +14,7 @@ constexpr std::size_t longest_shown_detail = 4000;
 
 std::string_view tone_of_action(const std::string& action) {
   if (action == "merged") return "good";
-  if (action == "force_merged") return "wait";
+  if (includes({"force_merged", "landed_outside", "reverted_in_freeze"}, action)) return "wait";
   if (action == "reverted" || action.ends_with("failed") || action.ends_with("refused")) return "bad";
   return action.ends_with("edited") || action.ends_with("started") ? "info" : "plain";
 }

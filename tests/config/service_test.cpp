@@ -41,6 +41,20 @@ TEST_CASE("a service needs only credentials") {
   CHECK(service.admin_token.empty());
 }
 
+TEST_CASE("channels are named by the operator, and no error shows their addresses") {
+  const auto channels = [](const std::string& text) {
+    return service_with_token({{"MERGEBOT_CHANNELS", text}}).channels;
+  };
+  CHECK(channels("a=https://chat.example/x?k=v, b = http://chat.example/y,") ==
+        MapIgnoringCase<std::string>{{"a", "https://chat.example/x?k=v"}, {"b", "http://chat.example/y"}});
+  const auto [text, cause] = GENERATE(table<std::string, std::string>({
+      {"https://chat.example/secret?a=b", "entry 1 is not NAME=URL"},
+      {"a=chat.example/secret", "the URL of `a` must start with"},
+      {"a=https://chat.example/secret,A=https://chat.example/secret", "given twice"},
+  }));
+  CHECK_THROWS_WITH(channels(text), Contains(cause) && !Contains("secret"));
+}
+
 TEST_CASE("the environment wins over the service's file, whose paths start at its own folder") {
   const ServiceFiles files;
   const std::string file = files.write("bot.yaml", as_saved_by_powershell(R"(listen: "[::]:9000"

@@ -23,11 +23,12 @@ std::string as_text(const nlohmann::json& value) {
 }  // namespace
 
 http::Response Scenario::api(const std::string& method, const std::string& path, const std::string& body) const {
-  return parts_->client->send({.method = method,
-                               .target = bot_url() + "/api/v1/repos/" + repo.name() + path,
-                               .headers = {{"Authorization", "Bearer " + parts_->bot.configuration().admin_token}},
-                               .body = body},
-                              {});
+  return parts_->client->send(
+      {.method = method,
+       .target = bot_url() + "/api/v1" + (path.starts_with("/owners/") ? "" : "/repos/" + repo.name()) + path,
+       .headers = {{"Authorization", "Bearer " + parts_->bot.configuration().admin_token}},
+       .body = body},
+      {});
 }
 
 void Scenario::set_rules(const std::string& yaml) {

@@ -28,7 +28,8 @@ config::Service configuration_for(const Setup& setup, const sandbox::GitHub& git
                           .client_secret = sandbox::client_secret,
                           .webhook_secret = "scenario-webhook-secret-0123456789",
                           .admin_token = setup.admin_token,
-                          .allowed_owners = setup.allowed_owners};
+                          .allowed_owners = setup.allowed_owners,
+                          .channels = setup.channels};
   if (setup.github.bot_is_app) {
     service.app_id = sandbox::app_id;
     service.private_key = sandbox::GitHub::private_key();

@@ -47,6 +47,7 @@ struct Setup {
   bool form_webhooks = false;
   Strings allowed_owners;
   std::string public_url;
+  MapIgnoringCase<std::string> channels;
   std::string admin_token = "scenario-admin-token-0123456789abcdef";
 };
 
@@ -150,7 +151,7 @@ class Scenario {
   [[nodiscard]] std::vector<AuditLine> audit() const;
   /// The part at a JSON pointer, such as "/version", of the answer to GET `path`: a string as it is, the rest as JSON.
   [[nodiscard]] std::string read(const std::string& path, const std::string& pointer) const;
-  /// `path` is below /api/v1/repos/OWNER/NAME.
+  /// `path` is below /api/v1/repos/OWNER/NAME, unless it starts with /owners.
   [[nodiscard]] http::Response api(const std::string& method, const std::string& path,
                                    const std::string& body = {}) const;
   [[nodiscard]] std::string bot_url() const;

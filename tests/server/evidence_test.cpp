@@ -37,6 +37,7 @@ TEST_CASE_METHOD(EvidenceFixture, "a token opens only its scope and its reposito
   CHECK(statuses(token("c --scope write")) == std::vector{200, 200, 200, 200});
   CHECK(statuses(token("d --scope write --repo acme/widgets")) == std::vector{200, 200, 200, 403});
   CHECK(statuses({{"Authorization", "Bearer mbt_0"}}) == std::vector{401, 401, 401, 401});
+  CHECK(api("PUT", "/owners/acme/settings", "{}", token("e --scope write --repo acme/widgets")).status == 403);
 }
 
 TEST_CASE_METHOD(EvidenceFixture, "a token is named in the record, stored as a digest, and ends when revoked") {

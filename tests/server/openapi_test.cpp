@@ -124,6 +124,9 @@ TEST_CASE_METHOD(ServiceFixture, "the API's answers fit their OpenAPI schemas") 
     fits("get", below + path + "/versions/{version}", repo_api("GET", path + "/versions/1"), 200);
     fits("get", below + path + "/versions/{version}", repo_api("GET", path + "/versions/7"), 404);
     fits("post", below + path + "/rollback", repo_api("POST", path + "/rollback", R"({"version": 1})"), 200);
+    fits("delete", below + path, repo_api("DELETE", path), 200);
+    fits("put", "/owners/{owner}" + path, api("PUT", "/owners/nobody" + path, text), 200);
+    fits("get", "/owners/{owner}" + path + "/versions", api("GET", "/owners/nobody" + path + "/versions"), 200);
   }
   for (const char* path : {"/audit", "/trunk", "/tests"}) fits("get", below + path, repo_api("GET", path), 200);
   fits("get", below + "/pulls/{number}", repo_api("GET", "/pulls/" + std::to_string(number)), 200);

@@ -34,6 +34,32 @@ TEST_CASE_METHOD(ProgramFixture, "what get prints, set takes") {
   CHECK(repo_api("GET", "/" + kind).json[kind] == nlohmann::json::parse(defaults.output));
 }
 
+TEST_CASE_METHOD(ProgramFixture, "get and doctor say where each value comes from, and unset goes back to the owner's") {
+  github.create_repository("acme/widgets", {{".github/mergebot.yaml", "merge: {timeout: 5m}"}}).open_pull({});
+  github.webhooks().deliver();
+  while (service->engine().run_next_task()) {
+  }
+  CHECK(mergebot("settings set acme -", "{queue: {checks: [ci]}, locked: [mode]}").errors.empty());
+  CHECK_THAT(mergebot("settings set acme/wigdets -", "{}").errors, Contains("Did you mean acme/widgets?"));
+  CHECK_THAT(mergebot("settings set acme/widgets -", "mode: paused").errors,
+             Contains("line 1: `mode`: the owner has locked"));
+  const std::string own = "{queue: {enabled: true}, notify: {ops: bypass}}\n";
+  CHECK(mergebot("settings check -", own).status == 1);
+  CHECK(mergebot("settings check - --repo acme/widgets", own).succeeded());
+  CHECK(mergebot("settings set acme/widgets -", own).succeeded());
+
+  const auto got = mergebot("settings get acme/widgets");
+  CHECK(got.output == own);
+  CHECK_THAT(got.errors, Contains("queue.checks: [\"ci\"]  # stored version 1 of acme\n") &&
+                             Contains("queue.enabled: true  # stored version 2 of acme/widgets") &&
+                             Contains("`.github/mergebot.yaml` in acme/widgets is hidden"));
+  CHECK_THAT(mergebot("doctor").output,
+             Contains("queue.checks: stored version 1 of acme") && Contains("is hidden") && Contains("channel ops"));
+  CHECK(mergebot("settings unset acme/widgets").succeeded());
+  CHECK_THAT(mergebot("settings get acme/widgets").errors,
+             Contains("merge.timeout: \"5m\"  # .github/mergebot.yaml at "));
+}
+
 TEST_CASE_METHOD(ProgramFixture, "rules can be tried out before they are stored") {
   std::ofstream(directory.path() / "draft.yaml") << rules_named("Draft");
   const std::string facts = R"({"files": ["src/a"], "approvers": ["mara"], "checks": {"pull / a": "success"}})";

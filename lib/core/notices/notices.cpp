@@ -20,7 +20,7 @@ struct Headline {
   std::string_view words;
 };
 
-constexpr std::array<Headline, 7> headlines{{
+constexpr std::array<Headline, 8> headlines{{
     {"trunk_red", NoticeKind::trunk_red, "The default branch is red"},
     {"trunk_green", NoticeKind::trunk_green, "The default branch is green again"},
     {"queue_held", NoticeKind::queue_held, "The merge queue is held"},
@@ -28,6 +28,7 @@ constexpr std::array<Headline, 7> headlines{{
     {"force_merged", std::nullopt, "Merged by force"},
     {"merged", std::nullopt, "Merged past a part of the gate"},
     {"landed_outside", std::nullopt, "Landed without the bot"},
+    {"reverted_in_freeze", std::nullopt, "Reverted during a freeze"},
 }};
 
 Headline headline_of(const Audit& entry) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <variant>
 
+#include "engine/repo/notices.hpp"
 #include "store/audit.hpp"
 #include "store/merges.hpp"
 
@@ -110,9 +111,14 @@ struct Emitter {
   void operator()(const ThumbsUp& effect) const { tx.schedule(SendThumbsUp{number, effect.comment}); }
   void operator()(const ClosePull& /*effect*/) const { tx.schedule(SendClosing{number}); }
   void operator()(const Audit& effect) const {
-    store::add_audit(
-        tx.db, tx.repo,
-        {.time = tx.now, .actor = effect.actor, .action = effect.action, .pull = number, .detail = effect.detail});
+    store::add_audit(tx.db, tx.repo,
+                     {.time = tx.now,
+                      .actor = effect.actor,
+                      .action = effect.action,
+                      .pull = number,
+                      .detail = effect.detail,
+                      .bypass = effect.bypass});
+    raise_notices(tx, number, effect);
   }
   void operator()(const WakeAt& effect) const { tx.announce(JudgementWanted{.pull = number, .at = effect.time}); }
   void operator()(const Recheck& /*effect*/) const { tx.announce(JudgementWanted{.pull = number, .afresh = true}); }
