@@ -3,12 +3,14 @@
 #include <spdlog/spdlog.h>
 
 #include <atomic>
+#include <functional>
 #include <mutex>
 #include <optional>
 
 #include "config/files.hpp"
 #include "git/mirror.hpp"
 #include "http/client.hpp"
+#include "server/channels.hpp"
 #include "server/data_directory.hpp"
 #include "server/forges.hpp"
 #include "server/routes/routes.hpp"
@@ -113,7 +115,8 @@ Service::Service(const config::Service& configuration, Clock& clock) : parts_(st
   parts.store->write([&](store::Db& db) { claim_data(db, configuration); });
   parts.engine.emplace(*parts.store, *parts.adapter.forge, *parts.mirrors, clock,
                        engine::Options{configuration.handles, configuration.allowed_owners,
-                                       configuration.reconcile_interval, configuration.public_url});
+                                       configuration.reconcile_interval, configuration.public_url,
+                                       std::bind_front(post_notice, std::ref(*parts.client), configuration.channels)});
   parts.open_routes(configuration, data, clock);
 }
 

@@ -72,7 +72,7 @@ TEST_CASE("the button and a direct push are bypasses, once each, and the bot's o
 TEST_CASE("a merge whose answer was lost is not taken for somebody else's") {
   Scenario s({.settings = "merge: {method: squash}"});
   const int pr = s.green_pull();
-  s.github.traffic().inject({.method = "PUT", .path = "/merge", .status = 502, .after_effect = true});
+  s.github.traffic().inject({.method = "PUT", .path = "*/merge", .status = 502, .after_effect = true});
   s.say(pr, who::author, "@mergebot merge");
   s.wait(2min);
   REQUIRE(s.state(pr) == "merged");

@@ -9,7 +9,7 @@ constexpr const char* holding = "{merge: {method: push}, labels: {blocking: [hol
 constexpr const char* two_approvals =
     "- {name: Company, patterns: ['*'], approved_by: ['role:write'], min_approvals: 2}";
 
-std::string ask_to_merge(Scenario& s, int pull) { return s.ask(pull, who::author, "@mergebot merge"); }
+std::string request_merge(Scenario& s, int pull) { return s.ask(pull, who::author, "@mergebot merge"); }
 
 }  // namespace
 
@@ -20,14 +20,14 @@ TEST_CASE("a repository follows its owner's files, even if no webhook tells of t
   s.github.webhooks().drop();
   const int pr = s.green_pull();
   s.repo.add_label(pr, "hold");
-  CHECK_THAT(ask_to_merge(s, pr), mentions("Merge failed", "hold", "Company"));
+  CHECK_THAT(request_merge(s, pr), mentions("Merge failed", "hold", "Company"));
   CHECK_THAT(s.read("/settings", "/origins/labels.blocking"), mentions(settings_file, "acme/.github"));
   CHECK(s.read("/owners/acme/rules", "/source") == "repository");
 
   home.commit("main", {{settings_file, "merge: {method: push}"}});
   s.github.webhooks().drop();
   s.approve(pr, who::maintainer);
-  ask_to_merge(s, pr);
+  request_merge(s, pr);
   CHECK(s.landed(pr));
 }
 
@@ -55,10 +55,10 @@ TEST_CASE("an owner's repository that vanishes takes no restriction away") {
   s.wait(2min);
 
   const int pr = s.green_pull();
-  CHECK_THAT(ask_to_merge(s, pr), mentions("Merge failed", "acme/.github", "unset acme"));
+  CHECK_THAT(request_merge(s, pr), mentions("Merge failed", "acme/.github", "unset acme"));
   CHECK_THAT(s.ask(landed, who::reviewer, "@mergebot revert -m 'it broke' -c weird"), mentions("permission", "admin"));
   REQUIRE(s.api("DELETE", "/owners/acme/settings").status == 200);
-  ask_to_merge(s, pr);
+  request_merge(s, pr);
   CHECK(s.landed(pr));
 }
 
@@ -73,7 +73,7 @@ TEST_CASE("a change to the settings file needs an admin's approval of that very 
              mentions("Merge failed", settings_file, "admin"));
 
   s.approve(pr, an_admin);
-  ask_to_merge(s, pr);
+  request_merge(s, pr);
   REQUIRE(s.landed(pr));
   CHECK(s.read("/settings", "/settings/labels/blocking/0") == "hold");
 }
@@ -86,7 +86,7 @@ TEST_CASE("a PR cannot break the settings file or change what the owner has lock
   }));
   Scenario s({.rules = ""});
   REQUIRE(s.api("PUT", "/owners/acme/settings", "locked: [permissions, rules]").status == 200);
-  CHECK_THAT(ask_to_merge(s, s.green_pull({.files = {{path, text}}})), mentions("Merge failed", "invalid", cause));
+  CHECK_THAT(request_merge(s, s.green_pull({.files = {{path, text}}})), mentions("Merge failed", "invalid", cause));
 }
 
 TEST_CASE("a rules file cannot take another's place without an admin") {
@@ -94,7 +94,7 @@ TEST_CASE("a rules file cannot take another's place without an admin") {
               .files = {{".github/merge_rules.json",
                          R"([{"name": "A", "patterns": ["*", "-**.json"], "approved_by": ["bob"]}])"}}});
   const int pr = s.green_pull({.files = {{".github/merge_rules.yaml", two_approvals}}});
-  CHECK_THAT(ask_to_merge(s, pr), mentions("Merge failed", "merge_rules.yaml", "admin"));
+  CHECK_THAT(request_merge(s, pr), mentions("Merge failed", "merge_rules.yaml", "admin"));
 }
 
 TEST_CASE("while the settings file is broken, only the PR that mends it lands") {
@@ -103,19 +103,19 @@ TEST_CASE("while the settings file is broken, only the PR that mends it lands") 
   const int pr = s.green_pull();
   s.repo.commit("main", {{settings_file, "labels: [\n"}});
   s.repo.add_label(pr, "hold");
-  CHECK_THAT(ask_to_merge(s, pr), mentions("Merge failed", "settings cannot be read", "line 1", "blocking label"));
+  CHECK_THAT(request_merge(s, pr), mentions("Merge failed", "settings cannot be read", "line 1", "blocking label"));
 
   const int mending = s.green_pull({.files = {{settings_file, "merge: {method: push}"}}});
   s.approve(mending, an_admin);
-  ask_to_merge(s, mending);
+  request_merge(s, mending);
   CHECK(s.landed(mending));
-  ask_to_merge(s, pr);
+  request_merge(s, pr);
   CHECK(s.landed(pr));
 }
 
 TEST_CASE("what is at a policy file's path and is no file lands nothing") {
   Scenario s({.settings = "", .files = {{std::string(settings_file) + "/inner.yaml", holding}}});
-  CHECK_THAT(ask_to_merge(s, s.green_pull()), mentions("Merge failed", "a link or a folder"));
+  CHECK_THAT(request_merge(s, s.green_pull()), mentions("Merge failed", "a link or a folder"));
 }
 
 TEST_CASE("rights and the mode come from the file as it is when a command runs") {
@@ -124,7 +124,7 @@ TEST_CASE("rights and the mode come from the file as it is when a command runs")
   const bool observes = GENERATE(false, true);
   s.repo.commit("main", {{settings_file, observes ? "mode: observe" : "permissions: {merge: [admin]}"}});
   s.github.webhooks().drop();
-  const auto answer = ask_to_merge(s, pr);
+  const auto answer = request_merge(s, pr);
   CHECK((observes ? answer.empty() : contains(answer, "permission")));
   CHECK_FALSE(s.landed(pr));
 }

@@ -43,6 +43,8 @@ Dispatcher::Dispatcher(Parts& parts) : parts_(parts) {
   serve(picture_duties(), &Wiring::repo);
   serve(outbox_duties(), &Wiring::outbox);
   serve(proposal_branch_duties(), &Wiring::landing);
+  serve(notice_duties(), &Wiring::notices);
+  serve(audit_duties(), &Wiring::audit);
   serve(catch_up_duties(), &Wiring::catch_up);
   serve(hint_duties(), &Wiring::catch_up);
   serve(upkeep_duties(), &Wiring::repo);

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "engine/features/audit/audit.hpp"
 #include "engine/features/catch_up/catch_up.hpp"
 #include "engine/features/catch_up/hints.hpp"
 #include "engine/features/cherry_pick/backports.hpp"
@@ -47,6 +48,7 @@ struct Router {
     tell_labels(tx, news);
     tell_diagnosis(tx, news);
     tell_trunk(tx, news);
+    tell_audit(tx, news);
   }
 
   void operator()(const PullFound& news) const {
@@ -68,12 +70,14 @@ struct Router {
   }
 
   void operator()(const BranchSynced& news) const {
+    tell_audit(tx, news);
     tell_queue(tx, news);
     tell_diagnosis(tx, news);
     tell_trunk(tx, news);
   }
 
   void operator()(const CaughtUp& news) const {
+    tell_audit(tx, news);
     tell_queue(tx, news);
     tell_diagnosis(tx, news);
     tell_trunk(tx, news);
@@ -107,7 +111,10 @@ struct Router {
     // Its head has moved, or another entry may hold.
     if (news.after.options.automatic && news.after.phase == Phase::cancelled) consider_auto_merge(tx, news.pull);
   }
-  void operator()(const RevertConfirmed& news) const { tell_reverts(tx, news); }
+  void operator()(const RevertConfirmed& news) const {
+    tell_reverts(tx, news);
+    tell_audit(tx, news);
+  }
   void operator()(const LabelsVouched& news) const { tell_labels(tx, news); }
   void operator()(const SyncWanted& wanted) const { tx.schedule(SyncBranch{wanted.branch}); }
   void operator()(const JudgementWanted& wanted) const { tell_merges(tx, wanted); }

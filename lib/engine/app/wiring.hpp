@@ -6,6 +6,7 @@
 
 #include "engine/app/metrics.hpp"
 #include "engine/app/options.hpp"
+#include "engine/features/audit/audit.hpp"
 #include "engine/features/catch_up/ports.hpp"
 #include "engine/features/cherry_pick/ports.hpp"
 #include "engine/features/diagnosis/ports.hpp"
@@ -58,6 +59,9 @@ struct Wiring {
   git::Mirror& mirror = *opened_mirror;
 
   const OutboxPorts outbox{.repo = repo, .pulls = forge, .issues = forge};
+  const NoticePorts notices{.repo = repo, .post = parts.options.post_notice};
+  const AuditPorts audit{
+      .repo = repo, .refs = forge, .members = forge, .pulls = forge, .issues = forge, .mirror = mirror};
   const FactPorts facts{.repo = repo,
                         .refs = forge,
                         .members = forge,
