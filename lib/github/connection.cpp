@@ -70,7 +70,8 @@ Answer Connection::send(const forge::Repository& repository, const Call& call, f
 
 Answer Connection::send_as_installation(const forge::Repository& repository, const Call& call, forge::Urgency urgency) {
   const bool hidden = repository.is_private || repository.id == 0;
-  for (bool may_have_moved = true, may_be_renewed = true;;) {
+  // One that is only being looked for, under an installation of its owner, has not been anywhere else.
+  for (bool may_have_moved = repository.id != 0 || repository.installation == 0, may_be_renewed = true;;) {
     const auto installation = installation_of(repository);
     auto& credential = app_->installation(installation);
     const auto token = credential.token();

@@ -92,7 +92,8 @@ std::vector<ForeignCommit> foreign_commits(const AuditPorts& ports, const std::s
     // Of a rebase that the bot asked for, only the last commit is on record.
     if (pull && is_own_commit(ports.repo, pull->merge_commit)) continue;
     const auto& message = newest_first[at].message;
-    foreign.push_back({ids[at], one_line(message.substr(0, message.find('\n'))), pushers[at], pull ? pull->number : 0});
+    foreign.push_back({ids[at], one_line(message.substr(0, message.find('\n'))),
+                       pull && !pull->merged_by.empty() ? pull->merged_by : pushers[at], pull ? pull->number : 0});
   }
   std::ranges::reverse(foreign);
   return foreign;
