@@ -1,6 +1,9 @@
 find_package(Catch2 2.13 REQUIRED)
 find_package(rapidcheck REQUIRED)
-include(Catch)
+
+foreach(preset IN ITEMS release asan tsan)
+  add_custom_target(${preset}_share)
+endforeach()
 
 # Optimising test code would double the build and check nothing more.
 add_compile_options(-O0)

@@ -1,1 +1,2 @@
+set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
 mergebot_add_subdirectories(.)

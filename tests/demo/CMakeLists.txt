@@ -9,10 +9,8 @@ set_target_properties(mergebot_demo PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJEC
 add_dependencies(mergebot_demo mergebot)
 
 # With no terminal, it ends after its last act.
-add_test(NAME demo COMMAND sh -c "exec \"$@\" </dev/null" sh $<TARGET_FILE:mergebot_demo> $<TARGET_FILE:mergebot>
-  --history 5)
-set_tests_properties(demo PROPERTIES TIMEOUT 300)
-
-add_test(NAME demo:gitea
+mergebot_test(demo mergebot_demo UNDER release
+  COMMAND sh -c "exec \"$@\" </dev/null" sh $<TARGET_FILE:mergebot_demo> $<TARGET_FILE:mergebot> --history 5)
+mergebot_test(demo:gitea mergebot_demo UNDER release
   COMMAND ${PROJECT_SOURCE_DIR}/scripts/gitea --run $<TARGET_FILE:mergebot_demo> $<TARGET_FILE:mergebot> gitea --exit)
-set_tests_properties(demo:gitea PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+set_tests_properties(demo:gitea PROPERTIES SKIP_RETURN_CODE 77)

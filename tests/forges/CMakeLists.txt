@@ -5,8 +5,7 @@ target_link_libraries(forges_tests PRIVATE mergebot_test_main mergebot::gitea_ki
 target_compile_definitions(forges_tests PRIVATE MERGEBOT_PROGRAM="$<TARGET_FILE:mergebot>")
 add_dependencies(forges_tests mergebot)
 
-add_test(NAME forges:sandbox COMMAND forges_tests --warn NoTests "*OnSandbox")
-add_test(NAME forges:gitea
+mergebot_test(forges:sandbox forges_tests UNDER release COMMAND forges_tests --warn NoTests "*OnSandbox")
+mergebot_test(forges:gitea forges_tests UNDER release
   COMMAND ${PROJECT_SOURCE_DIR}/scripts/gitea --run $<TARGET_FILE:forges_tests> --warn NoTests "~*OnSandbox")
-set_tests_properties(forges:sandbox PROPERTIES TIMEOUT 300)
-set_tests_properties(forges:gitea PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
+set_tests_properties(forges:gitea PROPERTIES SKIP_RETURN_CODE 77)

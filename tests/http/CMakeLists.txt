@@ -1,1 +1,1 @@
-mergebot_tests(http mergebot::http OpenSSL::SSL rapidcheck spdlog::spdlog)
+mergebot_tests(http mergebot::http OpenSSL::SSL rapidcheck spdlog::spdlog UNDER release asan)

@@ -6,7 +6,5 @@ target_link_libraries(simulate PRIVATE mergebot::engine SQLite::SQLite3 fmt::fmt
 target_compile_options(simulate PRIVATE $<$<CONFIG:Release>:-O2>)
 set_target_properties(simulate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_test(NAME "simulation: 300 seeds keep every promise" COMMAND simulate 1 300)
-add_test(NAME "simulation: a seed repeats exactly" COMMAND simulate --twice 301 20)
-set_tests_properties("simulation: 300 seeds keep every promise" "simulation: a seed repeats exactly"
-                     PROPERTIES TIMEOUT 600)
+mergebot_test("simulation: 300 seeds keep every promise" simulate UNDER release COMMAND simulate 1 300)
+mergebot_test("simulation: a seed repeats exactly" simulate UNDER asan COMMAND simulate --twice 301 20)

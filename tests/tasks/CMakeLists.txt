@@ -1,1 +1,1 @@
-mergebot_tests(tasks mergebot::engine spdlog::spdlog)
+mergebot_tests(tasks mergebot::engine spdlog::spdlog UNDER asan tsan)
