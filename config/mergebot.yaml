@@ -20,6 +20,10 @@ data_dir: data                # the database, git mirrors and generated secrets
 # client_id: Iv23liExample
 # client_secret_file: client-secret
 
+# Signs every commit that the bot makes. The address is that of the account which has the key.
+# signing_key_file: signing-key
+# committer: Merge Bot <bot@example.org>
+
 # allowed_owners: [acme]      # by default the App's owner; for an account, anybody
 # handles: [mergebot]         # what people type after "@"; by default the App's or account's name
 

@@ -26,6 +26,11 @@ void DataDirectory::create() const {
   if (error) fail_on_directory(root, error.message());
 }
 
+std::unique_ptr<git::Mirrors> mirrors_for(const config::Service& service) {
+  return git::make_mirrors({DataDirectory{service.data_dir}.mirrors(), service.ca_file, service.https_proxy,
+                            service.no_proxy, service.signing_key, service.committer_name, service.committer_email});
+}
+
 DirectoryLock::DirectoryLock(const std::filesystem::path& directory)
     : descriptor_(open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
   if (descriptor_ && flock(descriptor_.get(), LOCK_EX | LOCK_NB) == 0) return;

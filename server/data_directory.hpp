@@ -1,8 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 
 #include "base/descriptor.hpp"
+#include "config/service.hpp"
+#include "git/mirror.hpp"
 
 namespace mergebot::server {
 
@@ -18,6 +21,9 @@ struct DataDirectory {
   /// If it is missing, for this user alone. Throws InputError.
   void create() const;
 };
+
+/// Writes nothing yet. Throws InputError if git or the signing key cannot be used.
+[[nodiscard]] std::unique_ptr<git::Mirrors> mirrors_for(const config::Service& service);
 
 /// Keeps other services out of a data directory. The lock is on the directory itself, so there is no file to go stale
 /// or to be deleted, and it ends with the process.

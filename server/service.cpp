@@ -103,8 +103,7 @@ Service::Service(const config::Service& configuration, Clock& clock) : parts_(st
   parts.client = http::make_client({configuration.ca_file, configuration.https_proxy, configuration.no_proxy});
   parts.adapter = adapter_for(configuration, *parts.client, clock);
   require_own_data(configuration);
-  parts.mirrors =
-      git::make_mirrors({data.mirrors(), configuration.ca_file, configuration.https_proxy, configuration.no_proxy});
+  parts.mirrors = mirrors_for(configuration);
   parts.server.emplace(
       http::ServerOptions{.host = configuration.host, .port = configuration.port},
       [&parts](http::Request request, const http::Respond& respond) { parts.handle(std::move(request), respond); });

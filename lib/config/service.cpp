@@ -1,6 +1,7 @@
 #include "config/service.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <charconv>
@@ -40,6 +41,13 @@ void apply_listen(Service& service, const std::string& text) {
     throw InputError(yaml::shown(text) + " is not host:port; write 127.0.0.1:8080, 0.0.0.0:8080 or [::]:8080");
   }
   service.host = host;
+}
+
+void apply_committer(Service& service, const std::string& text) {
+  static const RE2 form(R"(([^<>]*[^<>\s])\s*<\s*([^<>\s@]+@[^<>\s@]+)\s*>)");
+  if (one_line(text) != text || !RE2::FullMatch(text, form, &service.committer_name, &service.committer_email)) {
+    throw InputError(yaml::shown(text) + " is not a name and an address; write `Merge Bot <bot@example.org>`");
+  }
 }
 
 bool is_login(std::string_view name) {
@@ -158,6 +166,8 @@ const std::vector<ServiceSetting>& service_settings() {
       {"https_proxy", Form::text, into(&Service::https_proxy)},
       {"no_proxy", Form::list, into(&Service::no_proxy)},
       {"ca_file", Form::path, into(&Service::ca_file)},
+      {"signing_key", Form::secret, into(&Service::signing_key, with_line_breaks)},
+      {"committer", Form::text, apply_committer},
       {"log_level", Form::text, into(&Service::log_level, checked_log_level)},
   };
   return all;
@@ -377,6 +387,9 @@ Service load_service(const std::optional<std::filesystem::path>& file, const Env
   if (is_given(given, "client_id") != is_given(given, "client_secret")) {
     faults.push_back(fmt::format("signing in with {} needs both MERGEBOT_CLIENT_ID and MERGEBOT_CLIENT_SECRET",
                                  name_of(service.forge)));
+  }
+  if (is_given(given, "signing_key") && !given.contains("committer")) {
+    faults.emplace_back("MERGEBOT_COMMITTER is missing: a signature is verified by the address of the key's account");
   }
   if (is_github) check_github(given, credentials, faults);
   if (service.forge != ForgeKind::github) check_other_forge(given, service.forge, faults);

@@ -47,6 +47,9 @@ struct Service {
   std::string https_proxy;
   std::string no_proxy;
   std::string ca_file;
+  std::string signing_key;     // in OpenSSH's form
+  std::string committer_name;  // both are empty, or neither
+  std::string committer_email;
   std::string log_level = "info";
 
   [[nodiscard]] bool has_credentials() const {

@@ -30,9 +30,10 @@ class Examination {
   void run(const std::optional<std::filesystem::path>& file, const config::Environment& environment) {
     const bool configured = attempt("configuration", "docs/service.md describes each setting",
                                     [&] { check_configuration(file, environment); });
-    attempt("git", "Install a recent git", [&] {
-      (void)git::make_mirrors({DataDirectory{service_.data_dir}.mirrors()});
-      report_({Health::ok, "git", "2.38 or later"});
+    const bool signs = !service_.signing_key.empty();
+    attempt("git", signs ? "Check git and the signing key" : "Install a recent git", [&] {
+      (void)mirrors_for(service_);
+      report_({Health::ok, "git", signs ? "2.38 or later, and commits are signed" : "2.38 or later"});
     });
     if (knows_data_dir_) {
       database_is_readable_ =

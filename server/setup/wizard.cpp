@@ -79,7 +79,7 @@ class Wizard::Steps {
     const DataDirectory data{given.data_dir};
     // What would stop the service should show now, before there is an App.
     client_ = http::make_client({given.ca_file, given.https_proxy, given.no_proxy});
-    (void)git::make_mirrors({data.mirrors(), given.ca_file, given.https_proxy, given.no_proxy});
+    (void)mirrors_for(given);
     data.create();
     lock_.emplace(data.root);
     store_.emplace(data.database());

@@ -55,6 +55,21 @@ TEST_CASE("channels are named by the operator, and no error shows their addresse
   CHECK_THROWS_WITH(channels(text), Contains(cause) && !Contains("secret"));
 }
 
+TEST_CASE("a signing key comes with its committer") {
+  const ServiceFiles files;
+  const std::string key = files.write("key", as_saved_by_powershell("two\nlines\n"));
+  const Service service =
+      service_with_token({{"MERGEBOT_SIGNING_KEY_FILE", key}, {"MERGEBOT_COMMITTER", "Zoë Bot  <bot@example.org>"}});
+  CHECK(service.signing_key == "two\nlines");
+  CHECK(service.committer_name == "Zoë Bot");
+  CHECK(service.committer_email == "bot@example.org");
+  CHECK_THROWS_WITH(service_with_token({{"MERGEBOT_SIGNING_KEY_FILE", key}}),
+                    Contains("MERGEBOT_COMMITTER is missing"));
+  for (const char* wrong : {"bot@example.org", "<bot@example.org>", "Bot <>", "A\nB <a@b>"}) {
+    CHECK_THROWS_WITH(service_with_token({{"MERGEBOT_COMMITTER", wrong}}), Contains("not a name and an address"));
+  }
+}
+
 TEST_CASE("the environment wins over the service's file, whose paths start at its own folder") {
   const ServiceFiles files;
   const std::string file = files.write("bot.yaml", as_saved_by_powershell(R"(listen: "[::]:9000"

@@ -20,8 +20,9 @@ constexpr const char* rule_with_lint =
 
 /// Unless a case asks for rounds, only webhooks move the bot.
 struct Served {
-  explicit Served(const std::string& rounds = "1h", const std::string& account = who::bot, bool stores_policy = true)
-      : bot(MERGEBOT_PROGRAM, directory.path(), settings_for(rounds, account)) {
+  explicit Served(const std::string& rounds = "1h", const std::string& account = who::bot, bool stores_policy = true,
+                  const process::Environment& more = {})
+      : bot(MERGEBOT_PROGRAM, directory.path(), settings_for(rounds, account, more)) {
     REQUIRE(eventually([&] { return bot.ready(); }));
     repo.api(
         who::owner, "POST", "/hooks",
@@ -34,8 +35,9 @@ struct Served {
     put("settings", "merge: {method: push}");
   }
 
-  static process::Environment settings_for(const std::string& rounds, const std::string& account) {
-    auto settings = gitea_server().bot_settings(account);
+  static process::Environment settings_for(const std::string& rounds, const std::string& account,
+                                           process::Environment settings) {
+    settings.merge(gitea_server().bot_settings(account));
     settings["MERGEBOT_RECONCILE_INTERVAL"] = rounds;
     return settings;
   }
@@ -312,6 +314,52 @@ TEST_CASE_METHOD(Served, "signing in through Gitea opens a private repository's 
   CHECK(shown.status == 200);
   CHECK_THAT(shown.body, Contains("Open on Gitea") && !Contains("GitHub") &&
                              Contains(fmt::format("{}/{}/pulls/{}", gitea_server().url(), repo.name(), pull)));
+}
+
+TEST_CASE("a branch that requires signatures takes a queued PR once the bot has a key") {
+  const testing::TemporaryDirectory keys;
+  const auto shell = [&](const std::string& script, const std::string& input = {}) {
+    const auto result = process::run({.arguments = {"sh", "-ec", script},
+                                      .environment = demo::with_path({}),
+                                      .input = input,
+                                      .directory = keys.path()});
+    REQUIRE(result.succeeded());
+    return result.output;
+  };
+  const bool signs = GENERATE(false, true);
+  process::Environment signing;
+  if (signs) {
+    // Gitea trusts a key once its owner has signed a token with it.
+    auto& server = gitea_server();
+    const auto key =
+        server.api(who::bot, "POST", "/user/keys",
+                   {{"title", "signing"}, {"key", shell("ssh-keygen -q -t ed25519 -N '' -f key; cat key.pub")}});
+    const auto token = server.send("GET", "/api/v1/user/gpg_key_token", server.signed_in_as(who::bot)).body;
+    Visitor owner;
+    owner.send(server.url() + "/user/login", fmt::format("user_name={}&password={}", who::bot, server.password()));
+    const auto page = server.url() + "/user/settings/keys";
+    const auto csrf = first_match(owner.send(page).body, R"x(name="_csrf" value="([^"]*)")x");
+    owner.send(page, fmt::format("_csrf={}&type=verify_ssh&title=none&content=none&fingerprint={}&signature={}", csrf,
+                                 http::percent_encode(key.at("fingerprint").get<std::string>()),
+                                 http::percent_encode(shell("ssh-keygen -Y sign -n gitea -f key", token))));
+    signing = {{"MERGEBOT_SIGNING_KEY_FILE", keys.path() / "key"},
+               {"MERGEBOT_COMMITTER",
+                fmt::format("Bot <{}>", server.api(who::bot, "GET", "/user").at("email").get<std::string>())}};
+  }
+  Served served("1h", who::bot, true, signing);
+  auto& repo = served.repo;
+  served.put("settings", "merge: {method: push}\nqueue: {enabled: true, checks: [lint]}");
+  const int pull = served.green(who::writer, "one");
+  repo.commit(who::owner, "main", {{"other", "moved on\n"}});
+  repo.api(who::owner, "POST", "/branch_protections",
+           {{"rule_name", "main"}, {"enable_push", true}, {"require_signed_commits", true}});
+  repo.comment(pull, who::owner, "@mergebot merge");
+  served.await(pull, [&] { return !repo.branches("mergebot/queue/").empty(); });
+  repo.set_status(repo.branches("mergebot/queue/").begin()->second, "lint", "success");
+
+  served.await_reply(pull, signs ? "Merged" : "MERGEBOT_SIGNING_KEY_FILE");
+  CHECK(repo.file("main", "one").has_value() == signs);
+  CHECK(repo.api(who::owner, "GET", "/branches/main").at("commit").at("verification").at("verified") == signs);
 }
 
 }  // namespace mergebot::forges

@@ -8,6 +8,7 @@
 #include "base/markdown.hpp"
 #include "core/merge/stack.hpp"
 #include "engine/features/rebase/ghstack.hpp"
+#include "engine/landing/refusals.hpp"
 #include "engine/repo/merges.hpp"
 #include "engine/repo/outbox.hpp"
 #include "engine/repo/remote.hpp"
@@ -65,13 +66,15 @@ void confirm_rebase(const RebasePorts& ports, const Invocation& invocation, stor
   });
 }
 
-messages::RebaseRefusal refusal_of_rebase_push(const git::PushResult& result, const Rebase& rebase) {
+messages::RebaseRefusal refusal_of_rebase_push(const Repo& repo, const git::PushResult& result, const Rebase& rebase) {
   if (result.status == git::PushStatus::moved) {
     return {{"Somebody pushed to the branch meanwhile, and that push stands. Look at it, and then ask again."}};
   }
-  auto cause = fmt::format("The push was refused: {}.", markdown::code(result.reason, 1000));
-  if (result.status == git::PushStatus::needs_workflows) {
-    cause += " It brings in changes to workflow files, for which the bot needs the permission \"Workflows: write\".";
+  auto cause = fmt::format("{} refused the push: {}.", repo.forge_name(), markdown::code(result.reason, 1000));
+  if (result.status == git::PushStatus::needs_workflows && !rebase.fork.empty()) {
+    cause += " It brings in changes to workflow files, and the bot's permission for those does not reach a fork.";
+  } else if (result.status != git::PushStatus::protected_branch && rebase.fork.empty()) {
+    cause += " " + advice_on(result.causes, repo.bot().login);
   }
   if (rebase.moves.size() > 1) return {{cause}, messages::ByHand::ghstack};
   const bool is_protected = result.status == git::PushStatus::protected_branch;
@@ -152,7 +155,8 @@ std::optional<std::string> push_rebase(const RebasePorts& ports, const Invocatio
   const auto result = rebase.fork.empty() ? ports.mirror.push(updates)
                                           : ports.mirror.push_to(remote_of(ports.refs, rebase.fork), updates);
   if (result.status != git::PushStatus::pushed) {
-    return describe_rebase_refusal(ports, invocation.number(), refusal_of_rebase_push(result, rebase), rebase.onto);
+    return describe_rebase_refusal(ports, invocation.number(), refusal_of_rebase_push(ports.repo, result, rebase),
+                                   rebase.onto);
   }
   confirm_rebase(ports, invocation, recorded);
   return std::nullopt;
