@@ -9,8 +9,8 @@
 #include <optional>
 
 #include "http/url.hpp"
+#include "server/app/service.hpp"
 #include "server/cli/commands.hpp"
-#include "server/service.hpp"
 #include "server/setup/wizard.hpp"
 
 namespace mergebot::cli {

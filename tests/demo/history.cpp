@@ -11,8 +11,8 @@
 #include "demo/stage.hpp"
 #include "engine/app/documents.hpp"
 #include "engine/app/engine.hpp"
+#include "server/app/service.hpp"
 #include "server/secrets.hpp"
-#include "server/service.hpp"
 
 namespace mergebot::demo {
 namespace {

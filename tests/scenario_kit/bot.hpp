@@ -6,7 +6,7 @@
 
 #include "base/clock.hpp"
 #include "config/service.hpp"
-#include "server/service.hpp"
+#include "server/app/service.hpp"
 
 namespace mergebot::scenario {
 

@@ -8,7 +8,7 @@
 #include "engine/app/engine.hpp"
 #include "http/client.hpp"
 #include "sandbox/github.hpp"
-#include "server/service.hpp"
+#include "server/app/service.hpp"
 #include "support/manual_clock.hpp"
 #include "support/temporary_directory.hpp"
 

@@ -9,7 +9,7 @@
 #include "http/url.hpp"
 #include "sandbox/apps.hpp"
 #include "sandbox/github.hpp"
-#include "server/service.hpp"
+#include "server/app/service.hpp"
 #include "server/setup/doctor.hpp"
 #include "server/setup/manifest.hpp"
 #include "server/setup/wizard.hpp"

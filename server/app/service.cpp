@@ -1,4 +1,4 @@
-#include "server/service.hpp"
+#include "server/app/service.hpp"
 
 #include <spdlog/spdlog.h>
 
@@ -8,7 +8,6 @@
 #include <optional>
 
 #include "config/files.hpp"
-#include "git/mirror.hpp"
 #include "http/client.hpp"
 #include "server/channels.hpp"
 #include "server/data_directory.hpp"
