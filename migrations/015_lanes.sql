@@ -38,6 +38,7 @@ ALTER TABLE queue_entries DROP COLUMN tested_head;
 ALTER TABLE queue_entries DROP COLUMN held_at;
 ALTER TABLE queue_entries ADD COLUMN priority TEXT NOT NULL DEFAULT 'normal';
 ALTER TABLE queue_entries ADD COLUMN lanes TEXT NOT NULL DEFAULT '[""]';
+ALTER TABLE queue_entries ADD COLUMN fixes TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE queue_entries ADD COLUMN changes INTEGER NOT NULL DEFAULT 1;  -- since it was last sorted into the line
 ALTER TABLE queue_entries ADD COLUMN hold TEXT NOT NULL DEFAULT '';
 ALTER TABLE queue_entries ADD COLUMN hold_behind TEXT NOT NULL DEFAULT '[]';

@@ -34,9 +34,10 @@ std::optional<queue::Hold> read_hold(Row& row) {
 }
 
 queue::Entry read_queue_entry(Row& row) {
-  return {row.number(),      row.integer(), row.time(),     read_numbers<int>(row), priority_named(row.text()).value(),
-          read_lanes(row),   row.number(),  read_hold(row), read_queue_place(row),  row.flag(),
-          read_estimate(row)};
+  return {
+      row.number(),    row.integer(),          row.time(),   read_numbers<int>(row), priority_named(row.text()).value(),
+      read_lanes(row), read_numbers<int>(row), row.number(), read_hold(row),         read_queue_place(row),
+      row.flag(),      read_estimate(row)};
 }
 
 }  // namespace
@@ -82,7 +83,7 @@ Strings busy_queues(Db& db, RepoId repo) {
 queue::Lineup lineup_of(Db& db, RepoId repo, const std::string& branch) {
   return queue::line_up(
       queue_of(db, repo, branch),
-      db.all("SELECT pull, serial, joined_at, pulls, priority, lanes, changes, hold, hold_behind, red_commit, "
+      db.all("SELECT pull, serial, joined_at, pulls, priority, lanes, fixes, changes, hold, hold_behind, red_commit, "
              "red_checks, held_since, position, size, expected_at, held, told, told_expected_at FROM queue_entries "
              "WHERE repo = ? AND branch = ? ORDER BY id",
              {repo, branch}, read_queue_entry),
@@ -111,10 +112,10 @@ void note_change_for_all(Db& db, RepoId repo, const std::string& branch) {
 
 void save_sorting(Db& db, RepoId repo, const queue::Entry& entry) {
   db.run(
-      "UPDATE queue_entries SET pulls = ?, priority = ?, lanes = ?, changes = max(0, changes - ?) "
+      "UPDATE queue_entries SET pulls = ?, priority = ?, lanes = ?, fixes = ?, changes = max(0, changes - ?) "
       "WHERE repo = ? AND pull = ? AND serial = ?",
-      {encode_numbers(entry.pulls), name_of(entry.priority), encode_lanes(entry.lanes), entry.changes, repo, entry.pull,
-       entry.serial});
+      {encode_numbers(entry.pulls), name_of(entry.priority), encode_lanes(entry.lanes), encode_numbers(entry.fixes),
+       entry.changes, repo, entry.pull, entry.serial});
 }
 
 void save_hold(Db& db, RepoId repo, const queue::Entry& entry, const std::optional<queue::Hold>& hold) {

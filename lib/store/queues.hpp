@@ -19,7 +19,7 @@ Strings note_queued_change(Db& db, RepoId repo, int pull);
 void note_change_for_all(Db& db, RepoId repo, const std::string& branch);
 
 // These do nothing if that merge has left the queue.
-/// Its PRs, priority and lanes. Changes that came after `entry` was read stay counted.
+/// Its PRs, priority, lanes and fixes. Changes that came after `entry` was read stay counted.
 void save_sorting(Db& db, RepoId repo, const queue::Entry& entry);
 void save_hold(Db& db, RepoId repo, const queue::Entry& entry, const std::optional<queue::Hold>& hold);
 void save_place(Db& db, RepoId repo, const queue::Entry& entry);

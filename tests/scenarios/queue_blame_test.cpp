@@ -104,13 +104,25 @@ TEST_CASE("the queue's timeout starts when a job does") {
 }
 
 TEST_CASE("unstable jobs and quarantined tests eject nobody") {
-  const std::string excuse = GENERATE("ci: {unstable: [full / gpu]}");
+  const std::string excuse = GENERATE("ci: {unstable: [full / gpu]}", "ci: {quarantined_tests: [test_ratio]}");
   QueueScenario s(queue_yaml(4) + excuse);
   const int pr = s.enqueue();
 
   s.run_ci(s.candidates().at(0), {{"test"}, {"gpu", Outcome::failure, gear_failure}}, "full");
 
   CHECK(s.landed(pr));
+}
+
+TEST_CASE("a queued PR that says it fixes a quarantined test has to pass it") {
+  const bool says_so = GENERATE(true, false);
+  QueueScenario s;
+  s.repo.open_issue(who::maintainer, "DISABLED test_ratio");
+  const int pr = s.enqueue({.body = says_so ? "Fixes #1" : ""});
+
+  s.report(s.candidates().at(0), Outcome::failure);
+  s.settle();
+
+  CHECK(s.state(pr) == (says_so ? "failed" : "merged"));
 }
 
 TEST_CASE("an unstable job is passed over only if no skipped job needs it") {

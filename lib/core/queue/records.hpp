@@ -49,7 +49,8 @@ struct Entry {
   std::vector<int> pulls;  // lowest first
   Priority priority = Priority::normal;
   Lanes lanes{true};
-  int changes = 0;  // news that may have outdated the last three
+  std::vector<int> fixes;  // the issues that its PRs say they fix
+  int changes = 0;         // news that may have outdated the last four
   std::optional<Hold> hold;
   QueuePlace place;
   bool told = false;  // these two are about the merge's comment

@@ -1,6 +1,7 @@
 #include "engine/features/queue/sorting.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <variant>
 
 #include "engine/facts/reading.hpp"
@@ -65,10 +66,17 @@ std::optional<Situation> assess_entry(const QueuePorts& ports, const queue::Queu
   return situation;
 }
 
+std::vector<int> issues_fixed_by(const Situation& situation) {
+  std::vector<int> issues;
+  for (const auto& layer : situation.layers) std::ranges::copy(layer.comparison.fixes, std::back_inserter(issues));
+  return issues;
+}
+
 void sort_entry(const QueuePorts& ports, const queue::LaneMap& lanes, const queue::Queue& queue, queue::Entry entry) {
   if (const auto situation = assess_entry(ports, queue, entry)) {
     entry.pulls.clear();
     entry.lanes = {};
+    entry.fixes = issues_fixed_by(*situation);
     for (const auto& layer : situation->layers) {
       entry.pulls.push_back(layer.facts.pull.number);
       entry.lanes.add(layer.facts.files.empty() ? queue::Lanes{.all = true} : lanes.lanes_of(layer.facts.files));

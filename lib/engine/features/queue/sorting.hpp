@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/queue/lineup.hpp"
 #include "engine/features/queue/ports.hpp"
@@ -18,6 +19,9 @@ namespace mergebot::engine {
 /// ended its merge.
 [[nodiscard]] std::optional<Situation> assess_entry(const QueuePorts& ports, const queue::Queue& queue,
                                                     const queue::Entry& entry, Facts facts = Facts::remembered);
+
+/// A test that one of these issues quarantines has to pass.
+[[nodiscard]] std::vector<int> issues_fixed_by(const Situation& situation);
 
 /// Brings the entry's PRs, lanes and priority up to date.
 void sort_entry(const QueuePorts& ports, const queue::LaneMap& lanes, const queue::Queue& queue, queue::Entry entry);

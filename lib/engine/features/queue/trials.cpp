@@ -1,6 +1,8 @@
 #include "engine/features/queue/trials.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <memory>
 #include <utility>
 
 #include "base/errors.hpp"
@@ -15,6 +17,7 @@
 #include "engine/landing/refusals.hpp"
 #include "engine/repo/picture.hpp"
 #include "store/ci.hpp"
+#include "store/quarantines.hpp"
 #include "store/trunk.hpp"
 
 namespace mergebot::engine {
@@ -41,13 +44,22 @@ bool says_nothing_of_the_code(const QueuePorts& ports, const Check& check, const
   return flaky_evidence(failures.signatures, history, ports.repo.query(store::trunk_reverts)).has_value();
 }
 
-void diagnose_failure(const QueuePorts& ports, const Trial& trial, Check& check) {
+void diagnose_failure(const QueuePorts& ports, const Trial& trial, const std::vector<int>& fixes, Check& check) {
   const auto failures = try_failures_of(ports.repo, ports.logs, trial.tested, check);
   check.failure_class = FailureClass::undiagnosed;
   if (!failures) return;
   check.failure_line = failures->line;
-  check.failure_class =
-      says_nothing_of_the_code(ports, check, *failures) ? FailureClass::flaky : FailureClass::new_failure;
+  const auto marks = ports.repo.query(store::quarantine_marks, ports.repo.settings().ci);
+  const auto covering = marks_covering(*failures, marks);
+  const auto is_said_fixed = [&](const QuarantineMark& mark) { return std::ranges::count(fixes, mark.issue) > 0; };
+  if (std::ranges::any_of(covering, is_said_fixed)) {
+    check.failure_class = FailureClass::new_failure;
+  } else if (!covering.empty()) {
+    check.failure_class = FailureClass::quarantined;
+  } else {
+    check.failure_class =
+        says_nothing_of_the_code(ports, check, *failures) ? FailureClass::flaky : FailureClass::new_failure;
+  }
 }
 
 /// Null if the mirror has lost the commit.
@@ -61,7 +73,9 @@ queue::Ruling ruling_for(const QueuePorts& ports, const queue::Lineup& lineup, c
   const auto& trial = candidate.trial;
   const auto& settings = ports.repo.settings();
   const auto names = queue::checks_for(lineup.lanes_of(candidate.members), settings.queue);
-  const auto checks = diagnosed_checks(ports, trial, names, facts);
+  std::vector<int> fixes;
+  for (const int member : candidate.members) std::ranges::copy(lineup.entry(member).fixes, std::back_inserter(fixes));
+  const auto checks = diagnosed_checks(ports, trial, names, fixes, facts);
   const auto now = ports.repo.now();
   auto ruling = queue::rule_on(trial, checks, names, settings, now);
   // Only a pass is worth finding out whether each name came from its true source.
@@ -134,7 +148,8 @@ void act_on_ruling(const QueuePorts& ports, const queue::Queue& queue, Trial tri
 
 }  // namespace
 
-std::vector<Check> diagnosed_checks(const QueuePorts& ports, const Trial& trial, const Strings& names, Facts facts) {
+std::vector<Check> diagnosed_checks(const QueuePorts& ports, const Trial& trial, const Strings& names,
+                                    const std::vector<int>& fixes, Facts facts) {
   const auto& repo = ports.repo;
   const bool fresh = facts != Facts::remembered;
   auto checks = fold_checks(fresh ? fresh_ci(repo, ports.ci, trial.tested) : repo.query(store::ci_report, trial.tested),
@@ -150,7 +165,7 @@ std::vector<Check> diagnosed_checks(const QueuePorts& ports, const Trial& trial,
     if (!passed(check) && unstable_mark_of(check, unstable) != nullptr) {
       check.failure_class = FailureClass::unstable;
     } else if (is_red(check.outcome) && counts && ++logs <= most_candidate_logs_read) {
-      diagnose_failure(ports, trial, check);
+      diagnose_failure(ports, trial, fixes, check);
     }
   }
   return checks;

@@ -11,9 +11,9 @@
 namespace mergebot::engine {
 
 /// The checks of a trial's commit, with the classes and lines of the failures that bear on `names` or, for a try, of
-/// them all.
+/// them all. The tests that `fixes` quarantine get no excuse.
 [[nodiscard]] std::vector<Check> diagnosed_checks(const QueuePorts& ports, const queue::Trial& trial,
-                                                  const Strings& names, Facts facts);
+                                                  const Strings& names, const std::vector<int>& fixes, Facts facts);
 
 /// Sooner than the ruling's deadline while a log is awaited.
 [[nodiscard]] queue::Ruling mindful_of_logs(queue::Ruling ruling, const std::vector<Check>& checks, Instant now);

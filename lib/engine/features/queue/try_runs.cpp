@@ -11,6 +11,7 @@
 #include "engine/facts/outdated.hpp"
 #include "engine/facts/reading.hpp"
 #include "engine/features/queue/building.hpp"
+#include "engine/features/queue/sorting.hpp"
 #include "engine/features/queue/trials.hpp"
 #include "engine/features/queue/upkeep.hpp"
 #include "engine/repo/merges.hpp"
@@ -66,7 +67,10 @@ Strings checks_of_try(const QueuePorts& ports, const queue::Trial& trial) {
 }
 
 queue::Ruling ruling_on_try(const QueuePorts& ports, const queue::Trial& trial, const Strings& names, Facts facts) {
-  const auto checks = diagnosed_checks(ports, trial, names, facts);
+  const auto fixes = facts == Facts::remembered
+                         ? std::vector<int>()
+                         : issues_fixed_by(read_situation(ports.facts, trial.steps.back().entry));
+  const auto checks = diagnosed_checks(ports, trial, names, fixes, facts);
   const auto now = ports.repo.now();
   return mindful_of_logs(queue::rule_on_try(trial, checks, names, ports.repo.settings(), now), checks, now);
 }
