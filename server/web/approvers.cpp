@@ -18,6 +18,7 @@ std::string approver_in_words(const std::string& entry) {
 }
 
 std::string approvals_in_words(const Rule& rule) {
+  if (rule.min_approvals < 1 && !rule.authors.empty()) return "No review";
   if (rule.approved_by.empty() || rule.min_approvals < 1)
     return "No review, if somebody with write access asks to merge";
   Strings who;
@@ -27,7 +28,7 @@ std::string approvals_in_words(const Rule& rule) {
 
 }  // namespace
 
-Value describe_approvers(const Rules& rules, const std::string& paths) {
+Value describe_approvers(const Rules& rules, Coverage coverage, const std::string& paths) {
   Strings files;
   for (std::string_view line : split_lines(paths)) {
     line = trim(line);
@@ -42,9 +43,14 @@ Value describe_approvers(const Rules& rules, const std::string& paths) {
   }
   List covering;
   for (const Rule& rule : rules) {
-    if (!PathPatterns(rule.patterns).covers_all(files)) continue;
-    covering.emplace_back(
-        Object{{"name", rule.name}, {"who", approvals_in_words(rule)}, {"checks", join(rule.mandatory_checks, ", ")}});
+    const PathPatterns patterns(rule.patterns);
+    auto covered = files;
+    std::erase_if(covered, [&](const std::string& path) { return !patterns.covers(path); });
+    if (covered.size() < (coverage == Coverage::per_path ? 1 : files.size())) continue;
+    auto who = approvals_in_words(rule);
+    if (!rule.authors.empty()) who += fmt::format(" (only for PRs by {})", join(rule.authors, ", "));
+    if (covered.size() < files.size()) who += fmt::format(" (only for {})", join(covered, ", "));
+    covering.emplace_back(Object{{"name", rule.name}, {"who", who}, {"checks", join(rule.mandatory_checks, ", ")}});
   }
   return Object{{"rules", std::move(covering)}};
 }

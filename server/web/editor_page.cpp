@@ -155,7 +155,8 @@ http::Response render_editor(const RepoVisit& at, const EditorView& view) {
                 {"example", embedded_files().at("config/" + name + ".yaml")},
                 {"paths", at.visit.query("paths")},
                 {"approvers", is_rules && resolved.rules.problem.empty()
-                                  ? describe_approvers(resolved.rules.rules, at.visit.query("paths"))
+                                  ? describe_approvers(resolved.rules.rules, resolved.settings.settings.merge.coverage,
+                                                       at.visit.query("paths"))
                                   : Value(false)}};
   return at.render("/" + name, {"editor", in_words(name), std::move(values), view.status});
 }

@@ -67,6 +67,6 @@ struct RepoVisit {
 [[nodiscard]] Page commands_page(const std::string& handle, const std::optional<Permissions>& permissions);
 
 /// "Who can approve these paths?", for the rules' page. `paths` has one on each line.
-[[nodiscard]] Value describe_approvers(const Rules& rules, const std::string& paths);
+[[nodiscard]] Value describe_approvers(const Rules& rules, Coverage coverage, const std::string& paths);
 
 }  // namespace mergebot::server::web

@@ -100,7 +100,7 @@ TEST_CASE("pushes are chained up to the head, from the record or else from webho
   Pull pull{.author = "otto", .head = "c", .created_at = at_second(10)};
   const auto chain = [&](const Pushes& recorded, const Pushes& heard = {}) {
     Strings steps;
-    for (const auto& push : pushes_up_to_head(pull, recorded, heard)) {
+    for (const auto& push : pushes_up_to_head(pull, recorded, heard, "lander")) {
       steps.push_back(join({push.before, push.after, push.pusher}, ":"));
     }
     return join(steps, " ");
@@ -110,6 +110,7 @@ TEST_CASE("pushes are chained up to the head, from the record or else from webho
   CHECK(chain({{"", "a", "otto"}}) == ":a:otto a:c:");
   CHECK(chain({{"", "a", "ana"}, {"a", "", "otto"}, {"", "c", "otto"}}) == ":c:otto");
   CHECK(chain({{"", "c", "ana"}, {"c", "", "otto"}, {"", "c", "otto"}}) == ":c:ana c:c:otto");
+  CHECK(chain({{"", "c", "lander"}}, {{"", "c", "lander"}, {"", "c", "ana"}}) == ":c:ana");
   pull.from_fork = true;
   CHECK(chain({}) == ":c:otto");
 }
@@ -148,7 +149,7 @@ TEST_CASE_METHOD(GateCase, "a rule with authors serves only what they alone have
     expect(*this, {Kind::approval}, {"no record"});
   }
   SECTION("another's retarget") {
-    facts.timeline = {{PullEventKind::base_changed, gate_now, "ben"}};
+    facts.changers.retargeters = {"ben"};
     expect(*this, {Kind::approval}, {"changed by `ben`"});
   }
   SECTION("an objection") {

@@ -72,6 +72,20 @@ TEST_CASE("a change hidden in an update of the branch is a change") {
   CHECK_THAT(ask_to_merge(s, pr), mentions("Merge failed", "their own work"));
 }
 
+TEST_CASE("an approver's commits on another branch stay their own when they come into the PR") {
+  const std::string route = GENERATE("retarget", "rebase");
+  CAPTURE(route);
+  Scenario s;
+  s.repo.commit("experiment", {{"mine.txt", "mine\n"}}, "Mine", who::reviewer);
+  const int pr = s.open_pull({.base = route == "retarget" ? "experiment" : "main"});
+  if (route == "retarget") s.repo.retarget(pr, "main", who::reviewer);
+  if (route == "rebase") s.say(pr, who::reviewer, "@mergebot rebase -b experiment");
+  s.wait(2s);
+  s.approve(pr);
+
+  CHECK_THAT(ask_to_merge(s, pr), mentions("Merge failed", "their own work"));
+}
+
 TEST_CASE("asking for a review again ends a waiting merge, and withdrawing the request restores the approval") {
   Scenario s;
   const auto [pr, run] = s.waiting_pull();

@@ -266,6 +266,8 @@ TEST_CASE("The rules' page says who can approve some paths") {
   CHECK_THAT(answer("docs/a.md\r\nREADME.md"),
              mentions("anybody with the role write or above") && !mentions("2 approvals"));
   CHECK_THAT(answer("src/a.c"), mentions("Nobody: no rule"));
+  s.set_settings("merge: {coverage: per_path}");
+  CHECK_THAT(answer("docs/a.md\nREADME.md"), mentions("acme/writers (only for docs/a.md)"));
 }
 
 }  // namespace

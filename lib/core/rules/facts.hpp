@@ -35,6 +35,7 @@ struct Opinion {
 struct Changers {
   Strings logins;
   bool unknown = false;  // somebody has, and there is no record of who
+  Strings retargeters;   // those who have changed its base, the bot aside
 };
 
 /// What a PR does to the files that hold the policy.

@@ -94,7 +94,7 @@ std::vector<Opinion> opinions_on(const Pull& pull, const ReviewHistory& history,
   return opinions;
 }
 
-Pushes pushes_up_to_head(const Pull& pull, const Pushes& recorded, const Pushes& heard) {
+Pushes pushes_up_to_head(const Pull& pull, const Pushes& recorded, const Pushes& heard, std::string_view bot) {
   auto pushes = pushes_to_this_branch(pull, recorded);
   if (!drop_pushes_after(pull.head, pushes)) {
     std::ranges::copy_if(heard, std::back_inserter(pushes), [&](const Push& push) {
@@ -106,6 +106,11 @@ Pushes pushes_up_to_head(const Pull& pull, const Pushes& recorded, const Pushes&
     pushes.push_back({.after = pull.head, .pusher = closed_to_maintainers ? pull.author : ""});
   }
   for (std::size_t i = 1; i < pushes.size(); ++i) pushes[i].before = pushes[i - 1].after;
+  for (auto& push : pushes) {
+    for (const auto& told : heard) {
+      if (told.after == push.after && equals_ignoring_case(push.pusher, bot)) push.pusher = told.pusher;
+    }
+  }
   return pushes;
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "core/rules/facts.hpp"
@@ -41,8 +42,10 @@ using IsSameChange = std::function<bool(const Sha& head, const Sha& base_tip)>;
                                                const IsSameChange& is_same_change);
 
 /// The pushes that led to the PR's head, each starting where the last ended. The forge's record counts; what webhooks
-/// told fills in where it stops short. A push that neither knows has no pusher.
-[[nodiscard]] Pushes pushes_up_to_head(const Pull& pull, const Pushes& recorded, const Pushes& heard);
+/// told fills in where it stops short. A push that neither knows has no pusher. One by `bot` is the work of whoever
+/// else is heard to have brought that head, by a command.
+[[nodiscard]] Pushes pushes_up_to_head(const Pull& pull, const Pushes& recorded, const Pushes& heard,
+                                       std::string_view bot);
 
 enum class PushEffect {
   lasts,   // the PR holds something that this push changed

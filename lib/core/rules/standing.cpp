@@ -90,8 +90,8 @@ void ask_owners(const PullFacts& facts, const MergeSettings& settings, RuleFindi
 
 Strings strangers_to(const Rule& rule, const PullFacts& facts) {
   auto logins = facts.changers.logins;
-  for (const auto& event : facts.timeline) {
-    if (event.kind == PullEventKind::base_changed && !includes(logins, event.actor)) logins.push_back(event.actor);
+  for (const auto& login : facts.changers.retargeters) {
+    if (!includes(logins, login)) logins.push_back(login);
   }
   std::erase_if(logins, [&](const std::string& login) { return is_named_in(rule.authors, facts.people, login); });
   return logins;

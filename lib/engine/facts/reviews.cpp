@@ -1,6 +1,7 @@
 #include "engine/facts/reviews.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <iterator>
 #include <utility>
 
@@ -12,6 +13,8 @@
 
 namespace mergebot::engine {
 namespace {
+
+constexpr Duration recent_past_of_a_base = std::chrono::days(30);
 
 Ownership ownership_at(git::Mirror& mirror, const Sha& tip, const Strings& paths, OwnersDialect dialect) {
   for (const auto& file : owners_files(dialect)) {
@@ -99,15 +102,41 @@ ReviewHistory review_history(const FactPorts& ports, const FreshReads& reads, co
   return history;
 }
 
-Changers read_changers(const FactPorts& ports, Layer& layer, const Pushes& recorded) {
+PushEffect known_effect_of(git::Mirror& mirror, Layer& layer, const Push& push) {
+  auto& effects = layer.lookups.push_effects;
+  const std::pair key{push.before, push.after};
+  if (!effects.contains(key)) effects[key] = effect_of_push(mirror, layer.change, push);
+  return effects[key];
+}
+
+/// A retarget makes the commits that the PR had from its former base its own. These pushes brought them there.
+Pushes pushes_taken_along(const FactPorts& ports, Layer& layer, const BaseChange& retarget) {
   const auto& pull = layer.facts.pull;
-  const auto pushes = pushes_up_to_head(pull, recorded, ports.repo.query(store::head_pushes, pull.number));
-  return changers_of(pull, pushes, [&](const Push& push) {
-    auto& effects = layer.lookups.push_effects;
-    const std::pair key{push.before, push.after};
-    if (!effects.contains(key)) effects[key] = effect_of_push(ports.mirror, layer.change, push);
-    return effects[key];
-  });
+  if (retarget.former_tip.empty() || !ports.mirror.fetch({retarget.former_tip})) return {};
+  const auto shared = ports.mirror.merge_base(retarget.former_tip, pull.head);
+  if (!shared || known_effect_of(ports.mirror, layer, {.after = *shared}) != PushEffect::lasts) return {};
+  auto pushes = ports.refs.pushes_to(retarget.former_branch, pull.created_at - recent_past_of_a_base);
+  std::erase_if(pushes,
+                [&](const Push& push) { return push.after.empty() || !ports.mirror.is_ancestor(push.after, *shared); });
+  return pushes;
+}
+
+Changers read_changers(const FactPorts& ports, Layer& layer, const Pushes& recorded,
+                       const std::vector<BaseChange>& retargets) {
+  const auto& pull = layer.facts.pull;
+  const auto effect_of = [&](const Push& push) { return known_effect_of(ports.mirror, layer, push); };
+  const auto heard = ports.repo.query(store::head_pushes, pull.number);
+  auto changers = changers_of(pull, pushes_up_to_head(pull, recorded, heard, ports.repo.bot().login), effect_of);
+  for (const auto& retarget : retargets) {
+    for (auto& login : changers_of(pull, pushes_taken_along(ports, layer, retarget), effect_of).logins) {
+      if (!includes_ignoring_case(changers.logins, login)) changers.logins.push_back(std::move(login));
+    }
+  }
+  for (const auto& event : layer.facts.timeline) {
+    if (event.kind == PullEventKind::base_changed && !ports.repo.is_bot(event.actor))
+      changers.retargeters.push_back(event.actor);
+  }
+  return changers;
 }
 
 }  // namespace
@@ -161,7 +190,7 @@ void weigh_reviews(const FactPorts& ports, const FreshReads& reads, Layer& layer
   });
   facts.timeline = std::move(history.timeline);
   if (const auto& recorded = layer.lookups.pushes; recorded && !layer.change.merge_base.empty()) {
-    facts.changers = read_changers(ports, layer, *recorded);
+    facts.changers = read_changers(ports, layer, *recorded, history.base_changes);
   }
   ports.repo.read([&](store::Db& db) {
     facts.reverted_at = store::last_reverted_at(db, ports.repo.id, number);
