@@ -35,6 +35,7 @@ struct Site {
   std::string name;       // "GitHub"
   std::string url;        // without a final slash
   std::string pull_path;  // between a repository's address and a PR's number: "pull"
+  std::string bypass;     // what "An admin can" do to let the account BOT past a branch's protection
 };
 
 /// All the ports of one repository, as an adapter provides them. Code that uses the forge takes only those it needs.

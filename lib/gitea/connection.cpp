@@ -31,7 +31,12 @@ Connection::Connection(const Options& options, http::Client& client, Clock& cloc
       token_("the bot account's token (MERGEBOT_FORGE_TOKEN)", options.token) {}
 
 forge::Site Connection::site() const {
-  return {.name = std::string(pipeline_.dialect().name), .url = url_, .pull_path = "pulls"};
+  return {.name = std::string(pipeline_.dialect().name),
+          .url = url_,
+          .pull_path = "pulls",
+          .bypass =
+              "add BOT to its allowlists for pushing and merging. Required approvals and checks hold for every merge, "
+              "but not for `merge.method: push`"};
 }
 
 forge::Identity Connection::identity() {

@@ -52,6 +52,12 @@ Connection::Connection(const Options& options, http::Client& client, Clock& cloc
   }
 }
 
+forge::Site Connection::site() const {
+  return {"GitHub", web_url_, "pull",
+          "add BOT to the bypass list of each of its rulesets or, in its branch protection rule, to those who may push "
+          "(\"Allow specified actors to bypass required pull requests\")"};
+}
+
 std::vector<forge::Allowance> Connection::allowances() {
   if (app_) return app_->allowances();
   const auto own = own_token_.limits().allowance(clock_.now());

@@ -21,7 +21,7 @@ class Connection final : public forge::Forge {
   Connection(const Options& options, http::Client& client, Clock& clock);
 
   [[nodiscard]] forge::Identity identity() override;
-  [[nodiscard]] forge::Site site() const override { return {"GitHub", web_url_, "pull"}; }
+  [[nodiscard]] forge::Site site() const override;
   [[nodiscard]] std::vector<forge::Allowance> allowances() override;
   [[nodiscard]] std::unique_ptr<forge::Project> project(const forge::Repository& repository,
                                                         forge::Urgency urgency) override;

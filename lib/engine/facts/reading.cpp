@@ -131,7 +131,7 @@ class SituationReader {
     for (const auto& layer : situation_.layers) {
       commits.insert(commits.end(), {layer.change.placement.head, layer.change.placement.base_tip});
     }
-    if (!ports_.mirror.fetch(commits)) throw TransientError("a commit that GitHub named cannot be fetched yet");
+    if (!ports_.mirror.fetch(commits)) throw TransientError("a commit that the forge named cannot be fetched yet");
     auto onto = situation_.target_tip;
     for (auto& layer : situation_.layers) {
       auto placement = layer.change.placement;

@@ -82,7 +82,7 @@ Proposed propose(const LandingPorts& ports, store::Proposal proposal,
   if (result.status == git::PushStatus::moved) throw TransientError("the new branch's name has just been taken");
   if (result.status == git::PushStatus::pushed) return open_proposed_pull(ports, std::move(proposal));
   drop_proposal(ports, proposal);
-  return {.refusal = push_refusal(result, *name, ports.repo.bot().login)};
+  return {.refusal = push_refusal(result, *name, ports.repo)};
 }
 
 }  // namespace mergebot::engine

@@ -9,19 +9,17 @@ namespace {
 
 using forge::Cause;
 
-std::string bypass_to_grant(const std::string& bot) {
-  return fmt::format(
-      "add {} to the bypass list of each of its rulesets or, in its branch protection rule, to those who may push "
-      "(\"Allow specified actors to bypass required pull requests\")",
-      markdown::code(bot));
+std::string bypass_to_grant(const Repo& repo) {
+  return replace_all(repo.site().bypass, "BOT", markdown::code(repo.bot().login));
 }
 
 /// Empty where the forge's own words are all that we know.
-std::string advice_on(Cause cause, const std::string& bot) {
+std::string advice_on(Cause cause, const Repo& repo) {
   switch (cause) {
     case Cause::needs_pull_request:
     case Cause::needs_review:
-    case Cause::protected_branch: return fmt::format("The branch is protected. An admin can {}.", bypass_to_grant(bot));
+    case Cause::protected_branch:
+      return fmt::format("The branch is protected. An admin can {}.", bypass_to_grant(repo));
     case Cause::needs_checks:
       return "The branch's required status checks have not passed on the commit that would land, and leave to skip "
              "pull requests does not lift them. Have them pass, or an admin can set `merge.method: squash` or require "
@@ -33,7 +31,7 @@ std::string advice_on(Cause cause, const std::string& bot) {
     case Cause::needs_resolved_threads: return "Resolve the PR's open conversations.";
     case Cause::needs_forge_queue:
       return fmt::format("The branch requires GitHub's own merge queue. An admin can turn that off, or {}.",
-                         bypass_to_grant(bot));
+                         bypass_to_grant(repo));
     case Cause::method_disabled:
       return "The repository does not allow this kind of merge. An admin can allow it, or change `merge.method`.";
     case Cause::needs_workflows:
@@ -56,30 +54,31 @@ std::string advice_on(Cause cause, const std::string& bot) {
     case Cause::in_progress: return "This usually passes, so ask again.";
     case Cause::not_found:
     case Cause::not_allowed:
-      return fmt::format("An admin can check that {} may write to the repository's contents.", markdown::code(bot));
+      return fmt::format("An admin can check that {} may write to the repository's contents.",
+                         markdown::code(repo.bot().login));
     default: return {};
   }
 }
 
 }  // namespace
 
-std::string advice_on(const forge::Causes& causes, const std::string& bot) {
+std::string advice_on(const forge::Causes& causes, const Repo& repo) {
   Strings advice;
   for (const Cause cause : causes) {
-    if (auto text = advice_on(cause, bot); !text.empty() && !includes(advice, text)) advice.push_back(std::move(text));
+    if (auto text = advice_on(cause, repo); !text.empty() && !includes(advice, text)) advice.push_back(std::move(text));
   }
   return advice.empty() ? "An admin can look for the cause in the branch's rules and the bot's rights."
                         : join(advice, " ");
 }
 
-std::string push_refusal(const git::PushResult& result, const std::string& branch, const std::string& bot) {
+std::string push_refusal(const git::PushResult& result, const std::string& branch, const Repo& repo) {
   return fmt::format("The push to {} was refused: {}\n\n{}", markdown::code(branch),
-                     markdown::code(result.reason, 1000), advice_on(result.causes, bot));
+                     markdown::code(result.reason, 1000), advice_on(result.causes, repo));
 }
 
-std::string merge_refusal(const forge::Refused& refusal, const std::string& branch, const std::string& bot) {
+std::string merge_refusal(const forge::Refused& refusal, const std::string& branch, const Repo& repo) {
   return fmt::format("The merge into {} was refused: {}\n\n{}", markdown::code(branch),
-                     markdown::code(refusal.what(), 1000), advice_on(refusal.causes(), bot));
+                     markdown::code(refusal.what(), 1000), advice_on(refusal.causes(), repo));
 }
 
 }  // namespace mergebot::engine

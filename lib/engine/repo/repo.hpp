@@ -36,6 +36,7 @@ class Repo : public store::Repo {
 
   /// "GitHub" or "Gitea", for replies.
   [[nodiscard]] std::string forge_name() const { return bot_.site().name; }
+  [[nodiscard]] forge::Site site() const { return bot_.site(); }
   [[nodiscard]] std::string url() const { return bot_.site().url + "/" + remote.name; }
   [[nodiscard]] std::string profile_url(const std::string& login) const { return bot_.site().url + "/" + login; }
   [[nodiscard]] std::string pull_url(int number) const;

@@ -61,7 +61,7 @@ Step land_by_pushing(const MergePorts& ports, const Plan& plan, const Merge& mer
   if (result.status == git::PushStatus::pushed) return run.done({}, store::Durability::deferred);
   const bool overdue = run.waits() >= patient_tries && repo.now() - merge.requested_at >= repo.settings().merge.timeout;
   if (result.status == git::PushStatus::moved && !overdue) return run.wait_a_moment();
-  return end_refused(repo, merge, run, push_refusal(result, merge.target, repo.bot().login));
+  return end_refused(repo, merge, run, push_refusal(result, merge.target, repo));
 }
 
 /// The forge can find a conflict where git finds none: it ignores the merge drivers in `.gitattributes`.
@@ -78,7 +78,7 @@ Step land_through_forge(const MergePorts& ports, const Plan& plan, const Change&
   const auto refusal = merge_on_forge(ports.landing, plan.landings.back(), plan.message);
   if (!refusal) return run.done({}, store::Durability::deferred);
   if (may_pass(*refusal, run)) return run.wait_a_moment();
-  const auto why = merge_refusal(*refusal, merge.target, ports.repo.bot().login);
+  const auto why = merge_refusal(*refusal, merge.target, ports.repo);
   const bool may_conflict =
       refusal->cause() == forge::Cause::conflict || refusal->cause() == forge::Cause::not_mergeable;
   return end_refused(ports.repo, merge, run, may_conflict ? why + files_changed_on_both_sides(ports, change) : why);

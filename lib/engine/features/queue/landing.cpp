@@ -140,8 +140,7 @@ class CandidateLanding {
       const bool wants_checks = std::ranges::count(result.causes, forge::Cause::needs_checks) > 0;
       if (wants_checks && commit != trial_.commit && repo_.settings().merge.method != MergeMethod::squash)
         return drop_its_lanes(tx);
-      for (const auto& each : passengers)
-        end_entry(repo_, tx, each.entry, push_refusal(result, branch_, repo_.bot().login));
+      for (const auto& each : passengers) end_entry(repo_, tx, each.entry, push_refusal(result, branch_, repo_));
     });
     return false;
   }
@@ -240,7 +239,7 @@ class CandidateLanding {
       if (tx.now - trial.refused_since <
           std::max<Duration>(forge::patience_with(refusal.cause()), std::chrono::seconds(1)))
         return;
-      end_entry(repo_, tx, entry, merge_refusal(refusal, branch_, repo_.bot().login));
+      end_entry(repo_, tx, entry, merge_refusal(refusal, branch_, repo_));
     });
     return false;
   }

@@ -184,7 +184,7 @@ Trial push_trial(const QueuePorts& ports, Trial trial) {
     const auto pushed = ports.mirror.push({{.ref = "refs/heads/" + trial.ci_branch, .target = trial.commit}});
     if (pushed.status == git::PushStatus::pushed) return as_restarted(std::move(trial), ports.repo.now());
     // One PR may be the cause, by changing a workflow file, and splitting finds it.
-    return as_failed(trial, push_refusal(pushed, trial.ci_branch, ports.repo.bot().login));
+    return as_failed(trial, push_refusal(pushed, trial.ci_branch, ports.repo));
   } catch (const TransientError& error) {
     // It may yet arrive, after the candidate has been swept away, and the webhook of that may be lost.
     ports.repo.write([&](const Transaction& tx) { tx.schedule(SweepLate{trial.commit}, tx.now + longest_late_push); });

@@ -77,7 +77,7 @@ messages::RebaseRefusal refusal_of_rebase_push(const Repo& repo, const git::Push
   if (result.status == git::PushStatus::needs_workflows && !rebase.fork.empty()) {
     cause += " It brings in changes to workflow files, and the bot's permission for those does not reach a fork.";
   } else if (result.status != git::PushStatus::protected_branch && rebase.fork.empty()) {
-    cause += " " + advice_on(result.causes, repo.bot().login);
+    cause += " " + advice_on(result.causes, repo);
   }
   if (rebase.moves.size() > 1) return {{cause}, messages::ByHand::ghstack};
   const bool is_protected = result.status == git::PushStatus::protected_branch;

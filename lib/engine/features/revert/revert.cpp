@@ -128,7 +128,7 @@ Step push_revert(const RevertPorts& ports, const RevertOnBranch& task, Run& run,
   if (result.status == git::PushStatus::pushed) return run.done();
   if (result.status == git::PushStatus::moved) return run.wait_a_moment();
 
-  const auto refusal = push_refusal(result, task.branch, ports.repo.bot().login);
+  const auto refusal = push_refusal(result, task.branch, ports.repo);
   if (result.status == git::PushStatus::protected_branch) return propose_revert(ports, task, run, plan, refusal);
   return refuse_revert(
       task, run, fmt::format("Nothing was reverted. {}\n\n{}", refusal, revert_text::by_hand(task.branch, plan.pulls)));
