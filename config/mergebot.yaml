@@ -13,6 +13,10 @@ data_dir: data                # the database, git mirrors and generated secrets
 # private_key_file: app.pem
 # or a bot account.
 # github_token_file: github-token
+# On Gitea or Forgejo, instead:
+# forge: gitea
+# forge_url: https://git.example.org
+# forge_token_file: forge-token
 
 # Unless given, these are generated into the data directory at the first start.
 # webhook_secret_file: webhook-secret
