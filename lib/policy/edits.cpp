@@ -63,6 +63,14 @@ InForce try_out(store::Db& db, std::string_view subject, DocumentKind kind, cons
   return resolve(db, layers);
 }
 
+InForce try_unsetting(store::Db& db, std::string_view subject, DocumentKind kind) {
+  auto layers = layers_of(db, subject);
+  auto& own = layers.top();
+  own[kind] = {};
+  own.follow(kind, store::policy_file(db, own.id, kind).value_or(store::PolicyFile{}));
+  return resolve(db, layers);
+}
+
 void save(store::Db& db, const Edit& edit, std::string_view bytes) {
   layer_to_edit(db, edit);
   store_text(db, edit, config::decode_text(bytes), "");

@@ -30,6 +30,9 @@ struct Edit {
 [[nodiscard]] InForce try_out(store::Db& db, std::string_view subject, store::DocumentKind kind,
                               const std::string& text);
 
+/// What would be in force after unset().
+[[nodiscard]] InForce try_unsetting(store::Db& db, std::string_view subject, store::DocumentKind kind);
+
 void save(store::Db& db, const Edit& edit, std::string_view bytes);
 void roll_back(store::Db& db, const Edit& edit, int version);
 /// Follows the file, or else the owner's, again. Also forgets a file whose repository is gone.

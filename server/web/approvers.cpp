@@ -26,6 +26,13 @@ std::string approvals_in_words(const Rule& rule) {
   return counted(rule.min_approvals, "approval") + " from: " + join(who, ", ");
 }
 
+/// A path may be meant as a folder, which `docs/**` covers though it does not match `docs`.
+bool covers_folder(const PathPatterns& patterns, const std::string& path) {
+  const auto name = path.substr(path.rfind('/') + 1);
+  return !contains(name.substr(std::min<std::size_t>(name.size(), 1)), ".") &&
+         patterns.covers(path + (name.empty() ? "any" : "/any"));
+}
+
 }  // namespace
 
 Value describe_approvers(const Rules& rules, Coverage coverage, const std::string& paths) {
@@ -45,7 +52,8 @@ Value describe_approvers(const Rules& rules, Coverage coverage, const std::strin
   for (const Rule& rule : rules) {
     const PathPatterns patterns(rule.patterns);
     auto covered = files;
-    std::erase_if(covered, [&](const std::string& path) { return !patterns.covers(path); });
+    std::erase_if(covered,
+                  [&](const std::string& path) { return !patterns.covers(path) && !covers_folder(patterns, path); });
     if (covered.size() < (coverage == Coverage::per_path ? 1 : files.size())) continue;
     auto who = approvals_in_words(rule);
     if (!rule.authors.empty()) who += fmt::format(" (only for PRs by {})", join(rule.authors, ", "));

@@ -48,8 +48,16 @@ http::Headers page_headers(const std::string& form_target) {
 
 std::string sign_in_path(const Visit& visit) {
   const http::Request& request = visit.call.request;
-  const bool can_return = request.method != "POST" && !request.target.starts_with("/login");
+  const bool can_return =
+      (request.method != "POST" || visit.form.contains("text")) && !request.target.starts_with("/login");
   return can_return ? "/login?next=" + http::percent_encode(request.target) : "/login";
+}
+
+/// Whatever went wrong, what somebody typed in an editor comes back, in a form that sends it for review again.
+Object describe_draft(const Visit& visit) {
+  const auto& target = visit.call.request.target;
+  return {
+      {"text", visit.field("text")}, {"version", visit.field("version")}, {"path", is_own_path(target) ? target : "/"}};
 }
 
 Page failure_page(const Failure& failure) {
@@ -82,7 +90,10 @@ http::Response Site::serve(Call call, const PageAnswer& answer) const {
     if (visit.call.request.method == "POST") read_form(visit);
     return answer(visit);
   } catch (const std::exception&) {
-    return render(visit, failure_page(current_failure()));
+    auto page = failure_page(current_failure());
+    if (!visit.form.contains("text")) return render(visit, std::move(page));
+    page.values.push_back({"draft", describe_draft(visit)});
+    return render_with_cookie(visit, std::move(page));
   }
 }
 
@@ -107,8 +118,8 @@ void Site::read_form(Visit& visit) const {
   if (!form) throw HttpError(400, "The form could not be read.");
   visit.form = std::move(*form);
   if (visit.secret.empty() || !same_secret(visit.field("csrf"), csrf_token(visit.secret))) {
-    throw HttpError(403, fmt::format("This form is out of date, or the browser keeps no cookies for {}. Go back, copy "
-                                     "what you typed, reload the page and try again.",
+    throw HttpError(403, fmt::format("This form is from before you last signed in or out, or the browser keeps no "
+                                     "cookies for {}. Send it again.",
                                      address(request)));
   }
 }

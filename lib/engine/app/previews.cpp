@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "core/gate/unknown_names.hpp"
 #include "engine/facts/pull_checks.hpp"
 #include "engine/facts/reading.hpp"
 #include "engine/facts/reviews.hpp"
@@ -11,6 +12,8 @@
 #include "store/activity.hpp"
 #include "store/ci.hpp"
 #include "store/ci_summaries.hpp"
+#include "store/merges.hpp"
+#include "store/trunk_breakages.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -91,6 +94,32 @@ class Previewer {
   Instant deadline_ = ports_.repo.now() + longest_reading_for_a_preview;
 };
 
+Strings checks_of_recent_commits(const Repo& repo, const std::vector<int>& pulls) {
+  constexpr std::size_t most_heads_read = 50;
+  Strings names;
+  for (auto& job : repo.query(store::trunk_jobs)) names.push_back(std::move(job.name));
+  for (std::size_t i = 0; i < std::min(pulls.size(), most_heads_read); ++i) {
+    const auto head = repo.query(store::known_pull, pulls[i]).value().head;
+    for (auto& check : fold_checks(repo.query(store::ci_report, head), repo.bot().login))
+      names.push_back(std::move(check.name));
+  }
+  return names;
+}
+
+void look_for_surprises(const FactPorts& ports, const Policy& draft, const std::vector<int>& pulls, Preview& preview) {
+  for (const int pull : ports.repo.query(store::active_merges)) {
+    if (!draft.settings.queue.enabled && merge_of(ports.repo, pull).value().in_queue())
+      preview.unqueued.push_back(pull);
+  }
+  preview.unknown_checks = unknown_checks(draft, checks_of_recent_commits(ports.repo, pulls));
+  if (unknown_labels(draft.settings, {}).empty()) return;
+  try {
+    preview.unknown_labels = unknown_labels(draft.settings, ports.issues.labels());
+  } catch (const std::runtime_error&) {
+    return;  // the forge cannot be asked, and no label is called unknown on a guess
+  }
+}
+
 }  // namespace
 
 RememberedPull remembered_pull(Parts& parts, store::RepoId repo, const store::KnownPull& pull) {
@@ -112,10 +141,11 @@ RememberedPull remembered_pull(Parts& parts, store::RepoId repo, const store::Kn
 Preview preview_draft(Parts& parts, store::RepoId repo, const Policy& draft) {
   auto numbers = parts.records.store.read([&](store::Db& db) { return store::open_pull_numbers(db, repo); });
   Preview preview{.unjudged = static_cast<int>(numbers.size())};
-  if (numbers.empty() || !parts.bot.known_identity()) return preview;
+  if (!parts.bot.known_identity()) return preview;
   numbers.resize(std::min(numbers.size(), most_pulls_previewed));
   const Wiring wiring(parts, parts.open(repo), forge::Urgency::cosmetic);
   const auto& ports = wiring.facts;
+  look_for_surprises(ports, draft, numbers, preview);
   Previewer previewer(ports, draft);
   for (const int number : numbers) {
     const auto pull = ports.repo.read([&](store::Db& db) { return store::known_pull(db, repo, number); });

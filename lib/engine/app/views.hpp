@@ -34,7 +34,10 @@ struct VerdictChange {
 struct Preview {
   std::vector<VerdictChange> changes;  // in readiness
   int judged = 0;
-  int unjudged = 0;  // open PRs that could not be read in time
+  int unjudged = 0;           // open PRs that could not be read in time
+  std::vector<int> unqueued;  // queued PRs that would land at once, since the draft has no queue
+  Strings unknown_checks;     // that no recent commit has
+  Strings unknown_labels;
 };
 
 }  // namespace mergebot::engine

@@ -89,7 +89,7 @@ async function keepUpdating() {
 }
 
 /**
- * Numbers the lines, lets an error's button go to its line, and warns before an edit is lost.
+ * Numbers the lines, and lets an error's button go to its line.
  * @param {HTMLTextAreaElement} editor
  * @param {HTMLElement} gutter
  */
@@ -112,15 +112,52 @@ function assistEditor(editor, gutter) {
       editor.scrollTop = (line - 5) * parseFloat(getComputedStyle(editor).lineHeight);
     });
   }
+}
 
-  let sending = false;
-  editor.form?.addEventListener("submit", () => (sending = true));
+/**
+ * Keeps the draft in this tab, with the version that it began from, until it is saved or discarded.
+ * @param {HTMLTextAreaElement} editor
+ * @param {HTMLFormElement} form
+ * @param {HTMLInputElement} version
+ */
+function keepDraft(editor, form, version) {
+  const key = `draft ${location.pathname}`;
+  const keep = () => sessionStorage.setItem(key, JSON.stringify({ text: editor.value, version: version.value }));
+  const forget = () => sessionStorage.removeItem(key);
+  const kept = sessionStorage.getItem(key);
+  if (form.hasAttribute("data-saved")) {
+    forget();
+  } else if (form.hasAttribute("data-draft")) {
+    keep();
+  } else if (kept && !editor.readOnly && !document.getElementById("review")) {
+    ({ text: editor.value, version: version.value } = JSON.parse(kept));
+    document.getElementById("restored")?.toggleAttribute("hidden", editor.value === editor.defaultValue);
+  }
+  // Back and Reload then ask for the editor, which has the draft, and not for a form to be sent again.
+  const asked = new URL(location.href);
+  asked.searchParams.delete("saved");
+  history.replaceState(null, "", asked);
+
+  editor.addEventListener("input", keep);
+  let leavingOnPurpose = false;
+  addEventListener("submit", () => (leavingOnPurpose = true));
+  addEventListener("click", ({ target }) => {
+    const link = target instanceof Element && target.closest("a[href]");
+    if (link && link.hasAttribute("data-discard")) forget();
+    leavingOnPurpose = Boolean(link);
+  });
+  // Only closing the tab would lose it.
   addEventListener("beforeunload", (event) => {
-    if (!sending && editor.value !== editor.defaultValue) event.preventDefault();
+    if (!leavingOnPurpose && sessionStorage.getItem(key)) event.preventDefault();
   });
 }
 
 const editor = document.getElementById("text");
 const gutter = document.getElementById("gutter");
-if (editor instanceof HTMLTextAreaElement && gutter) assistEditor(editor, gutter);
+const version = document.querySelector("#editor [name=version]");
+if (editor instanceof HTMLTextAreaElement && editor.form && gutter && version instanceof HTMLInputElement) {
+  keepDraft(editor, editor.form, version);
+  assistEditor(editor, gutter);
+}
+document.querySelector("form[action$='/logout']")?.addEventListener("submit", () => sessionStorage.clear());
 if (document.body.hasAttribute("data-updates")) keepUpdating();
