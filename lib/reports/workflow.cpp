@@ -117,8 +117,8 @@ class WorkflowChecker {
 }  // namespace
 
 bool is_workflow_file(std::string_view path) {
-  constexpr std::string_view folder = ".github/workflows/";
-  return path.starts_with(folder) && !contains(path.substr(folder.size()), "/") &&
+  const auto parts = split(path, "/");
+  return parts.size() == 3 && includes({".github", ".gitea", ".forgejo"}, parts[0]) && parts[1] == "workflows" &&
          (path.ends_with(".yml") || path.ends_with(".yaml"));
 }
 

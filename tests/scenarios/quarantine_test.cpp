@@ -35,6 +35,14 @@ TEST_CASE("a test that the settings quarantine stops no merge, and hides nothing
   CHECK(s.read("/trunk", "/red") == "false");
 }
 
+TEST_CASE("a PR that has landed still shows why its failure was tolerated") {
+  Scenario s;
+  s.run_ci(s.repo.tip("main"), {job_with_failed({"test_sum"})});
+  const int pr = merge_despite(s, job_with_failed({"test_sum"}));
+  REQUIRE(s.landed(pr));
+  CHECK(s.checks(pr).at(0).failure_class == "broken_trunk");
+}
+
 TEST_CASE("only a writer's open issue quarantines a test, and not for the PR that says it fixes it") {
   Scenario s;
   s.repo.open_issue(who::outsider, "DISABLED test_product");

@@ -242,9 +242,10 @@ TEST_CASE("a waiting merge notices a freeze") {
   s.repo.add_label(s.repo.open_issue(who::maintainer, "Runners are down", "MERGE BLOCKING"), "ci: sev");
   if (!heard) s.github.webhooks().drop();
   s.wait(heard ? 1s : 90s);
-  CHECK_THAT(s.last_reply(waiting.pull), mentions("#2"));
   s.finish_ci(waiting.run);
+  CHECK_THAT(s.read("/pulls/1", "/blockers"), mentions("#2"));
   CHECK_FALSE(s.landed(waiting.pull));
+  CHECK(s.state(waiting.pull) == "waiting");
 }
 
 }  // namespace mergebot::scenario

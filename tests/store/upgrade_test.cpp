@@ -5,10 +5,13 @@
 #include "core/commands/parser.hpp"
 #include "store/commands.hpp"
 #include "store/documents.hpp"
+#include "store/idle_tests.hpp"
+#include "store/job_readings.hpp"
 #include "store/merges.hpp"
 #include "store/queues.hpp"
 #include "store/repos.hpp"
 #include "store/store.hpp"
+#include "store/trunk.hpp"
 #include "support/temporary_directory.hpp"
 
 namespace mergebot::store {
@@ -82,6 +85,28 @@ TEST_CASE("commands that format 8 had not run yet are parsed, and a cancel gets 
     const auto merge = std::get<MergeCommand>(decode_command(fields.at("command")));
     CHECK(merge.mode == MergeMode::force);
     CHECK(merge.reason == "on fire");
+  });
+}
+
+TEST_CASE("readings of format 8 do not pass for all that failed, and its idle tests stay listed") {
+  const testing::TemporaryDirectory directory;
+  const auto file = directory.path() / "old.db";
+  load_dump(std::filesystem::path(MERGEBOT_RELEASED_FORMATS) / "8.sql", file);
+  Db(file).run_script(R"(
+    INSERT INTO job_readings (repo, head, check_run, finished_at, asked_at, settled, signatures)
+    VALUES (1, 'head', 7, 0, 0, 1, '["TestShop"]');
+    INSERT INTO tests (repo, name, used_at, trunk_workflow, trunk_listed_at, trunk_ran_at)
+    VALUES (1, '!off', 9, 'a.yml', 9, 0), (1, '!on', 9, 'a.yml', 9, 9))");
+
+  Store(file).read([](Db& db) {
+    CHECK_FALSE(job_reading(db, 1, "head", {.id = 7}));
+    auto history = job_history(db, 1, [](const std::string&) { return true; }, {});
+    std::erase_if(history, [](const TrunkResult& each) { return !each.failures || each.failures->signatures.empty(); });
+    CHECK_FALSE(history.empty());
+    for (const auto& result : history) CHECK(result.failures->incomplete);
+    const auto idle = idle_tests(db, 1, {}).tests;
+    CHECK(idle.at(0).name == "!off");
+    CHECK(std::ranges::count(idle, "!on", &IdleTest::name) == 0);
   });
 }
 

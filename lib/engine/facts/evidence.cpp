@@ -10,6 +10,7 @@
 #include "engine/repo/picture.hpp"
 #include "store/ci.hpp"
 #include "store/job_readings.hpp"
+#include "store/landings.hpp"
 #include "store/merges.hpp"
 #include "store/quarantines.hpp"
 #include "store/trunk.hpp"
@@ -23,6 +24,16 @@ constexpr Duration life_of_an_unfinished_look = std::chrono::minutes(10);
 bool has_looked_at(store::Db& db, const Repo& repo, const Sha& commit) {
   const auto look = store::merge_base_look(db, repo.id, commit);
   return look && (look->finished || repo.now() - look->time < life_of_an_unfinished_look);
+}
+
+/// A PR that has landed goes on showing why its failures were tolerated.
+Sha merge_base_at_landing(const Repo& repo, git::Mirror& mirror, const Comparison& comparison) {
+  if (comparison.own_landings.empty()) return "";
+  const auto landing = repo.query(store::latest_landing, comparison.pulls.back());
+  if (!landing || landing->pull.head != comparison.head || landing->former_tip.empty()) return "";
+  return mirror.fetch({landing->former_tip, comparison.head})
+             ? mirror.merge_base(landing->former_tip, comparison.head).value_or("")
+             : "";
 }
 
 class EvidenceReader {
@@ -145,6 +156,7 @@ Comparison with_own_landings(const Repo& repo, git::Mirror& mirror, Comparison c
       comparison.own_landings.insert(comparison.own_landings.end(), landings.begin(), landings.end());
     }
   });
+  if (comparison.merge_base.empty()) comparison.merge_base = merge_base_at_landing(repo, mirror, comparison);
   const auto in_merge_base = [&](const Sha& commit) {
     return !commit.empty() && !comparison.merge_base.empty() && mirror.is_ancestor(commit, comparison.merge_base);
   };

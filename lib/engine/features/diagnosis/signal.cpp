@@ -29,6 +29,8 @@ void add_workflows_without_a_run(const DiagnosisPorts& ports, const Pull& pull, 
       return known.error && known.error->file == changed.path;
     };
     if (!reports::is_workflow_file(changed.path) || std::ranges::any_of(unstarted, blames_it)) continue;
+    const auto holds_it = [&](const std::string& folder) { return changed.path.starts_with(folder); };
+    if (std::ranges::none_of(ports.ci.workflow_folders(), holds_it)) continue;
     if (std::ranges::count(head.runs, changed.path, &WorkflowRun::path) > 0) continue;
     if (++checked > max_unstarted_workflows) break;
     if (auto error = reports::find_syntax_error(changed.path, files_of_commit(ports, pull.head))) {

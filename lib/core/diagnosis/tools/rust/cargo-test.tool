@@ -1,5 +1,5 @@
 context begins: running \d+ tests?$
-test: test (\S+(?: - .*?)??)(?: \(line \d+\))?(?: - should panic| - compile(?: fail)?)? \.\.\. FAILED
+test: test (\S+(?: - .*?){0,1}?)(?: \(line \d+\))?(?: - should panic| - compile(?: fail)?)? \.\.\. FAILED
 test rank=test_progress: ---- (\S+(?: - .*?)?)(?: \(line \d+\))? stdout ----
 aside rank=exception: thread '(.*?)'(?: \(\d+\))? panicked at ([^:]*)
 count: test result: \w+\. \d+ passed; (\d+) failed
