@@ -118,7 +118,9 @@ TEST_CASE("a green trunk costs no requests") {
   s.run_ci(s.repo.tip("main"));
   s.run_ci(commit_on_trunk(s));
   s.wait(5min);
-  CHECK(s.github.traffic().count("GET", "*/commits/*") == 0);
+  const auto for_the_audit_log = s.github.traffic().count("GET", "*/commits/*/pulls*");  // of the direct push
+  CHECK(for_the_audit_log <= 1);
+  CHECK(s.github.traffic().count("GET", "*/commits/*") == for_the_audit_log);
   CHECK(s.github.traffic().writes().size() <= 1);  // the App's token
 }
 
