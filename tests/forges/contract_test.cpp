@@ -183,7 +183,11 @@ TEMPLATE_TEST_CASE("a job is one check of a named workflow, and has a log", "", 
   CHECK(w.project->latest_finished_runs().at(0).id == run.id);
   CHECK(w.project->earliest_check_suite(head));
   CHECK(w.project->disabled_workflows().empty());
-  CHECK(w.project->artifacts(run.id).empty());
+
+  const auto artifact = w.project->artifacts(run.id).at(0);
+  std::string zip;
+  CHECK(w.project->download_artifact(artifact.id, [&](std::string_view piece) { return !(zip += piece).empty(); }));
+  CHECK((artifact.name == "reports" && zip.starts_with("PK") && contains(zip, "junit.xml")));
 
   std::string log;
   CHECK(w.project->job_log(job.id, [&](std::string_view piece) { return !(log += piece).empty(); }));

@@ -67,7 +67,8 @@ void OnSandbox::protect_main(const std::string& required_check) {
 
 Sha OnSandbox::fail_on_main(const std::string& log) {
   auto head = commit(who::owner, "main", {{".github/workflows/pull.yml", pull_workflow}});
-  repo.start_run({.head = head, .jobs = {{"test", Outcome::failure, log}}});
+  const auto run = repo.start_run({.head = head, .jobs = {{"test", Outcome::failure, log}}});
+  repo.add_artifact(run, "reports", {{"junit.xml", "<testsuite/>"}});
   return head;
 }
 
@@ -102,7 +103,7 @@ void OnGitea::protect_main(const std::string& required_check) const {
 
 Sha OnGitea::fail_on_main(const std::string& log) {
   auto head = commit(who::owner, "main", {{".gitea/workflows/pull.yml", pull_workflow}});
-  repo.run_job("failure", log);
+  repo.run_job("failure", log, {{"reports", "PK junit.xml"}});
   return head;
 }
 

@@ -48,7 +48,7 @@ struct OnSandbox : Connected {
   void set_status(const Sha& head, const std::string& context, Outcome outcome);
   void protect_main(const std::string& required_check);
   void rename(const std::string& name) { repo.rename("acme/" + name); }
-  /// A new commit on main, on which the job "pull / test" has failed.
+  /// A new commit on main, on which the job "pull / test" has failed and left the artifact "reports".
   Sha fail_on_main(const std::string& log);
 
   testing::TemporaryDirectory directory;

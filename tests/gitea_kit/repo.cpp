@@ -56,7 +56,23 @@ Json Repo::call_as_runner(const std::string& procedure, const Json& body) {
   return Json::parse(response.body);
 }
 
-void Repo::run_job(const std::string& result, const std::string& log) {
+void Repo::upload(const Json& task, const std::string& name, const std::string& bytes) {
+  const auto& context = task.at("context");
+  const auto call = [&](const std::string& procedure, Json body) {
+    body.update(
+        {{"name", name}, {"workflow_run_backend_id", context.at("run_id")}, {"workflow_job_run_backend_id", "1"}});
+    const auto response = server_.send(
+        "POST", "/twirp/github.actions.results.api.v1.ArtifactService/" + procedure,
+        {{"Authorization", "Bearer " + context.at("gitea_runtime_token").get<std::string>()}}, body.dump());
+    if (response.status != 200) throw std::runtime_error(procedure + " failed: " + response.body);
+    return Json::parse(response.body);
+  };
+  const std::string address = call("CreateArtifact", {{"version", 4}}).at("signedUploadUrl");
+  (void)server_.send("PUT", address.substr(server_.url().size()) + "&comp=block", {}, bytes);
+  call("FinalizeArtifact", {{"size", bytes.size()}});
+}
+
+void Repo::run_job(const std::string& result, const std::string& log, const Texts& artifacts) {
   if (runner_.empty()) {
     const auto token = api(who::owner, "POST", "/actions/runners/registration-token").at("token");
     const auto runner = call_as_runner("Register", {{"name", name_}, {"token", token}, {"labels", Strings{"linux"}}});
@@ -67,6 +83,7 @@ void Repo::run_job(const std::string& result, const std::string& log) {
     throw std::runtime_error("Actions has no job to run");
   }
   const auto task = offer.at("task").at("id");
+  for (const auto& [name, bytes] : artifacts) upload(offer.at("task"), name, bytes);
   const auto now = format_time(SystemClock().now());
   auto rows = Json::array();
   for (const auto line : split_lines(log)) rows.push_back({{"time", now}, {"content", line}});

@@ -35,7 +35,7 @@ class Repo {
   void comment(int number, const std::string& by, const std::string& body) const;
   void set_status(const Sha& commit, const std::string& context, const std::string& state) const;
   /// Plays the runner of Actions: waits for the next job, executes nothing, and reports this log and result.
-  void run_job(const std::string& result, const std::string& log = "done");
+  void run_job(const std::string& result, const std::string& log = "done", const Texts& artifacts = {});
 
   [[nodiscard]] Json pull(int number) const;
   [[nodiscard]] Sha head(int pull) const;
@@ -51,6 +51,8 @@ class Repo {
 
  private:
   Json call_as_runner(const std::string& procedure, const Json& body);
+
+  void upload(const Json& task, const std::string& name, const std::string& bytes);
 
   Server& server_;
   std::string name_;
