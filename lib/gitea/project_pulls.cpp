@@ -139,15 +139,10 @@ std::vector<Pull> Project::pulls_from_branch(const std::string& head_branch) {
 }
 
 std::vector<Pull> Project::closed_pulls_into(const std::string& base, int most) {
-  std::set<std::int64_t> taken;
-  const auto is_one_too_many = [&](json::Value item) {
-    if (std::ssize(taken) < most) taken.insert(item["number"].integer());
-    return !taken.contains(item["number"].integer());
-  };
   auto pulls = list({.path = root_ + "/pulls",
                      .query = {{"state", "closed"}, {"base_branch", base}},
                      .must_settle = false,
-                     .is_past_end = is_one_too_many},
+                     .is_past_end = rest::after_the_first(most)},
                     read_pull);
   std::erase_if(pulls, [&](const Pull& found) { return found.base != base; });
   return pulls;

@@ -36,7 +36,7 @@ std::vector<Pull> Project::closed_pulls_into(const std::string& base, int most) 
   auto pulls = list({.path = root_ + "/pulls",
                      .query = {{"state", "closed"}, {"base", base}, {"sort", "created"}, {"direction", "desc"}},
                      .must_settle = false,
-                     .is_past_end = [&most](json::Value /*item*/) { return most-- <= 0; }},
+                     .is_past_end = rest::after_the_first(most)},
                     read_pull);
   std::erase_if(pulls, [&](const Pull& found) { return found.base != base; });
   return pulls;

@@ -85,7 +85,7 @@ Page read_page(const Answer& answer, const Listing& listing, const Dialect& dial
     const auto stride = std::max<std::size_t>(number == 1 ? page.length : first_length, 1);
     page.has_more = !page.next.empty() || std::cmp_greater(page.total.value_or(0), number * stride);
   }
-  if (listing.is_past_end && std::ranges::any_of(items, listing.is_past_end)) page.has_more = false;
+  if (listing.is_past_end && std::ranges::any_of(items, std::cref(listing.is_past_end))) page.has_more = false;
   return page;
 }
 
@@ -132,6 +132,14 @@ std::vector<Page> read_settled_pages(const Listing& listing, const Pipeline& api
 }
 
 }  // namespace
+
+std::function<bool(json::Value)> after_the_first(int most) {
+  return [most, taken = std::set<std::int64_t>()](json::Value item) mutable {
+    const auto number = item["number"].integer();
+    if (std::ssize(taken) < most) taken.insert(number);
+    return !taken.contains(number);
+  };
+}
 
 void for_each_item(const Listing& listing, const Pipeline& api, const Fetch& fetch,
                    const std::function<void(json::Value)>& visit) {

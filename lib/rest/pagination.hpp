@@ -19,8 +19,12 @@ struct Listing {
   bool must_settle = true;
   bool first_page_only = false;
   /// For a sorted list of which only the start is wanted: the first item that it holds for ends the list.
+  /// It is asked about an item more than once.
   std::function<bool(json::Value)> is_past_end;
 };
+
+/// An `is_past_end` that lets the first `most` issues or PRs through.
+[[nodiscard]] std::function<bool(json::Value)> after_the_first(int most);
 
 using Fetch = std::function<Answer(const std::string& target)>;
 

@@ -163,7 +163,7 @@ TEMPLATE_TEST_CASE("a merge is bound to its head, and tells its commit", "", OnS
     CHECK_THROWS_AS(w.project->edit_pull(pull.number, {.open = true}), forge::Refused);
   }
   const auto latest = w.project->closed_pulls_into("main", 2);
-  REQUIRE(latest.size() >= 2);
+  REQUIRE(latest.size() == 2);
   CHECK((latest[0].number == 3 && latest[1].number == 2));
 }
 

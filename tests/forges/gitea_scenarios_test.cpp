@@ -230,7 +230,7 @@ TEST_CASE_METHOD(Served, "Actions move the stable branch, and their logs tell wh
   repo.run_job("failure", "FAILED tests/test_math.py::test_product - assert 6 == 7");
   await_reply(guilty, "test_product");
   repo.comment(guilty, who::owner, "@mergebot retry");
-  await_reply(guilty, "cannot");
+  await_reply(guilty, "Gitea does not let the bot run jobs again");
 
   const int innocent = green(who::writer, "innocent");
   repo.run_job("failure", sum_fails);
