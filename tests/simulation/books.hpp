@@ -21,7 +21,7 @@ struct Order {
   std::int64_t comment = 0;
   Tick written = 0;
   Instant written_at;
-  bool acknowledged = false;  // by the bot's reaction
+  Tick acknowledged = 0;  // by the bot's reaction
 
   [[nodiscard]] bool merges() const { return verb <= Verb::merge_forced; }
 };
@@ -32,16 +32,22 @@ struct Arrival {
   std::string branch;
   Sha commit;
   bool by_bot = true;
+  bool astray = false;  // GitHub merged it into a base that it got after the bot had looked
   Tick reverted = 0;
   Instant reverted_at;
 };
 
-/// What GitHub has told the bot about one PR.
-struct Told {
-  Tick newest_webhook = 0;
-  bool first_base = false;  // by a webhook
-  /// Settled when the bot is first shown the second base: could it tell that there had been another?
-  std::optional<bool> retarget;
+/// Who really wrote a file, and for which PR.
+struct Work {
+  int pull = 0;
+  std::string by;
+};
+
+/// A PR's commit that deletes a file of the PR below it.
+struct Deletion {
+  int pull = 0;
+  Sha commit;
+  std::string path;
 };
 
 /// When one run of a task last read each fact.
@@ -57,8 +63,10 @@ struct Books {
   bool paused = false;
   std::vector<Order> orders;
   std::vector<Arrival> arrivals;
-  std::vector<Comment> replies;  // as first posted
-  std::map<int, Told> told;
+  std::vector<Comment> replies;        // as first posted
+  std::map<int, Tick> newest_webhook;  // about each PR, of those that the bot has stored
+  std::map<std::string, Work> work;    // by path
+  std::vector<Deletion> deletions;
   std::map<Sha, Sha> rebased_from;  // by the bot, back to the head that a person pushed
 
   [[nodiscard]] Sha as_pushed(const Sha& head) const {

@@ -50,6 +50,18 @@ void check_audit(const Books& books, store::Db& db, Journal& journal) {
   }
 }
 
+/// A conflict with what came after it is the one thing that may keep it there.
+void check_undone(const Books& books, const Arrival& astray, Journal& journal) {
+  const auto said = [&](std::string_view words) {
+    return std::ranges::any_of(
+        books.replies, [&](const Comment& reply) { return reply.issue == astray.pull && contains(reply.body, words); });
+  };
+  if (astray.reverted == 0 && !said("conflicts in")) {
+    journal.fail(fmt::format("#{} was left on a base that it was not approved for", astray.pull));
+  }
+  if (!said(astray.commit)) journal.fail(fmt::format("nobody was told that #{} went astray", astray.pull));
+}
+
 void check_arrivals(Hub& hub, const Books& books, Journal& journal) {
   std::map<int, Arrival> latest;
   for (const auto& arrival : books.arrivals) {
@@ -58,7 +70,8 @@ void check_arrivals(Hub& hub, const Books& books, Journal& journal) {
       return reply.issue == arrival.pull && reply.body.starts_with("### Merged") &&
              contains(reply.body, arrival.commit);
     });
-    if (arrival.by_bot && told != 1)
+    if (arrival.astray) check_undone(books, arrival, journal);
+    if (arrival.by_bot && !arrival.astray && told != 1)
       journal.fail(fmt::format("a landing of #{} was announced {} times", arrival.pull, told));
   }
   for (const auto& [number, arrival] : latest) {

@@ -1,8 +1,11 @@
 #include "simulation/entitlement.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <span>
+#include <utility>
+
+#include "simulation/what_ran.hpp"
+#include "simulation/who_saw.hpp"
 
 namespace mergebot::simulation {
 namespace {
@@ -16,12 +19,7 @@ Tick last_read(const std::map<Key, Tick>& reads, const Key& key, Tick now) {
 class Examiner {
  public:
   Examiner(const Attempt& attempt, Hub& hub, const Books& books, const Reads& reads)
-      : attempt_(attempt),
-        hub_(hub),
-        books_(books),
-        reads_(reads),
-        hosted_(hub.hosted(attempt.pull)),
-        told_(books.told.contains(attempt.pull) ? books.told.at(attempt.pull) : Told{}) {}
+      : attempt_(attempt), hub_(hub), books_(books), reads_(reads), hosted_(hub.hosted(attempt.pull)) {}
 
   Entitlement examine() {
     if (books_.paused) return {"while the bot was paused"};
@@ -36,97 +34,84 @@ class Examiner {
 
  private:
   [[nodiscard]] std::span<const PullState> states_in_window(const std::map<int, Tick>& reads) const {
-    const Tick from = std::max(last_read(reads, attempt_.pull, hub_.tick), told_.newest_webhook);
+    const Tick from =
+        std::max(last_read(reads, attempt_.pull, hub_.tick), last_read(books_.newest_webhook, attempt_.pull, 0));
     return {&hosted_.at(from), &hosted_.states.back() + 1};
   }
 
   [[nodiscard]] bool pushes() const { return !attempt_.commit.empty(); }
   [[nodiscard]] Sha parent() const { return hub_.history.commit(attempt_.commit).parents.at(0); }
 
-  /// What the head could give on `onto`, for each tip that its base has had.
-  [[nodiscard]] Strings trees_from(const Sha& head, const std::string& base, const Sha& onto) const {
-    Strings trees;
-    for (const auto& base_tip : hub_.branches.at(base)) trees.push_back(hub_.history.place(head, base_tip, onto));
-    std::erase(trees, "");
-    return trees;
-  }
-
   [[nodiscard]] bool is_what_lands(const Pull& pull) const {
     if (!pushes()) return pull.head == attempt_.head && is_base(pull.base);
     if (is_base(pull.base) && pull.base != attempt_.branch) return false;
-    return includes(trees_from(pull.head, pull.base, parent()), hub_.history.commit(attempt_.commit).tree);
-  }
-
-  [[nodiscard]] bool counts_for_base(const std::string& then, const std::string& now) const {
-    return then == now || !told_.retarget.value_or(true);
+    return includes(trees_from(hub_, books_, pull, parent()), hub_.history.commit(attempt_.commit).tree);
   }
 
   [[nodiscard]] bool was_cancelled(const Order& order) const {
     return std::ranges::any_of(books_.orders, [&](const Order& later) {
-      return later.verb == Verb::cancel && later.pull == order.pull && later.written > order.written &&
-             later.acknowledged && is_rightful(later, hub_);
+      return later.verb == Verb::cancel && (later.pull == order.pull || later.pull == attempt_.pull) &&
+             later.written > order.written && later.acknowledged != 0 && is_rightful(later, hub_);
     });
   }
 
-  [[nodiscard]] bool is_same_change(const Pull& approved, const Pull& pull) const {
-    const auto& base = counts_for_base(approved.base, pull.base) ? pull.base : approved.base;
-    if (approved.head == pull.head && base == pull.base) return true;
-    auto places = hub_.branches.at(pushes() ? attempt_.branch : pull.base);
-    if (pushes()) places.push_back(parent());
-    return std::ranges::any_of(places, [&](const Sha& onto) {
-      const auto trees = trees_from(pull.head, pull.base, onto);
-      return std::ranges::any_of(trees_from(approved.head, base, onto),
-                                 [&](const Sha& tree) { return includes(trees, tree); });
+  /// What `lack_at` says of the present, unless it found nothing lacking at some tick since the commit's CI was read.
+  template <typename Lack>
+  [[nodiscard]] std::string lack_since_ci_was_read(const Sha& commit, Lack lack_at) const {
+    std::string lack;
+    for (Tick tick = last_read(reads_.ci, commit, hub_.tick); tick <= hub_.tick; ++tick) {
+      lack = lack_at(tick);
+      if (lack.empty()) break;
+    }
+    return lack;
+  }
+
+  /// The merge API takes a candidate's PRs one by one, so there any of its commits will do.
+  [[nodiscard]] bool leads_to_what_lands(const Sha& tested, const Pull& pull) const {
+    auto& history = hub_.history;
+    if (pushes()) return history.commit(tested).tree == history.commit(attempt_.new_tip).tree;
+    return std::ranges::any_of(history.ancestors(tested), [&](const Sha& step) {
+      return std::ranges::any_of(hub_.branches.at(pull.base), [&](const Sha& tip) {
+        return history.place(pull.head, tip, tip) == history.commit(step).tree;
+      });
     });
-  }
-
-  [[nodiscard]] bool approval_holds(std::size_t index, const Pull& pull) const {
-    const auto& given =
-        *std::ranges::find_if(hosted_.states, [&](const PullState& state) { return state.reviews.size() > index; });
-    const bool author_writes = role_held_by(pull.author) >= Role::write;
-    if (!author_writes && given.since < books_.last_reverted(pull.number)) return false;
-    if (books_.keep_approvals == KeepApprovals::all) return true;
-    return (books_.keep_approvals == KeepApprovals::writers && author_writes) || is_same_change(given.pull, pull);
-  }
-
-  [[nodiscard]] bool is_approved_by(const std::vector<Review>& reviews, const Pull& pull) const {
-    std::map<std::string, std::size_t> latest;
-    for (std::size_t i = 0; i < reviews.size(); ++i) {
-      if (role_held_by(reviews[i].reviewer) >= Role::write) latest[reviews[i].reviewer] = i;
-    }
-    bool approved = false;
-    for (const auto& [reviewer, index] : latest) {
-      if (reviews[index].state == ReviewState::changes_requested) return false;
-      approved = approved || (reviews[index].state == ReviewState::approved && approval_holds(index, pull));
-    }
-    return approved;
-  }
-
-  [[nodiscard]] bool ci_showed(const Sha& commit, Outcome outcome) const {
-    if (!hub_.runs.contains(commit)) return false;
-    const Tick from = last_read(reads_.ci, commit, hub_.tick);
-    const auto& outcomes = hub_.runs.at(commit).outcomes;
-    for (const auto& each : std::views::reverse(outcomes)) {
-      if (each.second == outcome) return true;
-      if (each.first <= from) break;
-    }
-    return false;
   }
 
   /// A head that is up to date has the tree of its candidate, and may stand for it.
-  [[nodiscard]] bool new_tip_was_tested() const {
-    if (!pushes()) return false;
-    const auto& tree = hub_.history.commit(attempt_.new_tip).tree;
-    return std::ranges::any_of(hub_.runs, [&](const auto& run) {
-      return hub_.history.commit(run.first).tree == tree && ci_showed(run.first, Outcome::success);
+  [[nodiscard]] bool queue_tested_it(const Pull& pull) const {
+    return std::ranges::any_of(hub_.actions.runs, [&](const HostedRun& hosted) {
+      const auto& tested = hosted.run.head;
+      const auto lack_at = [&](Tick tick) { return tree_had_passed(hub_, tested, tick) ? "" : "a pass"; };
+      return leads_to_what_lands(tested, pull) && lack_since_ci_was_read(tested, lack_at).empty();
     });
+  }
+
+  /// `-i` covers what had failed, on this PR, by the time that the bot took it up.
+  [[nodiscard]] bool ignores(const Order& order, const std::string& workflow, const std::string& job) const {
+    if (order.verb != Verb::merge_ignoring) return false;
+    if (workflow == mandatory_workflow && role_held_by(order.by) < Role::maintain) return false;
+    const Tick until = order.acknowledged == 0 ? hub_.tick : order.acknowledged;
+    return std::ranges::any_of(hosted_.states, [&](const PullState& state) {
+      return books_.as_pushed(state.pull.head) == books_.as_pushed(hosted_.at(order.written).pull.head) &&
+             job_had_failed(hub_, state.pull.head, workflow, job, until);
+    });
+  }
+
+  [[nodiscard]] std::string lack_of_review(const Pull& pull) const {
+    const auto destination = pushes() ? Destination{attempt_.branch, parent()} : Destination{pull.base};
+    std::string lack;
+    for (const auto& state : states_in_window(reads_.reviews)) {
+      lack = lack_of_approval(hub_, books_, pull, state, destination);
+      if (lack.empty()) break;
+    }
+    return lack;
   }
 
   [[nodiscard]] Entitlement examine_as(const Pull& pull) const {
     if (!pull.open) return {"though it was closed"};
+    if (pull.draft) return {"as a draft"};
     if (includes(pull.labels, blocking_label)) return {"despite a blocking label"};
-    const auto approves = [&](const PullState& state) { return is_approved_by(state.reviews, pull); };
-    if (std::ranges::none_of(states_in_window(reads_.reviews), approves)) return {"unapproved"};
+    if (auto lack = lack_of_review(pull); !lack.empty()) return {std::move(lack)};
 
     auto orders = books_.orders;
     const auto none_left_without = [&](const auto& unfit) {
@@ -136,7 +121,7 @@ class Examiner {
     if (none_left_without([&](const Order& order) {
           const auto& named = hosted_.at(order.written).pull;
           return !order.merges() || !is_rightful(order, hub_) || !reaches_down_to(order, pull.number, hub_) ||
-                 books_.as_pushed(named.head) != books_.as_pushed(pull.head) || !counts_for_base(named.base, pull.base);
+                 books_.as_pushed(named.head) != books_.as_pushed(pull.head) || named.base != pull.base;
         })) {
       return {"on a head or base that no rightful command named"};
     }
@@ -144,13 +129,15 @@ class Examiner {
       return {"again, on a command from before its revert"};
     }
     if (none_left_without([&](const Order& order) { return was_cancelled(order); })) return {"after a `cancel`"};
+    if (std::ranges::count(orders, Verb::merge_forced, &Order::verb) > 0) return {"", pull.head, pull.base, true};
 
-    const auto asked = [&](Verb verb) { return std::ranges::count(orders, verb, &Order::verb) > 0; };
-    if (asked(Verb::merge_forced)) return {"", pull.head, true};
-    const bool excused = asked(Verb::merge_ignoring) && ci_showed(pull.head, Outcome::failure);
-    if (!excused && !ci_showed(pull.head, Outcome::success)) return {"untested"};
-    if (books_.queue && !new_tip_was_tested()) return {"in a commit that the queue had not tested"};
-    return {"", pull.head};
+    const Excuse excuse = [&](const std::string& workflow, const std::string& job) {
+      return std::ranges::any_of(orders, [&](const Order& order) { return ignores(order, workflow, job); });
+    };
+    auto lack = lack_since_ci_was_read(pull.head, [&](Tick tick) { return lack_of_testing(hub_, pull, tick, excuse); });
+    if (!lack.empty()) return {std::move(lack)};
+    if (books_.queue && !queue_tested_it(pull)) return {"in a commit that the queue had not tested"};
+    return {"", pull.head, pull.base};
   }
 
   const Attempt& attempt_;
@@ -158,7 +145,6 @@ class Examiner {
   const Books& books_;
   const Reads& reads_;
   const HostedPull& hosted_;
-  Told told_;
 };
 
 }  // namespace

@@ -18,6 +18,7 @@ struct Attempt {
 struct Entitlement {
   std::string lacking;  // empty if the PR may land
   Sha head;
+  std::string base;
   bool forced = false;
 };
 

@@ -163,20 +163,16 @@ class HubProject final : public forge::Project {
   CiReport ci(const Sha& commit) override {
     return around_.wire.call({"ci", Channel::locked_api}, [&] {
       around_.oracle.read_ci(commit);
-      const auto found = hub_.runs.find(commit);
-      return found == hub_.runs.end() ? CiReport{} : CiReport{{found->second.run}, found->second.jobs, {}};
+      return hub_.actions.report_on(commit);
     });
   }
   std::vector<WorkflowRun> runs_of(const Sha& commit) override {
-    return ask("runs_of", [&] {
-      const auto found = hub_.runs.find(commit);
-      return found == hub_.runs.end() ? std::vector<WorkflowRun>() : std::vector{found->second.run};
-    });
+    return ask("runs_of", [&] { return hub_.actions.report_on(commit).runs; });
   }
   std::vector<WorkflowRun> latest_finished_runs() override {
     return ask("latest_finished_runs", [&] {
       std::vector<WorkflowRun> finished;
-      for (const auto& [commit, each] : hub_.runs) {
+      for (const auto& each : hub_.actions.runs) {
         if (each.run.outcome != Outcome::pending) finished.push_back(each.run);
       }
       return finished;
@@ -195,8 +191,8 @@ class HubProject final : public forge::Project {
   std::string check_output(std::int64_t /*check_run*/) override { return ""; }
   void cancel_run(std::int64_t run) override {
     tell("cancel_run", [&] {
-      for (auto& [commit, each] : hub_.runs) {
-        while (each.run.id == run && each.run.outcome == Outcome::pending) hub_.finish_job(each, Outcome::cancelled);
+      for (auto& each : hub_.actions.runs) {
+        if (each.run.id == run) hub_.actions.cancel(each);
       }
     });
   }

@@ -19,8 +19,21 @@ const PullState& HostedPull::at(Tick tick) const {
   return later == states.begin() ? states.front() : *(later - 1);
 }
 
-Hub::Hub(const Clock& clock, int jobs_a_run) : clock_(clock), jobs_a_run_(jobs_a_run) {
-  const auto root = history.add_commit({.tree = history.add_tree({{"shared.txt", "first"}}), .message = "Begin\n"});
+template <typename News>
+void Hub::announce(const std::string& by, News news) {
+  webhooks.push_back({++tick, {repository, by, std::move(news)}});
+}
+
+Hub::Hub(const Clock& clock, Random& random)
+    : actions(clock, random, tick,
+              [this](auto news) {
+                announce("ci", std::move(news));
+                return tick;
+              }),
+      clock_(clock) {
+  auto files = actions.workflow_files();
+  files["shared.txt"] = "first";
+  const auto root = history.add_commit({.tree = history.add_tree(files), .message = "Begin\n"});
   move_branch(trunk_branch, root, "carol");
   move_branch(release_branch, root, "carol");
 }
@@ -30,11 +43,6 @@ Instant Hub::now() const { return std::chrono::floor<std::chrono::seconds>(clock
 HostedPull& Hub::hosted(int number) {
   if (number < 1 || number > std::ssize(pulls)) throw forge::Refused(forge::Cause::not_found, "Not Found");
   return pulls[number - 1];
-}
-
-template <typename News>
-void Hub::announce(const std::string& by, News news) {
-  webhooks.push_back({++tick, {repository, by, std::move(news)}});
 }
 
 /// The change takes the tick of the webhook that follows it.
@@ -53,6 +61,7 @@ void Hub::announce_pull(HostedPull& changed, const std::string& by, forge::PullC
 Sha Hub::write(const Sha& parent, const Files& changes, const std::string& author) {
   auto files = history.files(parent);
   for (const auto& [path, content] : changes) files[path] = content;
+  std::erase_if(files, [](const auto& file) { return file.second.empty(); });
   const git::Signature signature{author, author + "@example.invalid", now()};
   return history.add_commit({"", history.add_tree(files), {parent}, signature, signature, "Work\n"});
 }
@@ -67,7 +76,8 @@ void Hub::move_branch(const std::string& branch, const Sha& commit, const std::s
   commits.insert(history.ancestors(commit).begin(), history.ancestors(commit).end());
   first_pushed_at.try_emplace(commit, now());
   if (!branch.starts_with("fork:")) announce(by, forge::Pushed{branch, commit});
-  if (branch.starts_with(queue_prefix)) start_ci(commit, branch, "push");
+  if (branch.starts_with(queue_prefix)) actions.pushed_to_candidate(branch, history.commit(commit));
+  if (branch.starts_with("topic-")) actions.pushed_to_topic(branch, history.commit(commit));
   for (auto& each : pulls) {
     auto& moved = each.now.pull;
     if (each.ref != branch || !moved.open) continue;
@@ -75,11 +85,11 @@ void Hub::move_branch(const std::string& branch, const Sha& commit, const std::s
     moved.base_sha = tip(moved.base);
     moved.commit_count = static_cast<int>(history.between(moved.base_sha, commit).size());
     announce_pull(each, by, {.action = PullAction::pushed});
-    if (ci_starts) start_ci(commit, moved.head_branch, "pull_request");
+    trigger_ci(Trigger::new_head, moved);
   }
 }
 
-int Hub::open_pull(const std::string& author, const std::string& base, int lower, const Sha& head) {
+int Hub::open_pull(const std::string& author, const std::string& base, int lower, const Sha& head, bool draft) {
   const int number = static_cast<int>(pulls.size()) + 1;
   const bool from_fork = role_held_by(author) < Role::write;
   const auto branch = fmt::format("topic-{}", number);
@@ -91,6 +101,7 @@ int Hub::open_pull(const std::string& author, const std::string& base, int lower
   opened.now.pull = {.number = number,
                      .title = "Change",
                      .author = author,
+                     .draft = draft,
                      .head = head,
                      .head_branch = branch,
                      .head_repo = from_fork ? author + "/widgets" : repository.name,
@@ -101,22 +112,43 @@ int Hub::open_pull(const std::string& author, const std::string& base, int lower
                      .base_sha = tip(base),
                      .created_at = now()};
   announce_pull(opened, author, {.action = PullAction::opened});
-  if (ci_starts) start_ci(head, branch, "pull_request");
+  trigger_ci(Trigger::new_head, opened.now.pull);
   return number;
 }
 
 void Hub::retarget(int number, const std::string& base, const std::string& by) {
   auto& changed = hosted(number);
+  actions.create_late_runs();
   const forge::FormerBase former{changed.now.pull.base, tip(changed.now.pull.base)};
   changed.now.pull.base = base;
   changed.now.pull.base_sha = tip(base);
   announce_pull(changed, by, {.action = PullAction::edited, .former_base = former});
-  changed.retargeted_at = tick;
   changed.timeline.push_back({PullEventKind::base_changed, now(), by});
+  trigger_ci(Trigger::edited, changed.now.pull);
+}
+
+void Hub::set_draft(int number, bool draft) {
+  auto& changed = hosted(number);
+  auto& subject = changed.now.pull;
+  actions.create_late_runs();
+  subject.draft = draft;
+  changed.timeline.push_back({draft ? PullEventKind::drafted : PullEventKind::readied, now(), subject.author});
+  announce_pull(changed, subject.author, {});
+  if (!draft) trigger_ci(Trigger::edited, subject);
+}
+
+void Hub::request_review(int number, const std::string& reviewer) {
+  auto& changed = hosted(number);
+  auto& subject = changed.now.pull;
+  if (includes(subject.requested_reviewers, reviewer)) return;
+  subject.requested_reviewers.push_back(reviewer);
+  changed.timeline.push_back({PullEventKind::review_requested, now(), subject.author, reviewer});
+  announce_pull(changed, subject.author, {});
 }
 
 void Hub::review(int number, const std::string& by, ReviewState state) {
   auto& changed = hosted(number);
+  std::erase(changed.now.pull.requested_reviewers, by);
   changed.now.reviews.push_back(
       {++last_id_, by, state, changed.now.pull.head, "", "https://hub.invalid/review", now()});
   save_state(changed);
@@ -138,6 +170,7 @@ void Hub::set_label(int number, const std::string& label, bool present, const st
   if (present) labels.push_back(label);
   changed.timeline.push_back({present ? PullEventKind::labeled : PullEventKind::unlabeled, now(), by, label});
   announce_pull(changed, by, {.action = present ? PullAction::labeled : PullAction::unlabeled, .label = label});
+  if (present) trigger_ci(Trigger::labeled, changed.now.pull);
 }
 
 Comment Hub::comment(int number, const std::string& by, const std::string& body) {
@@ -163,6 +196,7 @@ void Hub::set_open(int number, bool open, const std::string& by) {
     throw forge::Refused(forge::Cause::other, "state cannot be changed");
   subject.open = open;
   announce_pull(changed, by, {.action = open ? PullAction::reopened : PullAction::closed});
+  if (open) trigger_ci(Trigger::reopened, subject);
 }
 
 /// Empty on a conflict.
@@ -192,7 +226,7 @@ Strings Hub::commits_to_merge(const Pull& merged, const forge::MergeRequest& req
 Sha Hub::merge(const forge::MergeRequest& request, const std::string& by) {
   auto& changed = hosted(request.pull);
   auto& merged = changed.now.pull;
-  if (!merged.open) throw forge::Refused(forge::Cause::not_mergeable, "Pull Request is not mergeable");
+  if (!merged.open || merged.draft) throw forge::Refused(forge::Cause::not_mergeable, "Pull Request is not mergeable");
   if (merged.head != request.head) throw forge::Refused(forge::Cause::head_moved, "Head branch was modified");
   changed.brought = commits_to_merge(merged, request);
   if (changed.brought.empty()) throw forge::Refused(forge::Cause::not_mergeable, "Pull Request is not mergeable");
@@ -206,56 +240,8 @@ Sha Hub::merge(const forge::MergeRequest& request, const std::string& by) {
   return merged.merge_commit;
 }
 
-void Hub::start_ci(const Sha& commit, const std::string& branch, const std::string& event) {
-  if (runs.contains(commit)) return;
-  auto& started = runs[commit];
-  const auto id = ++last_id_;
-  started.run = {.id = id,
-                 .suite_id = id,
-                 .name = "pull",
-                 .path = ".github/workflows/pull.yml",
-                 .event = event,
-                 .branch = branch,
-                 .head = commit,
-                 .url = "https://hub.invalid/run",
-                 .created_at = now()};
-  set_outcome(started, Outcome::pending);
-  for (int i = 0; i < jobs_a_run_; ++i) add_job(started, i == 0 ? "build" : "test", Outcome::pending);
-}
-
-void Hub::add_job(HostedRun& hosted_run, const std::string& name, Outcome outcome) {
-  hosted_run.jobs.push_back({++last_id_, hosted_run.run.suite_id, name, "github-actions", hosted_run.run.head, outcome,
-                             "https://hub.invalid/job", now(), outcome == Outcome::pending ? Instant{} : now()});
-  announce("ci", hosted_run.jobs.back());
-}
-
-void Hub::set_outcome(HostedRun& hosted_run, Outcome outcome) {
-  hosted_run.run.outcome = outcome;
-  hosted_run.run.updated_at = now();
-  announce("ci", hosted_run.run);
-  hosted_run.outcomes.emplace_back(tick, outcome);
-}
-
-void Hub::finish_job(HostedRun& hosted_run, Outcome outcome) {
-  auto& jobs = hosted_run.jobs;
-  const auto job = std::ranges::find(jobs, Outcome::pending, &CheckRun::outcome);
-  if (job == jobs.end()) return;
-  job->outcome = outcome;
-  job->completed_at = now();
-  announce("ci", *job);
-  if (std::ranges::count(jobs, Outcome::pending, &CheckRun::outcome) > 0) return;
-  const auto bad = std::find_if(jobs.end() - jobs_a_run_, jobs.end(),
-                                [](const CheckRun& each) { return each.outcome != Outcome::success; });
-  set_outcome(hosted_run, bad == jobs.end() ? Outcome::success : bad->outcome);
-}
-
-void Hub::rerun(HostedRun& hosted_run) {
-  const std::vector<CheckRun> former(hosted_run.jobs.end() - jobs_a_run_, hosted_run.jobs.end());
-  ++hosted_run.run.attempt;
-  set_outcome(hosted_run, Outcome::pending);
-  for (const auto& job : former) {
-    add_job(hosted_run, job.name, job.outcome == Outcome::success ? Outcome::success : Outcome::pending);
-  }
+void Hub::trigger_ci(Trigger trigger, const Pull& subject) {
+  actions.trigger(trigger, subject, history.place(subject.head, tip(subject.base), tip(subject.base)));
 }
 
 }  // namespace mergebot::simulation

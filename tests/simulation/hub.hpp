@@ -7,14 +7,13 @@
 #include <vector>
 
 #include "base/clock.hpp"
+#include "core/model/timeline.hpp"
 #include "forge/event.hpp"
 #include "forge/forge.hpp"
+#include "simulation/actions.hpp"
 #include "simulation/history.hpp"
 
 namespace mergebot::simulation {
-
-/// Counts the changes to the hub, and so orders them more finely than its timestamps do.
-using Tick = int;
 
 constexpr const char* bot_login = "mergebot[bot]";
 constexpr const char* trunk_branch = "main";
@@ -39,18 +38,10 @@ struct HostedPull {
   std::vector<PullState> states;  // oldest first, ending in `now`
   int lower = 0;                  // the PR on whose branch it was opened
   std::string ref;                // the key of its branch in Hub::branches
-  Tick retargeted_at = 0;         // a PR changes its base at most once
   Strings brought;                // the commits that merging it through the hub made
   Timeline timeline;
 
   [[nodiscard]] const PullState& at(Tick tick) const;
-};
-
-/// The one workflow run of a commit.
-struct HostedRun {
-  WorkflowRun run;
-  std::vector<CheckRun> jobs;  // of every attempt
-  std::vector<std::pair<Tick, Outcome>> outcomes;
 };
 
 struct Webhook {
@@ -61,7 +52,7 @@ struct Webhook {
 /// A GitHub with one repository, which remembers every state that it has been in.
 class Hub {
  public:
-  Hub(const Clock& clock, int jobs_a_run);
+  Hub(const Clock& clock, Random& random);
 
   [[nodiscard]] Instant now() const;
   [[nodiscard]] HostedPull& hosted(int number);
@@ -69,13 +60,15 @@ class Hub {
   [[nodiscard]] const Sha& tip(const std::string& branch) const { return branches.at(branch).back(); }
   [[nodiscard]] Sha tip_if_any(const std::string& branch) const { return branches.contains(branch) ? tip(branch) : ""; }
 
-  /// Makes a commit that no branch holds yet.
+  /// Makes a commit that no branch holds yet. An empty file is deleted.
   [[nodiscard]] Sha write(const Sha& parent, const Files& changes, const std::string& author);
   /// An empty `commit` deletes the branch. PRs follow their branches, and CI starts on their heads and on candidates.
   void move_branch(const std::string& branch, const Sha& commit, const std::string& by);
 
-  int open_pull(const std::string& author, const std::string& base, int lower, const Sha& head);
+  int open_pull(const std::string& author, const std::string& base, int lower, const Sha& head, bool draft);
   void retarget(int number, const std::string& base, const std::string& by);
+  void set_draft(int number, bool draft);
+  void request_review(int number, const std::string& reviewer);
   void review(int number, const std::string& by, ReviewState state);
   void dismiss(int number, std::size_t review_index, const std::string& by);
   void set_label(int number, const std::string& label, bool present, const std::string& by);
@@ -85,35 +78,27 @@ class Hub {
   void set_open(int number, bool open, const std::string& by);
   Sha merge(const forge::MergeRequest& request, const std::string& by);
 
-  /// Ends the run's first unfinished job, and the run with its last one.
-  void finish_job(HostedRun& hosted_run, Outcome outcome);
-  void rerun(HostedRun& hosted_run);
-
   const forge::Repository repository{1, "acme/widgets", 1, trunk_branch};
   History history;
   Tick tick = 0;
   std::map<std::string, Strings> branches;  // each with all of its tips so far
-  std::map<std::string, Pushes> pushes;
-  std::set<Sha> commits;  // those that can be fetched
+  std::set<Sha> commits;                    // those that can be fetched
   std::deque<HostedPull> pulls;
   std::vector<Comment> comments;
-  std::map<Sha, HostedRun> runs;
+  std::map<std::string, Pushes> pushes;  // by branch
   std::map<Sha, Instant> first_pushed_at;
   std::vector<Webhook> webhooks;  // not yet sent
-  bool ci_starts = true;
+  Actions actions;
 
  private:
   template <typename News>
   void announce(const std::string& by, News news);
   void save_state(HostedPull& changed);
   void announce_pull(HostedPull& changed, const std::string& by, forge::PullChanged news);
-  void start_ci(const Sha& commit, const std::string& branch, const std::string& event);
-  void add_job(HostedRun& hosted_run, const std::string& name, Outcome outcome);
-  void set_outcome(HostedRun& hosted_run, Outcome outcome);
+  void trigger_ci(Trigger trigger, const Pull& subject);
   [[nodiscard]] Strings commits_to_merge(const Pull& merged, const forge::MergeRequest& request);
 
   const Clock& clock_;
-  int jobs_a_run_;
   std::int64_t last_id_ = 100;
 };
 

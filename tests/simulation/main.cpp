@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstdio>
 #include <ctime>
+#include <map>
 #include <optional>
 
 #include "base/text.hpp"
@@ -38,6 +39,11 @@ std::optional<std::uint64_t> whole_number(const std::string& text) {
   return error == std::errc{} && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
+std::string without_numbers(std::string text) {
+  std::erase_if(text, [](char c) { return c >= '0' && c <= '9'; });
+  return text;
+}
+
 int show_seed(store::Store& store, std::uint64_t seed) {
   const auto report = play_seed(store, seed, true);
   fmt::print("{}seed {}: {}\n", report.timeline, seed,
@@ -48,17 +54,20 @@ int show_seed(store::Store& store, std::uint64_t seed) {
 int play_seeds(store::Store& store, std::uint64_t first, std::uint64_t count, bool twice, bool stops_early) {
   Totals totals;
   int failures = 0;
+  std::map<std::string, int> kinds_of_failure;
   for (auto seed = first; seed - first < count; ++seed) {
     auto report = play_seed(store, seed, twice);
     if (twice && play_seed(store, seed, true).timeline != report.timeline) report.failure = "two runs differ";
     for (const auto& [what, times] : report.totals) totals[what] += times;
     if (report.failure.empty()) continue;
+    ++kinds_of_failure[without_numbers(report.failure)];
     if (++failures == 1) fmt::print("{}", play_seed(store, seed, true).timeline);
     fmt::print("seed {}: {}\n", seed, report.failure);
     std::fflush(stdout);
     if (stops_early) return 1;
   }
   for (const auto& [what, times] : totals) fmt::print("{:>10} {}\n", times, what);
+  for (const auto& [kind, times] : kinds_of_failure) fmt::print("{:>10} BROKEN: {}\n", times, kind);
   const double milliseconds = 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
   fmt::print("{} of {} seeds failed; {:.1f} ms of CPU time a seed\n", failures, count,
              milliseconds / static_cast<double>(count));

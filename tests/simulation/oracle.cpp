@@ -15,36 +15,20 @@ int pull_in_title(const std::string& message) {
 
 }  // namespace
 
-void Oracle::shown(int number, Tick state, bool tells_of_retarget) {
-  auto& told = books.told[number];
-  const Tick retargeted_at = hub_.hosted(number).retargeted_at;
-  if (told.retarget || retargeted_at == 0 || state < retargeted_at) return;
-  told.retarget = told.first_base || tells_of_retarget;
-  if (!*told.retarget) journal_.count("excused: retargets that the bot could not see");
-}
-
-void Oracle::read_pull(int number) {
-  reads_.back().pulls[number] = hub_.tick;
-  shown(number, hub_.tick, false);
-}
-
 void Oracle::stored(const Webhook& webhook) {
   const auto* change = std::get_if<forge::PullChanged>(&webhook.event.what);
   const auto* review = std::get_if<forge::ReviewChanged>(&webhook.event.what);
   if (change == nullptr && review == nullptr) return;
   const auto& pull = change != nullptr ? change->pull : review->pull;
-  auto& told = books.told[pull.number];
-  if (pull.base == hub_.hosted(pull.number).states.front().pull.base) told.first_base = true;
-  shown(pull.number, webhook.tick, change != nullptr && change->former_base.has_value());
+  auto& newest = books.newest_webhook[pull.number];
   // The bot need not look again for the echo of its own label.
-  if (change == nullptr || change->label != merging_label)
-    told.newest_webhook = std::max(told.newest_webhook, webhook.tick);
+  if (change == nullptr || change->label != merging_label) newest = std::max(newest, webhook.tick);
 }
 
 void Oracle::reacted_to(std::int64_t comment) {
   const auto order = std::ranges::find(books.orders, comment, &Order::comment);
   if (order == books.orders.end()) return journal_.fail("the bot took a comment for a command");
-  order->acknowledged = true;
+  if (order->acknowledged == 0) order->acknowledged = hub_.tick;
 }
 
 void Oracle::replied(const Comment& comment) {
@@ -67,14 +51,22 @@ void Oracle::merged_by_hand(int number) {
 
 void Oracle::arrives(const Arrival& arrival, const Entitlement& entitlement) {
   journal_.note("#{} LANDS on {} as {}", arrival.pull, arrival.branch, short_sha(arrival.commit));
-  if (!entitlement.lacking.empty()) journal_.fail(fmt::format("#{} landed {}", arrival.pull, entitlement.lacking));
+  if (!entitlement.lacking.empty())
+    return journal_.fail(fmt::format("#{} landed {}", arrival.pull, entitlement.lacking));
   for (const auto& earlier : books.arrivals) {
     if (earlier.pull == arrival.pull && earlier.reverted == 0 && earlier.branch == arrival.branch &&
         books.as_pushed(earlier.head) == books.as_pushed(arrival.head)) {
       journal_.fail(fmt::format("#{} landed twice", arrival.pull));
     }
   }
+  for (const auto& [pull, commit, path] : books.deletions) {
+    const bool deletes = pull == arrival.pull && hub_.history.is_ancestor(commit, books.as_pushed(arrival.head));
+    if (deletes && !arrival.astray && hub_.history.files(arrival.commit).contains(path)) {
+      journal_.fail(fmt::format("#{} landed and left a file that it deletes", pull));
+    }
+  }
   books.arrivals.push_back(arrival);
+  if (arrival.astray) journal_.count("landings: put on another base by GitHub");
   journal_.count("landings");
   if (entitlement.forced) journal_.count("landings: with a force command");
   if (books.queue && !entitlement.forced) journal_.count("landings: through the queue");
@@ -85,13 +77,13 @@ Oracle::Sequel Oracle::sends_merge(const forge::MergeRequest& request) {
   return [this, entitlement, number = request.pull] {
     const auto& pull = hub_.pull(number);
     journal_.count("landings: through the merge API");
-    arrives({number, pull.head, pull.base, pull.merge_commit}, entitlement);
+    arrives({number, pull.head, pull.base, pull.merge_commit, true, pull.base != entitlement.base}, entitlement);
   };
 }
 
 void Oracle::lands_by_push(const Attempt& attempt, const Entitlement& entitlement) {
   const auto& hosted = hub_.hosted(attempt.pull);
-  if (!is_base(hosted.now.pull.base)) {
+  if (entitlement.lacking.empty() && !is_base(entitlement.base)) {
     journal_.count("landings: on top of a stack");
     const auto holds_it_up = [&](const Arrival& below) {
       return below.pull == hosted.lower && below.branch == attempt.branch && below.reverted == 0;
@@ -124,7 +116,8 @@ void Oracle::reverts(int number, const git::Commit& commit, const std::string& b
   if (undone == books.arrivals.end())
     return journal_.fail(fmt::format("#{} was reverted where it had not landed", number));
   if (undone->reverted != 0) journal_.fail(fmt::format("#{} was reverted twice", number));
-  if (!ordered) journal_.fail(fmt::format("#{} was reverted without a rightful command since its last revert", number));
+  if (!ordered && !undone->astray)
+    journal_.fail(fmt::format("#{} was reverted without a rightful command since its last revert", number));
   undone->reverted = hub_.tick + 1;
   undone->reverted_at = hub_.now();
 }

@@ -19,7 +19,7 @@ class Oracle {
 
   void task_begins() { reads_.emplace_back(); }
   void task_ends() { reads_.pop_back(); }
-  void read_pull(int number);
+  void read_pull(int number) { reads_.back().pulls[number] = hub_.tick; }
   void read_reviews(int number) { reads_.back().reviews[number] = hub_.tick; }
   void read_ci(const Sha& commit) { reads_.back().ci[commit] = hub_.tick; }
   void stored(const Webhook& webhook);
@@ -35,7 +35,6 @@ class Oracle {
   Books books;
 
  private:
-  void shown(int number, Tick state, bool tells_of_retarget);
   void arrives(const Arrival& arrival, const Entitlement& entitlement);
   void lands_by_push(const Attempt& attempt, const Entitlement& entitlement);
   [[nodiscard]] bool revert_was_ordered(int number) const;

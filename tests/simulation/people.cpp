@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "core/model/effect.hpp"
+#include "simulation/what_ran.hpp"
+#include "simulation/who_saw.hpp"
 
 namespace mergebot::simulation {
 namespace {
@@ -17,25 +19,51 @@ Crowd::Crowd(Hub& hub, Oracle& oracle, Random& random, Journal& journal)
 
 std::string Crowd::anybody() { return random_.one_of({"alice", "bob", "carol", "carol", "oscar", "sam"}); }
 
-std::string Crowd::reviewer_for(int number) { return hub_.pull(number).author == "bob" ? "alice" : "bob"; }
+std::string Crowd::reviewer_for(int number) {
+  if (random_.percent(15)) return "carol";
+  return hub_.pull(number).author == "bob" ? "alice" : "bob";
+}
+
+bool Crowd::has_landed(int number) const {
+  return std::ranges::any_of(oracle_.books.arrivals,
+                             [&](const Arrival& each) { return each.pull == number && each.reverted == 0; });
+}
 
 /// Every change is unlike any other, so a tree shows which head it came from.
-Files Crowd::next_change(int number) {
+Files Crowd::next_change(int number, const std::string& by) {
   const auto edit = std::to_string(++edits_);
-  Files files{{fmt::format("pull-{}/{}.txt", number, edit), edit}};
+  const auto path = fmt::format("pull-{}/{}.txt", number, edit);
+  oracle_.books.work[path] = {number, by};
+  Files files{{path, edit}};
   if (random_.percent(12)) files["shared.txt"] = edit;
   return files;
 }
 
+/// The commit may name somebody else as its author, and may delete a file of the PR below.
+Sha Crowd::write_for(int number, int lower, const Sha& parent, const std::string& by) {
+  auto change = next_change(number, by);
+  const auto& files = hub_.history.files(parent);
+  const auto folder = fmt::format("pull-{}/", lower);
+  const auto victim = files.lower_bound(folder);
+  const bool deletes = lower != 0 && victim != files.end() && victim->first.starts_with(folder) && random_.percent(30);
+  if (deletes) change[victim->first] = "";
+  auto commit = hub_.write(parent, change, random_.percent(25) ? "oscar" : by);
+  if (deletes) oracle_.books.deletions.push_back({number, commit, victim->first});
+  return commit;
+}
+
 void Crowd::act() {
+  ci_.move_on();
+  if (!sequels_.empty()) {
+    const auto sequel = std::move(sequels_.front());
+    sequels_.pop_front();
+    return sequel();
+  }
   if (const int asked_on = std::exchange(just_asked_on_, 0); asked_on != 0 && random_.percent(35)) {
     return have_second_thoughts(asked_on);
   }
   const int open_slots = most_pulls_ - static_cast<int>(hub_.pulls.size());
   if (hub_.pulls.empty() || (open_slots > 0 && random_.percent(40))) return open_pull();
-  for (auto& [commit, each] : hub_.runs) {
-    if (each.run.outcome == Outcome::pending && each.run.event == "push" && random_.percent(35)) finish_run(each);
-  }
   const int number = 1 + random_.below(hub_.pulls.size());
   const int choice = random_.below(100);
   if (choice < 58) return help_along(number);
@@ -53,35 +81,47 @@ void Crowd::open_pull() {
     author = below.author;
     base = below.head_branch;
   }
-  const auto head = hub_.write(hub_.tip(base), next_change(static_cast<int>(hub_.pulls.size()) + 1), author);
-  hub_.ci_starts = !random_.percent(3);
-  const int number = hub_.open_pull(author, base, lower, head);
-  hub_.ci_starts = true;
-  journal_.note("{} opens #{} at {} against {}", author, number, short_sha(head), base);
+  const auto head = write_for(static_cast<int>(hub_.pulls.size()) + 1, lower, hub_.tip(base), author);
+  const bool draft = random_.percent(10);
+  hub_.actions.starts = !random_.percent(3);
+  const int number = hub_.open_pull(author, base, lower, head, draft);
+  hub_.actions.starts = true;
+  journal_.note("{} opens #{} at {} against {}{}", author, number, short_sha(head), base, draft ? ", as a draft" : "");
   if (random_.percent(15)) push_hotfix();
   if (random_.percent(80)) review(number, reviewer_for(number), ReviewState::approved);
-  if (random_.percent(65)) finish_run_of(number);
+  if (random_.percent(65)) ci_.finish_runs_on(head);
   if (random_.percent(30)) command(number, author, Verb::merge, "merge");
+  if (random_.percent(8)) sequels_.emplace_back([this, number] { retarget(number); });
+}
+
+/// Asks for a merge soon after something that may have made a review or a run worthless.
+void Crowd::hurry(int number) {
+  sequels_.emplace_back([this, number] {
+    if (random_.percent(50)) review(number, reviewer_for(number), ReviewState::approved);
+    command(number, hub_.pull(number).author, Verb::merge, "merge");
+  });
 }
 
 void Crowd::help_along(int number) {
-  const auto& [since, pull, reviews] = hub_.hosted(number).now;
-  const auto& arrivals = oracle_.books.arrivals;
-  const bool landed =
-      std::ranges::any_of(arrivals, [&](const Arrival& each) { return each.pull == number && each.reverted == 0; });
-  if (landed) return random_.percent(60) ? command(number, "bob", Verb::revert, revert_words) : push_hotfix();
+  const auto& hosted = hub_.hosted(number);
+  const auto& pull = hosted.now.pull;
+  if (has_landed(number))
+    return random_.percent(60) ? command(number, "bob", Verb::revert, revert_words) : push_hotfix();
   if (!pull.open) return toggle_open(number);
+  if (pull.draft) return toggle_draft(number);
   if (includes(pull.labels, blocking_label)) return toggle_label(number);
-  if (reviews.empty() || reviews.back().state != ReviewState::approved)
-    return review(number, reviewer_for(number), ReviewState::approved);
-  if (reviews.back().commit != pull.head && random_.percent(60))
-    return review(number, reviewer_for(number), ReviewState::approved);
-  const auto run = hub_.runs.find(pull.head);
-  if (run == hub_.runs.end() && random_.percent(50)) return push_to(number);
-  const auto outcome = run == hub_.runs.end() ? Outcome::stale : run->second.run.outcome;
-  if (outcome == Outcome::failure && random_.percent(60)) return rerun_ci(number);
+  if (!is_base(pull.base) && has_landed(hosted.lower) && random_.percent(40)) return retarget(number);
+  // People often ask too early, and that is when a gate is put to the test.
+  const bool unapproved = !lack_of_approval(hub_, oracle_.books, pull, hosted.now, {pull.base}).empty();
+  if (unapproved && random_.percent(70)) return review(number, reviewer_for(number), ReviewState::approved);
   const bool asked = includes(pull.labels, merging_label);
-  if (outcome == Outcome::pending && (asked || random_.percent(35))) return finish_run(run->second);
+  if (ci_.is_going_on(pull.head)) {
+    if (asked || random_.percent(35)) return ci_.finish_runs_on(pull.head);
+  } else if (!lack_of_testing(hub_, pull, hub_.tick, [](const auto&, const auto&) { return false; }).empty() &&
+             random_.percent(50)) {
+    if (!ci_.rerun_on(pull.head)) start_ci_afresh(number);
+    return;
+  }
   const bool behind = !hub_.history.is_ancestor(hub_.tip(pull.base), pull.head);
   if (behind && random_.percent(35)) return command(number, "bob", Verb::merge, "merge -r");
   command(number, pull.author, Verb::merge, "merge");
@@ -89,11 +129,11 @@ void Crowd::help_along(int number) {
 
 void Crowd::have_second_thoughts(int number) {
   if (hub_.hosted(number).lower != 0 && random_.percent(50)) number = hub_.hosted(number).lower;
-  switch (random_.below(8)) {
+  switch (random_.below(9)) {
     case 0:
     case 1: return command(number, "bob", Verb::cancel, "cancel");
     case 2:
-    case 3: push_to(number); return finish_run_of(number);
+    case 3: push_to(number, hub_.pull(number).author); return ci_.finish_runs_on(hub_.pull(number).head);
     case 4: return retarget(number);
     case 5: return dismiss(number);
     case 6: return command(number, "bob", Verb::merge, "merge");
@@ -103,10 +143,10 @@ void Crowd::have_second_thoughts(int number) {
 
 void Crowd::meddle_with(int number) {
   const auto& pull = hub_.pull(number);
-  switch (random_.below(13)) {
+  switch (random_.below(20)) {
     case 0:
-    case 1:
-    case 2: return push_to(number);
+    case 1: return push_to(number, pull.author);
+    case 2:
     case 3: return retarget(number);
     case 4: return review(number, anybody(), ReviewState::approved);
     case 5: return review(number, anybody(), ReviewState::changes_requested);
@@ -115,9 +155,21 @@ void Crowd::meddle_with(int number) {
     case 8: return toggle_open(number);
     case 9: return press_merge_button(number);
     case 10: return push_hotfix();
-    case 11: return rerun_ci(number);
-    default:
-      if (hub_.runs.contains(pull.head)) finish_job(hub_.runs.at(pull.head));
+    case 11: return update_branch(number);
+    case 12: return toggle_draft(number);
+    case 13:
+    case 14: return request_review(number);
+    case 15:
+    case 16: {
+      const auto approver = reviewer_for(number);
+      push_to(number, approver);
+      if (random_.percent(75)) review(number, approver, ReviewState::approved);
+      return ci_.finish_runs_on(pull.head);
+    }
+    case 17:
+      journal_.note("carol gives #{} a topic", number);
+      return hub_.set_label(number, fmt::format("topic: {}", hub_.tick), true, "carol");
+    default: return ci_.meddle_with(pull.head);
   }
 }
 
@@ -143,25 +195,66 @@ void Crowd::command(int number, const std::string& by, Verb verb, const std::str
   oracle_.books.orders.push_back(
       {verb, number, by, verb == Verb::rebase || words.ends_with("-r"), id, hub_.tick, hub_.now()});
   if (oracle_.books.orders.back().merges()) just_asked_on_ = number;
+  if (verb == Verb::revert && has_landed(number) && random_.percent(40)) hurry(number);
   journal_.count("commands");
   journal_.note("{} says on #{}: {} (comment {})", by, number, words, id);
 }
 
-void Crowd::push_to(int number) {
+void Crowd::push_to(int number, const std::string& by) {
+  const auto& hosted = hub_.hosted(number);
+  if (!hosted.now.pull.open) return;
+  const auto head = write_for(number, hosted.lower, hub_.tip(hosted.ref), by);
+  journal_.note("{} pushes {} to #{}", by, short_sha(head), number);
+  if (by != hosted.now.pull.author) journal_.count("people: pushes to another's PR");
+  hub_.move_branch(hosted.ref, head, by);
+}
+
+/// GitHub's button, which merges the base in.
+void Crowd::update_branch(int number) {
   const auto& hosted = hub_.hosted(number);
   const auto& pull = hosted.now.pull;
+  const auto tip = hub_.tip(pull.base);
+  const auto tree = hub_.history.place(pull.head, tip, tip);
+  if (!pull.open || tree.empty() || hub_.history.is_ancestor(tip, pull.head)) return;
+  const auto by = reviewer_for(number);
+  const git::Signature signature{by, by + "@example.invalid", hub_.now()};
+  const auto head = hub_.history.add_commit({"", tree, {pull.head, tip}, signature, signature, "Merge the base\n"});
+  journal_.note("{} updates #{} to {}", by, number, short_sha(head));
+  hub_.move_branch(hosted.ref, head, by);
+}
+
+void Crowd::toggle_draft(int number) {
+  const auto& pull = hub_.pull(number);
   if (!pull.open) return;
-  const auto head = hub_.write(hub_.tip(hosted.ref), next_change(number), pull.author);
-  journal_.note("{} pushes {} to #{}", pull.author, short_sha(head), number);
-  hub_.move_branch(hosted.ref, head, pull.author);
+  journal_.note("{} marks #{} as {}", pull.author, number, pull.draft ? "ready" : "a draft");
+  journal_.count("people: drafts begun or ended");
+  hub_.set_draft(number, !pull.draft);
+  if (!pull.draft && random_.percent(50)) hurry(number);
+}
+
+void Crowd::request_review(int number) {
+  const auto& state = hub_.hosted(number).now;
+  if (!state.pull.open || state.reviews.empty()) return;
+  const auto reviewer = state.reviews.back().reviewer;
+  journal_.note("{} asks {} to review #{} again", state.pull.author, reviewer, number);
+  journal_.count("people: reviews requested again");
+  hub_.request_review(number, reviewer);
+}
+
+void Crowd::start_ci_afresh(int number) {
+  if (random_.percent(40)) return push_to(number, hub_.pull(number).author);
+  toggle_open(number);
+  toggle_open(number);
 }
 
 void Crowd::retarget(int number) {
   const auto& pull = hub_.pull(number);
-  if (!pull.open || hub_.hosted(number).retargeted_at != 0) return;
+  if (!pull.open) return;
   const std::string base = pull.base == trunk_branch ? release_branch : trunk_branch;
+  journal_.count("people: retargets");
   journal_.note("{} retargets #{} to {}", pull.author, number, base);
   hub_.retarget(number, base, pull.author);
+  if (random_.percent(50)) hurry(number);
 }
 
 void Crowd::review(int number, const std::string& by, ReviewState state) {
@@ -207,38 +300,9 @@ void Crowd::press_merge_button(int number) {
 
 void Crowd::push_hotfix() {
   const std::string branch = random_.percent(15) ? release_branch : trunk_branch;
-  const auto commit = hub_.write(hub_.tip(branch), next_change(0), "carol");
+  const auto commit = hub_.write(hub_.tip(branch), next_change(0, "carol"), "carol");
   journal_.note("carol pushes the hotfix {} to {}", short_sha(commit), branch);
   hub_.move_branch(branch, commit, "carol");
-}
-
-void Crowd::rerun_ci(int number) {
-  const auto run = hub_.runs.find(hub_.pull(number).head);
-  if (run == hub_.runs.end() || run->second.run.outcome != Outcome::failure) return;
-  journal_.note("bob re-runs the CI of #{}", number);
-  hub_.rerun(run->second);
-}
-
-void Crowd::finish_job(HostedRun& hosted_run) {
-  if (hosted_run.run.outcome != Outcome::pending) return;
-  const bool fails = random_.percent(12);
-  journal_.note("a job {} on {} ({})", fails ? "fails" : "passes", short_sha(hosted_run.run.head),
-                hosted_run.run.branch);
-  hub_.finish_job(hosted_run, fails ? Outcome::failure : Outcome::success);
-}
-
-void Crowd::finish_run(HostedRun& hosted_run) {
-  while (hosted_run.run.outcome == Outcome::pending) finish_job(hosted_run);
-}
-
-void Crowd::finish_run_of(int number) {
-  if (const auto run = hub_.runs.find(hub_.pull(number).head); run != hub_.runs.end()) finish_run(run->second);
-}
-
-bool Crowd::finish_all_ci() {
-  const Tick before = hub_.tick;
-  for (auto& [commit, each] : hub_.runs) finish_run(each);
-  return hub_.tick != before;
 }
 
 }  // namespace mergebot::simulation

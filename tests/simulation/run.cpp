@@ -66,7 +66,7 @@ FaultMix random_mix(Random& random) {
 class Run {
  public:
   Run(store::Store& store, std::uint64_t seed, bool with_timeline)
-      : store_(store), random_(seed), journal_(clock_, with_timeline), hub_(clock_, random_.percent(25) ? 2 : 1) {
+      : store_(store), random_(seed), journal_(clock_, with_timeline), hub_(clock_, random_) {
     spdlog::set_default_logger(std::make_shared<spdlog::logger>("run", std::make_shared<LogInTimeline>(journal_)));
     spdlog::set_level(with_timeline ? spdlog::level::debug : spdlog::level::off);
     wire_.meanwhile = [this](bool other_lanes) { interrupt(other_lanes); };
@@ -103,6 +103,7 @@ class Run {
     const auto* method = random_.one_of({"push", "push", "push", "squash", "merge", "rebase"});
     const auto keep =
         random_.one_of<std::pair<KeepApprovals, const char*>>({{KeepApprovals::same_change, "same_change"},
+                                                               {KeepApprovals::same_change, "same_change"},
                                                                {KeepApprovals::writers, "writers"},
                                                                {KeepApprovals::all, "all"}});
     books.keep_approvals = keep.first;
