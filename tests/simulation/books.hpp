@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "simulation/house_rules.hpp"
 #include "simulation/hub.hpp"
 
 /// What the oracle writes down. Nothing here comes from the bot's store or its gate.
@@ -35,6 +36,7 @@ struct Arrival {
   bool astray = false;  // GitHub merged it into a base that it got after the bot had looked
   Tick reverted = 0;
   Instant reverted_at;
+  Tick arrived = 0;
 };
 
 /// Who really wrote a file, and for which PR.
@@ -52,6 +54,9 @@ struct Deletion {
 
 /// When one run of a task last read each fact.
 struct Reads {
+  Tick began = 0;
+  Instant began_at;
+  std::optional<Tick> outage;
   std::map<int, Tick> pulls;
   std::map<int, Tick> reviews;
   std::map<Sha, Tick> ci;
@@ -59,6 +64,7 @@ struct Reads {
 
 struct Books {
   KeepApprovals keep_approvals = KeepApprovals::writers;
+  HouseRules house;
   bool queue = false;
   bool paused = false;
   std::vector<Order> orders;

@@ -97,6 +97,25 @@ class Examiner {
     });
   }
 
+  /// On this PR or on one above it, by a writer, and since that one's last revert.
+  [[nodiscard]] bool is_wanted_by_label() const {
+    return books_.house.merges_by_label && std::ranges::any_of(hub_.pulls, [&](const HostedPull& asker) {
+             const int number = asker.now.pull.number;
+             const std::span window(&asker.at(reads_.began), &asker.states.back() + 1);
+             return std::ranges::any_of(window, [&](const PullState& state) {
+               return includes(state.pull.labels, auto_label) && role_held_by(state.labelled_by) >= Role::write &&
+                      !books_.predates_revert({.written_at = state.labelled_at}, number) &&
+                      reaches_down_to({.pull = number, .written = state.since}, attempt_.pull, hub_);
+             });
+           });
+  }
+
+  [[nodiscard]] bool was_frozen_throughout() const {
+    const auto& house = books_.house;
+    const bool outage = hub_.outage.open && hub_.outage_since <= reads_.outage.value_or(hub_.tick);
+    return outage || (house.frozen_at(reads_.began_at) && house.frozen_at(hub_.now()));
+  }
+
   [[nodiscard]] std::string lack_of_review(const Pull& pull) const {
     const auto destination = pushes() ? Destination{attempt_.branch, parent()} : Destination{pull.base};
     std::string lack;
@@ -118,18 +137,23 @@ class Examiner {
       std::erase_if(orders, unfit);
       return orders.empty();
     };
+    std::string unasked;
     if (none_left_without([&](const Order& order) {
           const auto& named = hosted_.at(order.written).pull;
           return !order.merges() || !is_rightful(order, hub_) || !reaches_down_to(order, pull.number, hub_) ||
                  books_.as_pushed(named.head) != books_.as_pushed(pull.head) || named.base != pull.base;
         })) {
-      return {"on a head or base that no rightful command named"};
+      unasked = "on a head or base that no rightful command named";
+    } else if (none_left_without([&](const Order& order) { return books_.predates_revert(order, pull.number); })) {
+      unasked = "again, on a command from before its revert";
+    } else if (none_left_without([&](const Order& order) { return was_cancelled(order); })) {
+      unasked = "after a `cancel`";
     }
-    if (none_left_without([&](const Order& order) { return books_.predates_revert(order, pull.number); })) {
-      return {"again, on a command from before its revert"};
-    }
-    if (none_left_without([&](const Order& order) { return was_cancelled(order); })) return {"after a `cancel`"};
-    if (std::ranges::count(orders, Verb::merge_forced, &Order::verb) > 0) return {"", pull.head, pull.base, true};
+    if (!unasked.empty() && !is_wanted_by_label()) return {std::move(unasked)};
+    Entitlement granted{.head = pull.head, .base = pull.base, .looked = reads_.began, .by_label = !unasked.empty()};
+    granted.forced = std::ranges::count(orders, Verb::merge_forced, &Order::verb) > 0;
+    if (granted.forced) return granted;
+    if (was_frozen_throughout()) return {"during a freeze"};
 
     const Excuse excuse = [&](const std::string& workflow, const std::string& job) {
       return std::ranges::any_of(orders, [&](const Order& order) { return ignores(order, workflow, job); });
@@ -137,7 +161,7 @@ class Examiner {
     auto lack = lack_since_ci_was_read(pull.head, [&](Tick tick) { return lack_of_testing(hub_, pull, tick, excuse); });
     if (!lack.empty()) return {std::move(lack)};
     if (books_.queue && !queue_tested_it(pull)) return {"in a commit that the queue had not tested"};
-    return {"", pull.head, pull.base};
+    return granted;
   }
 
   const Attempt& attempt_;

@@ -19,7 +19,9 @@ struct Entitlement {
   std::string lacking;  // empty if the PR may land
   Sha head;
   std::string base;
+  Tick looked = 0;  // when the task that lands it began
   bool forced = false;
+  bool by_label = false;
 };
 
 /// Judges an attempt at the moment that the bot sends it. Each fact must have held at some time since the writing task

@@ -113,12 +113,16 @@ class HubProject final : public forge::Project {
 
   Issue issue(int number) override {
     return ask("issue", [&] {
+      if (number == hub_.outage.number) return hub_.outage;
       const auto& found = hub_.pull(number);
       return Issue{number, found.title, found.body, found.author, found.open, true, found.labels, found.updated_at};
     });
   }
   std::vector<Issue> open_issues(const std::string& /*label*/) override {
-    return ask("open_issues", [] { return std::vector<Issue>(); });
+    return ask("open_issues", [&] {
+      around_.oracle.read_outages();
+      return hub_.outage.open ? std::vector{hub_.outage} : std::vector<Issue>();
+    });
   }
 
   std::vector<Comment> comments(int number) override {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "simulation/house_rules.hpp"
+
 namespace mergebot::simulation {
 
 using forge::PullAction;
@@ -32,7 +34,7 @@ Hub::Hub(const Clock& clock, Random& random)
               }),
       clock_(clock) {
   auto files = actions.workflow_files();
-  files["shared.txt"] = "first";
+  files[shared_file] = "first";
   const auto root = history.add_commit({.tree = history.add_tree(files), .message = "Begin\n"});
   move_branch(trunk_branch, root, "carol");
   move_branch(release_branch, root, "carol");
@@ -168,9 +170,21 @@ void Hub::set_label(int number, const std::string& label, bool present, const st
   if (includes(labels, label) == present) return;
   std::erase(labels, label);
   if (present) labels.push_back(label);
+  if (present && label == auto_label) {
+    changed.now.labelled_by = by;
+    changed.now.labelled_at = now();
+  }
   changed.timeline.push_back({present ? PullEventKind::labeled : PullEventKind::unlabeled, now(), by, label});
   announce_pull(changed, by, {.action = present ? PullAction::labeled : PullAction::unlabeled, .label = label});
   if (present) trigger_ci(Trigger::labeled, changed.now.pull);
+}
+
+void Hub::set_outage(bool open) {
+  if (outage.open == open) return;
+  outage.open = open;
+  outage.updated_at = now();
+  announce(outage.author, forge::IssueChanged{outage, open ? PullAction::reopened : PullAction::closed});
+  outage_since = tick;
 }
 
 Comment Hub::comment(int number, const std::string& by, const std::string& body) {

@@ -31,6 +31,8 @@ struct PullState {
   Tick since = 0;
   Pull pull;
   std::vector<Review> reviews;
+  std::string labelled_by;  // who last added the label that asks for a merge
+  Instant labelled_at;
 };
 
 struct HostedPull {
@@ -72,6 +74,8 @@ class Hub {
   void review(int number, const std::string& by, ReviewState state);
   void dismiss(int number, std::size_t review_index, const std::string& by);
   void set_label(int number, const std::string& label, bool present, const std::string& by);
+  /// Opens or closes the one issue, which freezes merges.
+  void set_outage(bool open);
   Comment comment(int number, const std::string& by, const std::string& body);
   void edit_comment(std::int64_t id, const std::string& body);
   // These two throw forge::Refused where GitHub would refuse.
@@ -89,6 +93,8 @@ class Hub {
   std::map<Sha, Instant> first_pushed_at;
   std::vector<Webhook> webhooks;  // not yet sent
   Actions actions;
+  Issue outage{.number = 99, .title = "MERGE BLOCKING", .author = "carol", .open = false, .labels = {"ci: sev"}};
+  Tick outage_since = 0;
 
  private:
   template <typename News>

@@ -47,6 +47,7 @@ void Oracle::replied(const Comment& comment) {
 void Oracle::merged_by_hand(int number) {
   const auto& pull = hub_.pull(number);
   books.arrivals.push_back({number, pull.head, pull.base, pull.merge_commit, false});
+  books.arrivals.back().arrived = hub_.tick;
 }
 
 void Oracle::arrives(const Arrival& arrival, const Entitlement& entitlement) {
@@ -59,13 +60,20 @@ void Oracle::arrives(const Arrival& arrival, const Entitlement& entitlement) {
       journal_.fail(fmt::format("#{} landed twice", arrival.pull));
     }
   }
+  // A PR that was retargeted before the one below it had landed is an ordinary PR, whose diff lacks that file.
+  const bool rests_on_lower =
+      !is_base(entitlement.base) || std::ranges::any_of(books.arrivals, [&](const Arrival& below) {
+        return below.pull == hub_.hosted(arrival.pull).lower && below.arrived < entitlement.looked;
+      });
   for (const auto& [pull, commit, path] : books.deletions) {
     const bool deletes = pull == arrival.pull && hub_.history.is_ancestor(commit, books.as_pushed(arrival.head));
-    if (deletes && !arrival.astray && hub_.history.files(arrival.commit).contains(path)) {
+    if (deletes && rests_on_lower && !arrival.astray && hub_.history.files(arrival.commit).contains(path)) {
       journal_.fail(fmt::format("#{} landed and left a file that it deletes", pull));
     }
   }
   books.arrivals.push_back(arrival);
+  books.arrivals.back().arrived = hub_.tick;
+  if (entitlement.by_label) journal_.count("landings: by a label");
   if (arrival.astray) journal_.count("landings: put on another base by GitHub");
   journal_.count("landings");
   if (entitlement.forced) journal_.count("landings: with a force command");

@@ -17,11 +17,12 @@ class Oracle {
 
   Oracle(Hub& hub, Journal& journal) : hub_(hub), journal_(journal) {}
 
-  void task_begins() { reads_.emplace_back(); }
+  void task_begins() { reads_.push_back({hub_.tick, hub_.now()}); }
   void task_ends() { reads_.pop_back(); }
   void read_pull(int number) { reads_.back().pulls[number] = hub_.tick; }
   void read_reviews(int number) { reads_.back().reviews[number] = hub_.tick; }
   void read_ci(const Sha& commit) { reads_.back().ci[commit] = hub_.tick; }
+  void read_outages() { reads_.back().outage = hub_.tick; }
   void stored(const Webhook& webhook);
 
   void reacted_to(std::int64_t comment);

@@ -20,7 +20,7 @@ Crowd::Crowd(Hub& hub, Oracle& oracle, Random& random, Journal& journal)
 std::string Crowd::anybody() { return random_.one_of({"alice", "bob", "carol", "carol", "oscar", "sam"}); }
 
 std::string Crowd::reviewer_for(int number) {
-  if (random_.percent(15)) return "carol";
+  if (random_.percent(oracle_.books.house.per_path ? 45 : 15)) return "carol";
   return hub_.pull(number).author == "bob" ? "alice" : "bob";
 }
 
@@ -35,7 +35,7 @@ Files Crowd::next_change(int number, const std::string& by) {
   const auto path = fmt::format("pull-{}/{}.txt", number, edit);
   oracle_.books.work[path] = {number, by};
   Files files{{path, edit}};
-  if (random_.percent(12)) files["shared.txt"] = edit;
+  if (random_.percent(oracle_.books.house.per_path ? 30 : 12)) files[shared_file] = edit;
   return files;
 }
 
@@ -65,6 +65,9 @@ void Crowd::act() {
   const int open_slots = most_pulls_ - static_cast<int>(hub_.pulls.size());
   if (hub_.pulls.empty() || (open_slots > 0 && random_.percent(40))) return open_pull();
   const int number = 1 + random_.below(hub_.pulls.size());
+  const auto& house = oracle_.books.house;
+  if (house.has_outages && random_.percent(25)) return toggle_outage();
+  if (house.merges_by_label && random_.percent(12)) return toggle_auto_label(number, anybody());
   const int choice = random_.below(100);
   if (choice < 58) return help_along(number);
   if (choice < 78) return command_at_random(number);
@@ -90,7 +93,7 @@ void Crowd::open_pull() {
   if (random_.percent(15)) push_hotfix();
   if (random_.percent(80)) review(number, reviewer_for(number), ReviewState::approved);
   if (random_.percent(65)) ci_.finish_runs_on(head);
-  if (random_.percent(30)) command(number, author, Verb::merge, "merge");
+  if (random_.percent(30)) ask_for_merge(number);
   if (random_.percent(8)) sequels_.emplace_back([this, number] { retarget(number); });
 }
 
@@ -98,7 +101,7 @@ void Crowd::open_pull() {
 void Crowd::hurry(int number) {
   sequels_.emplace_back([this, number] {
     if (random_.percent(50)) review(number, reviewer_for(number), ReviewState::approved);
-    command(number, hub_.pull(number).author, Verb::merge, "merge");
+    ask_for_merge(number);
   });
 }
 
@@ -124,7 +127,27 @@ void Crowd::help_along(int number) {
   }
   const bool behind = !hub_.history.is_ancestor(hub_.tip(pull.base), pull.head);
   if (behind && random_.percent(35)) return command(number, "bob", Verb::merge, "merge -r");
-  command(number, pull.author, Verb::merge, "merge");
+  ask_for_merge(number);
+}
+
+void Crowd::ask_for_merge(int number) {
+  if (oracle_.books.house.merges_by_label && random_.percent(60)) return toggle_auto_label(number, "bob");
+  command(number, hub_.pull(number).author, Verb::merge, random_.percent(20) ? "merge -w" : "merge");
+}
+
+/// The stranger stands for somebody who may label but not merge.
+void Crowd::toggle_auto_label(int number, const std::string& by) {
+  const bool wanted = !includes(hub_.pull(number).labels, auto_label);
+  const auto giver = role_held_by(by) >= Role::write ? by : "sam";
+  journal_.note("{} {} {} on #{}", giver, wanted ? "adds" : "removes", auto_label, number);
+  hub_.set_label(number, auto_label, wanted, giver);
+  if (wanted) just_asked_on_ = number;
+}
+
+void Crowd::toggle_outage() {
+  journal_.note("carol {} merges", hub_.outage.open ? "thaws" : "freezes");
+  journal_.count("people: freezes begun or ended");
+  hub_.set_outage(!hub_.outage.open);
 }
 
 void Crowd::have_second_thoughts(int number) {

@@ -25,6 +25,9 @@ class Crowd {
   void help_along(int number);
   void meddle_with(int number);
   void have_second_thoughts(int number);
+  void ask_for_merge(int number);
+  void toggle_auto_label(int number, const std::string& by);
+  void toggle_outage();
   void hurry(int number);
   void command_at_random(int number);
 

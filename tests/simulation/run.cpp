@@ -110,14 +110,14 @@ class Run {
     books.queue = random_.percent(35);
     // The oracle knows a queue's landing only as a push.
     if (books.queue && std::string_view(method) == "squash") method = "push";
+    books.house = HouseRules::at_random(random_, clock_.now());
     const int batch_size = random_.between(1, 3);
     const int parallel = random_.between(1, 3);
     settings_ = fmt::format(
-        "merge: {{method: {}, keep_approvals: {}, branches: [release], start_timeout: 4m}}, "
+        "merge: {{{}method: {}, keep_approvals: {}, branches: [release], start_timeout: 4m}}, "
         "queue: {{enabled: {}, checks: [pull], batch_size: {}, parallel: {}}}",
-        method, keep.second, books.queue, batch_size, parallel);
-    save(store::DocumentKind::rules,
-         "[{name: All, patterns: ['*'], approved_by: ['role:write'], mandatory_checks_name: [pull]}]");
+        books.house.merge_settings(), method, keep.second, books.queue, batch_size, parallel);
+    save(store::DocumentKind::rules, books.house.rules());
     set_paused(false);
     acts_left_ = random_.percent(12) ? random_.between(12, 28) : random_.between(3, 10);
     start_engine();
@@ -262,6 +262,7 @@ class Run {
     if (!going()) return;
     journal_.note("the faults stop");
     wire_.mix = {};
+    hub_.set_outage(false);
     if (oracle_.books.paused) set_paused(false);
     const auto deadline = clock_.now() + longest_drain;
     auto changed_at = clock_.now();

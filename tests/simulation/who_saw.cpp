@@ -20,12 +20,22 @@ class ReviewExaminer {
     std::string lack = "unapproved";
     for (const auto& [reviewer, index] : latest) {
       if (reviews[index].state == ReviewState::changes_requested) return "against a request for changes";
-      if (reviews[index].state == ReviewState::approved && !lack.empty()) lack = flaw_of_approval(reviewer, index);
+      if (reviews[index].state != ReviewState::approved || lack.empty()) continue;
+      lack = needs_owner() && reviewer != owner_of_shared_file ? "without the owner of one of its files"
+                                                               : flaw_of_approval(reviewer, index);
     }
     return lack;
   }
 
  private:
+  [[nodiscard]] bool needs_owner() const {
+    if (!books_.house.per_path) return false;
+    const auto& onto = destination_.parent.empty() ? hub_.tip(destination_.branch) : destination_.parent;
+    return std::ranges::all_of(trees_from(hub_, books_, pull_, onto), [&](const Sha& tree) {
+      return includes(hub_.history.changed_paths(onto, tree), shared_file);
+    });
+  }
+
   [[nodiscard]] bool is_same_change(const Pull& approved) const {
     if (approved.head == pull_.head && approved.base == pull_.base) return true;
     auto places = hub_.branches.at(destination_.branch);

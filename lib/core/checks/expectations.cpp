@@ -9,6 +9,8 @@ namespace {
 
 /// From the head's arrival, for CI that is likely to start but not certain to.
 constexpr Duration patience_with_likely_ci = std::chrono::minutes(5);
+/// What a workflow does with its own token starts no other.
+constexpr std::string_view login_of_workflows = "github-actions[bot]";
 
 bool fires_for_this_head(const WorkflowTrigger& trigger, const HeadArrival& arrival) {
   return (arrival.followed_another || trigger.fires_on("opened")) &&
@@ -61,7 +63,10 @@ class Expectations {
     }
     const auto* file = workflow_for(history_, path, "push");
     const auto* trigger = file == nullptr ? nullptr : file->trigger("push");
-    if (!for_the_pull && trigger != nullptr && fires_for_the_push(*trigger, history_.pull) && !has_run(path)) {
+    if (!for_the_pull && trigger != nullptr && fires_for_the_push(*trigger, history_.pull) &&
+        std::ranges::none_of(runs_, [&](const WorkflowRun& run) {
+          return run.path == path && (run.event == "push" || run.outcome != Outcome::skipped);
+        })) {
       expect(file->name, path, "push");
     }
   }
@@ -123,15 +128,47 @@ class Expectations {
     return std::ranges::count(runs_, path, &WorkflowRun::path) > 0;
   }
 
+  /// True only if there is such a run.
+  [[nodiscard]] bool only_skipped(const std::string& path, std::string_view event) const {
+    const auto runs = runs_of_this_pull(path, event);
+    return !runs.empty() && std::ranges::all_of(runs, [](const auto* run) { return run->outcome == Outcome::skipped; });
+  }
+
+  [[nodiscard]] std::vector<const WorkflowRun*> runs_of_this_pull(const std::string& path,
+                                                                  std::string_view event) const {
+    std::vector<const WorkflowRun*> found;
+    for (const auto& run : runs_) {
+      if (run.path == path && run.event == event && subject_of(run, history_) == RunSubject::this_pull)
+        found.push_back(&run);
+    }
+    return found;
+  }
+
+  /// The run that a label starts, the bot's own `merging` too, can be made before the one that the head starts. So
+  /// skipped runs stand for the head's only if there are more of them than labels before them.
+  [[nodiscard]] bool only_labels_started(const WorkflowTrigger& trigger, const std::string& path,
+                                         std::string_view event) const {
+    if (!only_skipped(path, event)) return false;
+    auto skipped = runs_of_this_pull(path, event);
+    std::ranges::sort(skipped, {}, &WorkflowRun::created_at);
+    const auto since = history_.arrival.time.value_or(skipped.front()->created_at - patience_with_likely_ci);
+    std::ptrdiff_t runs_so_far = 0;
+    return std::ranges::all_of(skipped, [&](const WorkflowRun* run) {
+      return ++runs_so_far <= std::ranges::count_if(history_.timeline, [&](const PullEvent& each) {
+        const bool starts_it = (each.kind == PullEventKind::labeled && trigger.fires_on("labeled")) ||
+                               (each.kind == PullEventKind::unlabeled && trigger.fires_on("unlabeled"));
+        return starts_it && each.actor != login_of_workflows && since <= each.time && each.time <= run->created_at;
+      });
+    });
+  }
+
   /// A file with an error gets a failed run for the push, and none for the PR.
   [[nodiscard]] bool is_accounted_for(const std::string& path, std::string_view event) const {
     const bool has_check = std::ranges::any_of(checks_, [&](const Check& check) {
       return check.workflow_path == path &&
              (check.event == event || (check.kind == CheckKind::workflow && failed(check)));
     });
-    return has_check || std::ranges::any_of(runs_, [&](const WorkflowRun& run) {
-             return run.path == path && run.event == event && subject_of(run, history_) == RunSubject::this_pull;
-           });
+    return has_check || !runs_of_this_pull(path, event).empty();
   }
 
   void expect(const std::string& name, const std::string& path, const std::string& event) {
