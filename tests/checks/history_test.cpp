@@ -196,13 +196,6 @@ TEST_CASE_METHOD(Reported, "the skipped run of a label does not stand for a late
 
   SECTION("without a file") {}
   SECTION("with one that does not explain the skip") { file("pull_request"); }
-  SECTION("with one that runs for labels, until there are more runs than labels") {
-    file("{pull_request: {types: [synchronize, labeled]}}", "{test: {if: x}}");
-    const auto with_one_run = report;
-    ci({{"test", skipped}});
-    CHECK(weighed() == Strings{"CI / test: skipped"});
-    report = with_one_run;
-  }
   CHECK(weighed() == Strings{"CI: not started", "CI / test: skipped"});
   CHECK(weighed(opened + std::chrono::minutes(5)) == Strings{"CI / test: skipped"});
   file("pull_request", "{test: {if: x}}");

@@ -7,7 +7,7 @@ TEST_CASE("the skipped run that a label starts does not stand for the head's own
   head.file("{pull_request: {types: [opened, synchronize, labeled]}}");
   head.happens(PullEventKind::labeled, "merging");
   head.ci({{"test", Outcome::skipped}});
-  CHECK(head.weighed() == Strings{"CI: not started", "CI / test: skipped"});
+  CHECK(head.weighed(Reported::opened + std::chrono::hours(1)) == Strings{"CI: not started", "CI / test: skipped"});
 
   const auto own = GENERATE(Outcome::success, Outcome::skipped);
   head.ci({{"test", own}});

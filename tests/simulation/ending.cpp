@@ -17,7 +17,8 @@ Strings words_that_end(const Order& order) {
     case Verb::cancel: return {"### Merge cancelled", "nothing to cancel", "will not be tried again", refused};
     case Verb::revert: return {"reverted", "nothing to revert", refused};
     case Verb::rebase: return {"### Rebase", "No rebase is needed", refused};
-    default: return {"### Merged", "### Merge failed", "### Merge cancelled", "has already landed"};
+    default:
+      return {"### Merged", "### Merge failed", "### Command refused", "### Merge cancelled", "has already landed"};
   }
 }
 

@@ -58,8 +58,11 @@ class Expectations {
       const auto* trigger = file == nullptr ? nullptr : file->trigger(event);
       if (trigger == nullptr || !fires_for_this_head(*trigger, history_.arrival)) continue;
       if (!admits(*trigger, history_) || !was_there_for_the_head(path)) continue;
-      for_the_pull = true;
-      if (!is_accounted_for(path, event) || has_only_idle_twins(path, *file, *trigger)) expect(file->name, path, event);
+      const bool started = is_accounted_for(path, event) && !skipped_without_a_reason(path, *file) &&
+                           !only_labels_started(*trigger, path, event);
+      if (!started) expect(file->name, path, event);
+      // Where an `if` skips the PR's run, that of the push is the one that tests.
+      for_the_pull = for_the_pull || !started || !only_skipped(path, event);
     }
     const auto* file = workflow_for(history_, path, "push");
     const auto* trigger = file == nullptr ? nullptr : file->trigger("push");
@@ -108,20 +111,10 @@ class Expectations {
         checks_, [&](const Check& check) { return check.workflow_path == path && check.outcome != Outcome::skipped; });
   }
 
-  /// The run that a label starts can be made, and skip everything, before the one for the head.
-  [[nodiscard]] bool has_only_idle_twins(const std::string& path, const WorkflowFile& file,
-                                         const WorkflowTrigger& trigger) const {
-    if (!head_is_new_ || !has_only_skipped(path)) return false;
-    if (std::ranges::none_of(file.jobs, [&](const WorkflowJob& job) { return file.may_skip(job); })) {
-      return ran_on_last_head(path);
-    }
-    const auto since = std::chrono::floor<std::chrono::seconds>(*history_.arrival.time);
-    const auto labels = std::ranges::count_if(history_.timeline, [&](const PullEvent& event) {
-      return event.kind == PullEventKind::labeled && event.time >= since;
-    });
-    const auto made = std::ranges::count_if(
-        runs_, [&](const WorkflowRun& run) { return run.path == path && run.event == trigger.event; });
-    return trigger.fires_on("labeled") && made <= labels;
+  /// It ran on the last head, and nothing in its file says why it would not now.
+  [[nodiscard]] bool skipped_without_a_reason(const std::string& path, const WorkflowFile& file) const {
+    return head_is_new_ && has_only_skipped(path) && ran_on_last_head(path) &&
+           std::ranges::none_of(file.jobs, [&](const WorkflowJob& job) { return file.may_skip(job); });
   }
 
   [[nodiscard]] bool has_run(const std::string& path) const {
@@ -151,7 +144,8 @@ class Expectations {
     if (!only_skipped(path, event)) return false;
     auto skipped = runs_of_this_pull(path, event);
     std::ranges::sort(skipped, {}, &WorkflowRun::created_at);
-    const auto since = history_.arrival.time.value_or(skipped.front()->created_at - patience_with_likely_ci);
+    const auto since = std::chrono::floor<std::chrono::seconds>(
+        history_.arrival.time.value_or(skipped.front()->created_at - patience_with_likely_ci));
     std::ptrdiff_t runs_so_far = 0;
     return std::ranges::all_of(skipped, [&](const WorkflowRun* run) {
       return ++runs_so_far <= std::ranges::count_if(history_.timeline, [&](const PullEvent& each) {
