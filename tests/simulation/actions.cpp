@@ -86,7 +86,7 @@ void Actions::trigger(Trigger trigger, const Pull& pull, const Sha& merged_tree)
   wanted.skips =
       trigger == Trigger::labeled || (habits.skips_drafts && pull.draft) || (habits.skips_own_twin && !pull.from_fork);
   start(wanted, mandatory_workflow, is_late());
-  if (!starts || !random_.percent(habits.duplicate_percent)) return;
+  if (!starts || !random_.percent(habits.duplicate_percent) || trigger == Trigger::labeled) return;
   auto& older = runs.back();
   start(wanted, mandatory_workflow, is_late());
   if (random_.percent(80)) cancel(random_.percent(50) ? older : runs.back());
