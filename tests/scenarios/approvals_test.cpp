@@ -59,6 +59,22 @@ TEST_CASE("an approver who has changed nothing still counts") {
   CHECK(s.landed(pr));
 }
 
+TEST_CASE("a rebase that only drops a landed lower PR is no change") {
+  const bool retargeted = GENERATE(true, false);
+  Scenario s({.files = {{"a.txt", "1\n"}}});
+  const int lower = s.green_pull({.files = {{"a.txt", "2\n"}}});
+  const int upper = s.open_pull({.files = {{"a.txt", "3\n"}}, .base = s.repo.pull(lower).head_branch});
+  s.say(lower, who::author, "@mergebot merge");
+  if (retargeted) s.repo.retarget(upper, "main");
+  const Sha rebased = s.repo.write_commit({.parents = {s.repo.tip("main")}, .files = {{"a.txt", "3\n"}}});
+  s.repo.set_branch(s.repo.pull(upper).head_branch, rebased, who::reviewer);
+  s.wait(2s);
+  s.approve(upper);
+
+  ask_to_merge(s, upper);
+  CHECK(s.landed(upper));
+}
+
 TEST_CASE("a change hidden in an update of the branch is a change") {
   Scenario s;
   const int pr = s.open_pull();

@@ -142,6 +142,7 @@ TEST_CASE("retargeting does not carry an approval over to commits that nobody re
 
   CHECK_THAT(s.ask(pr, who::outsider, "@mergebot merge"), mentions("Merge failed", "approv"));
   s.approve(pr);
+  s.run_ci(pr);
   s.say(pr, who::outsider, "@mergebot merge");
   CHECK(s.landed(pr));
 }
@@ -153,6 +154,7 @@ TEST_CASE("retargeting keeps an approval of the same change") {
 
   s.repo.retarget(pr, "main");
   s.settle();
+  s.run_ci(pr);
   s.say(pr, who::author, "@mergebot merge");
 
   CHECK(s.landed(pr));

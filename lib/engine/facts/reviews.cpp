@@ -42,22 +42,38 @@ bool would_alter(git::Mirror& mirror, const Sha& onto, const Sha& from, const Sh
   return tree.empty() || !mirror.changed_paths(onto, tree).empty();
 }
 
+/// What a clean rebase or update of `head` onto `start` would leave, for the first of `bases` from which there is one.
+/// One that gives `wanted` is preferred.
+Sha tree_of_clean_rebase(git::Mirror& mirror, const Sha& head, const std::vector<Sha>& bases, const Sha& start,
+                         const Sha& wanted) {
+  Sha first;
+  if (head.empty() || !mirror.fetch({head})) return first;
+  for (const auto& base : bases) {
+    const auto fork_point = !base.empty() && mirror.fetch({base}) ? mirror.merge_base(base, head) : std::nullopt;
+    auto tree = fork_point ? mirror.apply(*fork_point, start, head).tree : Sha();
+    if (tree == wanted) return tree;
+    if (first.empty()) first = std::move(tree);
+  }
+  return first;
+}
+
 /// What git cannot work out counts as a change.
-PushEffect effect_of_push(git::Mirror& mirror, const Change& change, const Push& push) {
-  const auto& head = change.placement.head;
-  const auto& base_tip = change.placement.base_tip;
+PushEffect effect_of_push(git::Mirror& mirror, const Change& change, const Push& push,
+                          const std::vector<BaseChange>& retargets) {
+  const auto& placement = change.placement;
+  const auto& head = placement.head;
   if (!mirror.fetch({push.after})) return PushEffect::lasts;
+  const bool on_target = !placement.landed_below.empty() && mirror.is_ancestor(placement.landed_below, push.after);
+  const auto& base_tip = on_target ? placement.onto : placement.base_tip;
   const auto start = mirror.merge_base(base_tip, push.after);
   if (!start) return PushEffect::lasts;
   if (*start == push.after) return PushEffect::on_base;
 
-  // What a clean rebase or update would have left. If there is no such thing, the whole branch is this push's work.
-  Sha clean;
-  if (!push.before.empty() && mirror.fetch({push.before})) {
-    if (const auto former = mirror.merge_base(base_tip, push.before))
-      clean = mirror.apply(*former, *start, push.before).tree;
-  }
-  if (clean.empty()) clean = *start;
+  // A rebase may also leave out what the PR had from a former base, such as a lower PR that has landed.
+  std::vector<Sha> bases{placement.base_tip};
+  std::ranges::transform(retargets, std::back_inserter(bases), &BaseChange::former_tip);
+  auto clean = tree_of_clean_rebase(mirror, push.before, bases, *start, mirror.commit(push.after).tree);
+  if (clean.empty()) clean = *start;  // the whole branch is this push's work
   const auto paths = mirror.changed_paths(clean, push.after);
   if (paths.empty()) return PushEffect::none;
 
@@ -102,10 +118,11 @@ ReviewHistory review_history(const FactPorts& ports, const FreshReads& reads, co
   return history;
 }
 
-PushEffect known_effect_of(git::Mirror& mirror, Layer& layer, const Push& push) {
+PushEffect known_effect_of(git::Mirror& mirror, Layer& layer, const Push& push,
+                           const std::vector<BaseChange>& retargets) {
   auto& effects = layer.lookups.push_effects;
   const std::pair key{push.before, push.after};
-  if (!effects.contains(key)) effects[key] = effect_of_push(mirror, layer.change, push);
+  if (!effects.contains(key)) effects[key] = effect_of_push(mirror, layer.change, push, retargets);
   return effects[key];
 }
 
@@ -114,7 +131,7 @@ Pushes pushes_taken_along(const FactPorts& ports, Layer& layer, const BaseChange
   const auto& pull = layer.facts.pull;
   if (retarget.former_tip.empty() || !ports.mirror.fetch({retarget.former_tip})) return {};
   const auto shared = ports.mirror.merge_base(retarget.former_tip, pull.head);
-  if (!shared || known_effect_of(ports.mirror, layer, {.after = *shared}) != PushEffect::lasts) return {};
+  if (!shared || known_effect_of(ports.mirror, layer, {.after = *shared}, {}) != PushEffect::lasts) return {};
   auto pushes = ports.refs.pushes_to(retarget.former_branch, pull.created_at - recent_past_of_a_base);
   std::erase_if(pushes,
                 [&](const Push& push) { return push.after.empty() || !ports.mirror.is_ancestor(push.after, *shared); });
@@ -124,7 +141,7 @@ Pushes pushes_taken_along(const FactPorts& ports, Layer& layer, const BaseChange
 Changers read_changers(const FactPorts& ports, Layer& layer, const Pushes& recorded,
                        const std::vector<BaseChange>& retargets) {
   const auto& pull = layer.facts.pull;
-  const auto effect_of = [&](const Push& push) { return known_effect_of(ports.mirror, layer, push); };
+  const auto effect_of = [&](const Push& push) { return known_effect_of(ports.mirror, layer, push, retargets); };
   const auto heard = ports.repo.query(store::head_pushes, pull.number);
   auto changers = changers_of(pull, pushes_up_to_head(pull, recorded, heard, ports.repo.bot().login), effect_of);
   for (const auto& retarget : retargets) {

@@ -59,8 +59,10 @@ void confirm_rebase(const RebasePorts& ports, const Invocation& invocation, stor
     for (const auto& move : rebase.moves) {
       if (move.pull == 0) continue;
       note_rebased_head(tx, rebase, move, invocation.remark.written_at);
-      store::note_head_push(tx.db, tx.repo, move.pull,
-                            {.after = move.to, .pusher = invocation.commenter.login, .time = tx.now});
+      if (!rebase.within_base) {
+        store::note_head_push(tx.db, tx.repo, move.pull,
+                              {.after = move.to, .pusher = invocation.commenter.login, .time = tx.now});
+      }
       emit(tx, move.pull,
            {PostComment{messages::rebased(rebase, move, ports.repo.pull_url(invocation.number()))},
             Audit{invocation.commenter.login, "rebased",
