@@ -101,6 +101,7 @@ Simulation parse_simulation(std::string_view text) {
 }  // namespace
 
 Json describe_document(store::Store& store, const std::string& subject, DocumentKind kind, std::optional<int> version) {
+  const auto warning = warning_if_unknown(store, subject);
   return store.read([&](store::Db& db) {
     auto layers = policy::layers_of(db, subject);
     auto& own = layers.top();
@@ -114,6 +115,7 @@ Json describe_document(store::Store& store, const std::string& subject, Document
     described.update(kind == DocumentKind::rules ? describe_rules(resolved.rules)
                                                  : describe_settings(resolved.settings));
     described["notes"] = policy::notes_on(db, layers, resolved, kind);
+    if (!warning.empty()) described["warning"] = warning;
     described["text"] = own[kind].text;
     return described;
   });
@@ -140,7 +142,9 @@ std::string warning_if_unknown(store::Store& store, const std::string& subject) 
     if (repo.remote.id != 0) names.push_back(policy::is_owner(subject) ? repo.remote.owner() : repo.remote.name);
   }
   const auto near = nearest(subject, names);
-  return fmt::format("The bot does not know {}: it has had no webhook from there yet. {}", subject,
+  const auto what =
+      policy::is_owner(subject) ? fmt::format("the owner {} (a repository is OWNER/NAME)", subject) : subject;
+  return fmt::format("The bot does not know {}: it has had no webhook from there yet. {}", what,
                      near ? fmt::format("Did you mean {}?", *near) : "Check the name, and that the bot is installed.");
 }
 

@@ -16,11 +16,9 @@ using store::DocumentKind;
 
 /// A repository or, on an owner's routes, the owner.
 std::string subject_of(const Call& call) {
-  const auto& owner = call.path.at("owner");
-  const bool of_repository = call.path.contains("name");
-  policy::check_repository_name(of_repository ? owner + "/" + call.path.at("name") : policy::home_of(owner));
-  if (!policy::is_owner(owner)) throw InputError("an owner's name has no slash");
-  return of_repository ? owner + "/" + call.path.at("name") : owner;
+  auto subject = call.path.at("owner");
+  policy::check_repository_name(subject + "/" + (call.path.contains("name") ? call.path.at("name") : ".github"));
+  return call.path.contains("name") ? subject + "/" + call.path.at("name") : subject;
 }
 
 template <typename Number>
@@ -52,10 +50,7 @@ policy::Edit edit_of(const Backend& backend, DocumentKind kind, const Call& call
 
 http::Response document_response(const Backend& backend, DocumentKind kind, const Call& call,
                                  std::optional<int> version) {
-  const auto subject = subject_of(call);
-  Json described = describe_document(backend.store, subject, kind, version);
-  if (auto warning = warning_if_unknown(backend.store, subject); !warning.empty())
-    described["warning"] = std::move(warning);
+  const Json described = describe_document(backend.store, subject_of(call), kind, version);
   http::Response response = json_response(described);
   response.headers["ETag"] = fmt::format("\"{}\"", described.at("version").get<int>());
   return response;

@@ -62,6 +62,17 @@ TEST_CASE("an owner's repository that vanishes takes no restriction away") {
   CHECK(s.landed(pr));
 }
 
+TEST_CASE("nothing lands while the forge withholds the owner's repository") {
+  Scenario s;
+  const int pr = s.green_pull();
+  s.github.traffic().inject({.method = "GET", .path = "*/acme/.github", .status = 403, .message = "Access blocked"});
+  CHECK_THAT(request_merge(s, pr), mentions("Merge failed", "acme/.github", "Access blocked"));
+  s.wait(2min);
+  CHECK(s.read("/rules", "/notes") == "[]");
+  request_merge(s, pr);
+  CHECK(s.landed(pr));
+}
+
 TEST_CASE("a change to the settings file needs an admin's approval of that very change") {
   Scenario s({.settings = "", .files = {{settings_file, "merge: {method: push, keep_approvals: all}"}}});
   s.repo.set_role(an_admin, Role::admin);

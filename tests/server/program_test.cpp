@@ -40,6 +40,7 @@ TEST_CASE_METHOD(ProgramFixture, "get and doctor say where each value comes from
   while (service->engine().run_next_task()) {
   }
   CHECK(mergebot("settings set acme -", "{queue: {checks: [ci]}, locked: [mode]}").errors.empty());
+  CHECK_THAT(mergebot("settings set widgets -", "{}").errors, Contains("does not know the owner widgets"));
   CHECK_THAT(mergebot("settings set acme/wigdets -", "{}").errors, Contains("Did you mean acme/widgets?"));
   CHECK_THAT(mergebot("settings set acme/widgets -", "mode: paused").errors,
              Contains("line 1: `mode`: the owner has locked"));
@@ -73,7 +74,7 @@ TEST_CASE_METHOD(ProgramFixture, "a command that cannot run says why and prints 
       {"rules", "", 2, "simulate"},
       {"rulez", "", 2, "rulez"},
       {"rules get", "", 2, "repository"},
-      {"rules get widgets", "", 1, "OWNER/NAME"},
+      {"rules get acme/widgets/x", "", 1, "OWNER/NAME"},
       {"rules get acme/widgets --data-dir elsewhere", "", 1, "no database"},
       {"rules check missing.yaml", "", 1, "missing.yaml: No such file"},
       {"settings check -", "\nmoed: paused", 1, "standard input: line 2"},

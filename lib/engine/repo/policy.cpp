@@ -22,6 +22,9 @@ using store::DocumentKind;
 
 constexpr Duration home_is_known_for = std::chrono::minutes(1);
 
+/// Stands for the path of a file that may or may not exist.
+constexpr const char* unseen_file = ".github/";
+
 using NotedFiles = std::optional<PolicyFiles>;
 
 NotedFiles noted_files(store::Db& db, const std::string& subject) {
@@ -58,8 +61,18 @@ PolicyFiles lost_files(PolicyFiles files, const std::string& owner) {
       "the bot can no longer read that repository; give it access again, or run `mergebot rules unset {0}` and "
       "`mergebot settings unset {0}`",
       owner);
-  for (auto* file : {&files.rules, &files.settings})
-    *file = {.path = file->path, .unreadable = file->path.empty() ? "" : cause};
+  for (auto* file : {&files.rules, &files.settings}) {
+    const bool was_seen = !file->path.empty() && file->path != unseen_file;
+    *file = was_seen ? store::PolicyFile{.path = file->path, .unreadable = cause} : store::PolicyFile{};
+  }
+  return files;
+}
+
+/// The repository exists, so it may hold either file.
+PolicyFiles withheld_files(PolicyFiles files, const std::string& cause) {
+  for (auto* file : {&files.rules, &files.settings}) {
+    *file = {.path = file->path.empty() ? unseen_file : file->path, .unreadable = cause};
+  }
   return files;
 }
 
@@ -176,46 +189,47 @@ void Policies::follow_files(const Repo& repo, git::Mirror& mirror, const Sha& de
                 [&](const NotedFiles& /*before*/) { return *files_at(repo.remote.id, mirror, default_tip); });
 }
 
-/// Nothing if there is no such repository, as far as the bot can see.
+/// Throws forge::Refused if the repository is missing or withheld. Nothing if it has no commits.
 std::optional<PolicyFiles> Policies::read_owners_files(const Repo& repo, forge::Urgency urgency) {
   const auto name = policy::home_of(repo.remote.name);
   const auto key = lower(repo.remote.owner());
   const auto known = homes_.find(key);
   const bool is_fresh = known && known->repository && repo.now() < known->asked_at + home_is_known_for;
-  try {
-    const auto home =
-        is_fresh ? *known->repository
-                 : forge_.project({.name = name, .installation = repo.remote.installation}, urgency)->repository();
-    // The forge follows a repository to its new name.
-    if (!equals_ignoring_case(home.name, name)) throw forge::Refused(forge::Cause::not_found, "it was renamed");
-    const auto project = forge_.project(home, urgency);
-    std::optional<PolicyFiles> files;
-    if (const auto tip = project->branch_tip(home.default_branch)) {
-      files = *files_at(home.id, *mirrors_.open(std::to_string(home.id), remote_of(*project, name)), *tip);
-    }
-    if (!is_fresh) homes_.keep(key, std::make_shared<const Home>(Home{home, repo.now()}));
-    return files;
-  } catch (const forge::Refused& refusal) {
-    homes_.keep(key, std::make_shared<const Home>(Home{std::nullopt, repo.now()}));
-    if (refusal.cause() == forge::Cause::not_found) return std::nullopt;
-    const store::PolicyFile withheld{.path = ".github/", .unreadable = refusal.what()};
-    return PolicyFiles{withheld, withheld};
+  const auto home =
+      is_fresh ? *known->repository
+               : forge_.project({.name = name, .installation = repo.remote.installation}, urgency)->repository();
+  // The forge follows a repository to its new name.
+  if (!equals_ignoring_case(home.name, name)) throw forge::Refused(forge::Cause::not_found, "it was renamed");
+  const auto project = forge_.project(home, urgency);
+  std::optional<PolicyFiles> files;
+  if (const auto tip = project->branch_tip(home.default_branch)) {
+    files = *files_at(home.id, *mirrors_.open(std::to_string(home.id), remote_of(*project, name)), *tip);
   }
+  if (!is_fresh) homes_.keep(key, std::make_shared<const Home>(Home{home, repo.now()}));
+  return files;
 }
 
 void Policies::look_at_home(const Repo& repo, forge::Urgency urgency) {
   const auto owner = repo.remote.owner();
   if (owner.empty()) return;
-  read_and_note(repo, owner, [&](const NotedFiles& before) {
-    auto files = read_owners_files(repo, urgency);
-    return files ? std::move(*files) : lost_files(before.value_or(PolicyFiles{}), owner);
+  read_and_note(repo, owner, [&](const NotedFiles& noted) {
+    const auto before = noted.value_or(PolicyFiles{});
+    try {
+      return read_owners_files(repo, urgency).value_or(lost_files(before, owner));
+    } catch (const forge::Refused& refusal) {
+      auto files = refusal.cause() == forge::Cause::not_found ? lost_files(before, owner)
+                                                              : withheld_files(before, refusal.what());
+      homes_.keep(lower(owner),
+                  std::make_shared<const Home>(Home{.asked_at = repo.now(), .polled = files != PolicyFiles{}}));
+      return files;
+    }
   });
 }
 
 void Policies::follow_owner(const Repo& repo, forge::Urgency urgency) {
   const auto known = homes_.find(lower(repo.remote.owner()));
   if (!known || urgency == forge::Urgency::landing ||
-      (known->repository && repo.now() >= known->asked_at + home_is_known_for)) {
+      (known->polled && repo.now() >= known->asked_at + home_is_known_for)) {
     look_at_home(repo, urgency);
   }
 }
@@ -227,9 +241,10 @@ bool Policies::refresh(const Repo& repo, forge::Refs& refs, git::Mirror& mirror,
   }
   const auto& name = repo.remote.name;
   if (!name.empty() && !policy::is_home(name) && layers.repository.follows_file(DocumentKind::settings)) {
-    read_and_note(repo, name, [&](const NotedFiles& /*before*/) {
+    read_and_note(repo, name, [&](const NotedFiles& before) {
+      // The default branch may just have been renamed.
       const auto tip = refs.branch_tip(repo.remote.default_branch);
-      return tip ? *files_at(repo.remote.id, mirror, *tip) : PolicyFiles{};
+      return tip ? *files_at(repo.remote.id, mirror, *tip) : before.value_or(PolicyFiles{});
     });
   }
   return !same_settings(*stored(repo), repo.policy());

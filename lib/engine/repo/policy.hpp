@@ -50,6 +50,7 @@ class Policies {
   struct Home {
     std::optional<forge::Repository> repository;
     Instant asked_at;
+    bool polled = true;
   };
 
   [[nodiscard]] policy::Layers layers_of(const store::Repo& repo);
