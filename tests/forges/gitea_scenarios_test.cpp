@@ -260,6 +260,30 @@ TEST_CASE("a command that was written while the bot was down runs, under the fil
   CHECK(s.repo.pull(pull).at("merged") == false);
 }
 
+TEST_CASE("the owner's settings are followed in .gitea, and a direct push is in the audit log") {
+  const auto as_owner = [](const std::string& method, const std::string& path, const gitea_kit::Json& body = {}) {
+    gitea_server().api(who::owner, method, path, body);
+  };
+  Served s;
+  as_owner("POST", "/orgs/acme/repos", {{"name", ".github"}, {"default_branch", "main"}});
+  const int first = s.green(who::writer, "a");
+  s.repo.comment(first, who::owner, "@mergebot merge");
+  s.await_landing(first);
+
+  as_owner("POST", "/repos/acme/.github/contents/.gitea/mergebot.yaml",
+           {{"content", gitea_kit::base64("merge: {title_pattern: '^fix: '}")}});
+  const int second = s.green(who::writer, "b");
+  s.repo.comment(second, who::owner, "@mergebot merge");
+  s.await_reply(second, "title_pattern");
+  as_owner("DELETE", "/repos/acme/.github");
+
+  const auto pushed = s.repo.commit(who::writer, "main", {{"c", "c\n"}});
+  const auto bypasses = [&] { return s.bot.run({"audit", "--all", "--bypasses"}).output; };
+  s.await(second, [&] { return contains(bypasses(), pushed); });
+  CHECK_THAT(bypasses(), Contains("bob  landed_outside"));
+  CHECK(split_lines(bypasses()).size() == 1);
+}
+
 TEST_CASE("a bot with too few rights lands nothing, and names the right") {
   gitea_server().add_user("weak");
   Served s("1h", "weak");
