@@ -94,12 +94,15 @@ Answer Connection::send_as_installation(const forge::Repository& repository, con
     const bool blames_token =
         answer.status == 404 ? needs_grant || hidden : contains(answer.reasons(), "not accessible");
     if (!blames_token || !before.recent || before.granted) return answer;
+    // The App's own token is never new, so it can tell at once that there is no such repository.
+    const bool looked_for = repository.id == 0 && call.target == repository_path(repository);
+    if (looked_for) static_cast<void>(look_up_installation(repository));
     // Many a 404 is an ordinary answer. The repository itself tells whether this one can be believed.
     if (repository.is_private && pipeline_.send({.target = repository_path(repository)}, credential, urgency).ok()) {
       credential.note_granted(token);
     } else if (before.brand_new) {
       clock_.sleep_for(pause_for_new_token);
-    } else if (repository.is_private) {
+    } else if (repository.is_private || looked_for) {
       throw TransientError("GitHub does not know the App's new token yet: " + answer.describe());
     } else {
       return answer;

@@ -109,6 +109,18 @@ TEST_CASE("a token that stays unknown to a private repository is a passing error
   CHECK_THROWS_AS(gh.project()->pull(1), forge::Refused);
 }
 
+TEST_CASE("a repository that a new token cannot see is missing only if the App says so too") {
+  ScriptedGitHub gh(SignIn::app);
+  gh.repository.id = 0;
+  gh.client.reply("GET /repos/acme/widgets", {{.status = 404}});
+  gh.client.reply("GET /repos/acme/widgets/installation", {{.status = 404}});
+  const auto before = gh.clock.now();
+  CHECK(refusal_of([&] { static_cast<void>(gh.project()->repository()); }).cause() == Cause::not_found);
+  CHECK(gh.clock.now() == before);
+  gh.client.reply("GET /repos/acme/widgets/installation", "{'id': 5}");
+  CHECK_THROWS_AS(gh.project()->repository(), TransientError);
+}
+
 TEST_CASE("an ordinary 404 costs a new token no wait") {
   ScriptedGitHub gh(SignIn::app);
   gh.repository.is_private = GENERATE(false, true);
