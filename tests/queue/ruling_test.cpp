@@ -68,6 +68,7 @@ TEST_CASE("what a candidate's checks come to") {
       {"an unstable job is not waited for", {passing, unstable_going}, 0s, {}, "passed"},
       {"unless it is all there is", {unstable_going}, 0s, {}, "running"},
       {"one that kept a test from running", {passing, unstable, kept_back}, 0s, {}, "rerun"},
+      {"and is waited for when it runs again", {passing, unstable_going}, 0s, {1}, "running"},
       {"a quarantined test",
        {passing, job_with("pull / c", Outcome::failure, FailureClass::quarantined)},
        0s,

@@ -46,8 +46,9 @@ bool only_unstable_jobs_go_on(const Check& run, const Checks& checks) {
   return some;
 }
 
-/// Makes what ejects nobody neutral. An unstable job is waited for only while nothing else has passed.
-Checks with_excuses(const Checks& checks, const Strings& names) {
+/// Makes what ejects nobody neutral. An unstable job is waited for only while nothing else has passed, or when it is
+/// run again because required jobs need it.
+Checks with_excuses(const Trial& trial, const Checks& checks, const Strings& names) {
   const bool something_passed = std::ranges::any_of(checks, [&](const Check& check) {
     return check.outcome == Outcome::success && !is_unstable(check) && (names.empty() || is_required(check, names));
   });
@@ -56,7 +57,7 @@ Checks with_excuses(const Checks& checks, const Strings& names) {
       return (is_unstable(check) || check.failure_class == FailureClass::quarantined) &&
              !keeps_back(check, checks, names);
     }
-    return is_unfinished(check) && something_passed &&
+    return is_unfinished(check) && something_passed && trial.rerun_checks.empty() &&
            (check.kind == CheckKind::workflow ? only_unstable_jobs_go_on(check, checks) : is_unstable(check));
   };
   auto counted = checks;
@@ -221,7 +222,7 @@ void apply_needs(Checks& checks, const WorkflowFiles& files) {
 
 Ruling rule_on(const Trial& trial, const Checks& checks, const Strings& names, const Settings& settings, Instant now,
                const BaseChecks& base) {
-  const auto counted = with_excuses(checks, names);
+  const auto counted = with_excuses(trial, checks, names);
   const auto required = sort_required(counted, names, settings, base, false);
   if (required.failures.empty() && is_green(names, counted, settings, base)) return {.result = Result::passed};
   const bool may_yet_pass = std::ranges::all_of(required.failures, [&](const Check& check) {
@@ -239,7 +240,7 @@ Ruling rule_on(const Trial& trial, const Checks& checks, const Strings& names, c
 
 Ruling rule_on_try(const Trial& trial, const Checks& checks, const Strings& names, const Settings& settings,
                    Instant now) {
-  const auto counted = with_excuses(checks, names);
+  const auto counted = with_excuses(trial, checks, names);
   const auto required = sort_required(counted, names, settings, {}, true);
   const bool settled = required.unfinished.empty() && std::ranges::none_of(required.failures, is_undiagnosed);
   if (settled && !required.failures.empty()) return ruled_failed(required.failures, false);
