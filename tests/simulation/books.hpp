@@ -66,6 +66,7 @@ struct Books {
   KeepApprovals keep_approvals = KeepApprovals::writers;
   HouseRules house;
   bool queue = false;
+  bool queue_uses_merge_api = false;
   bool paused = false;
   std::vector<Order> orders;
   std::vector<Arrival> arrivals;
@@ -73,7 +74,8 @@ struct Books {
   std::map<int, Tick> newest_webhook;  // about each PR, of those that the bot has stored
   std::map<std::string, Work> work;    // by path
   std::vector<Deletion> deletions;
-  std::map<Sha, Sha> rebased_from;  // by the bot, back to the head that a person pushed
+  std::map<int, std::string> base_before_bot;  // of the PRs that the queue has moved to their target
+  std::map<Sha, Sha> rebased_from;             // by the bot, back to the head that a person pushed
 
   [[nodiscard]] Sha as_pushed(const Sha& head) const {
     const auto found = rebased_from.find(head);

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "simulation/queue_lanes.hpp"
 #include "simulation/what_ran.hpp"
 #include "simulation/who_saw.hpp"
 
@@ -27,6 +28,8 @@ class Examiner {
     for (const auto& state : states_in_window(reads_.pulls)) {
       if (!is_what_lands(state.pull)) continue;
       best = examine_as(state.pull);
+      if (!best.lacking.empty() && books_.base_before_bot.contains(attempt_.pull))
+        best = examine_as_stacked(state.pull);
       if (best.lacking.empty()) break;
     }
     return best;
@@ -66,13 +69,32 @@ class Examiner {
     return lack;
   }
 
+  [[nodiscard]] bool is_as_tested(const Sha& tested, const Sha& result, const Sha& before, const Sha& after) const {
+    const auto& history = hub_.history;
+    if (!books_.house.has_lanes) return history.changed_paths(tested, result).empty();
+    return same_in_lanes_of(history.changed_paths(before, after), history, tested, result);
+  }
+
+  /// The merge API cannot be told which tip to expect, so it may meet any since the task began.
+  [[nodiscard]] Strings tips_since_task_began() const {
+    const auto& base = hosted_.now.pull.base;
+    Strings tips{hub_.tip(base)};
+    for (const auto& push : hub_.pushes.at(base)) {
+      if (!push.before.empty() && push.time + std::chrono::seconds(1) > reads_.began_at) tips.push_back(push.before);
+    }
+    return tips;
+  }
+
   /// The merge API takes a candidate's PRs one by one, so there any of its commits will do.
   [[nodiscard]] bool leads_to_what_lands(const Sha& tested, const Pull& pull) const {
     auto& history = hub_.history;
-    if (pushes()) return history.commit(tested).tree == history.commit(attempt_.new_tip).tree;
+    if (pushes() && is_as_tested(tested, attempt_.new_tip, parent(), attempt_.commit)) return true;
+    if (pushes() && !books_.queue_uses_merge_api) return false;
     return std::ranges::any_of(history.ancestors(tested), [&](const Sha& step) {
-      return std::ranges::any_of(hub_.branches.at(pull.base), [&](const Sha& tip) {
-        return history.place(pull.head, tip, tip) == history.commit(step).tree;
+      if (pushes()) return is_as_tested(step, attempt_.commit, parent(), attempt_.commit);
+      return std::ranges::any_of(tips_since_task_began(), [&](const Sha& tip) {
+        const auto tree = history.place(pull.head, tip, tip);
+        return !tree.empty() && is_as_tested(step, tree, tip, tree);
       });
     });
   }
@@ -117,13 +139,22 @@ class Examiner {
   }
 
   [[nodiscard]] std::string lack_of_review(const Pull& pull) const {
-    const auto destination = pushes() ? Destination{attempt_.branch, parent()} : Destination{pull.base};
+    const auto destination = pushes() ? Destination{attempt_.branch, parent()}
+                                      : Destination{is_base(pull.base) ? pull.base : hosted_.now.pull.base};
     std::string lack;
     for (const auto& state : states_in_window(reads_.reviews)) {
       lack = lack_of_approval(hub_, books_, pull, state, destination);
       if (lack.empty()) break;
     }
     return lack;
+  }
+
+  /// The queue's own retarget neither earns a PR anything nor costs it anything.
+  [[nodiscard]] Entitlement examine_as_stacked(Pull pull) const {
+    const auto target = std::exchange(pull.base, books_.base_before_bot.at(pull.number));
+    auto found = examine_as(pull);
+    found.base = target;
+    return found;
   }
 
   [[nodiscard]] Entitlement examine_as(const Pull& pull) const {

@@ -85,6 +85,14 @@ class HubProject final : public forge::Project {
     return ask("head_pushes", [&] { return hub_.pushes[hub_.hosted(of.number).ref]; });
   }
   void edit_pull(int number, const forge::IssueEdit& edit) override {
+    if (edit.base) {
+      return tell("edit_pull", [&hub = hub_, &books = around_.oracle.books, number, base = *edit.base] {
+        const auto& pull = hub.pull(number);
+        if (!pull.open || pull.base == base) return;
+        books.base_before_bot[number] = pull.base;
+        hub.retarget(number, base, bot_login);
+      });
+    }
     if (!edit.open) not_modelled("edits of a PR's text");
     tell("edit_pull", [&] {
       around_.journal.note("the bot {} #{}", *edit.open ? "reopens" : "closes", number);

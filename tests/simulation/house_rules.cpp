@@ -16,6 +16,7 @@ HouseRules HouseRules::at_random(Random& random, Instant now) {
   house.merges_by_label = random.percent(20);
   house.per_path = random.percent(20);
   house.has_outages = random.percent(12);
+  house.has_lanes = random.percent(50);
   if (random.percent(8)) {
     house.frozen_from = std::chrono::floor<std::chrono::minutes>(now) + std::chrono::minutes(random.below(2));
     house.frozen_to = house.frozen_from + std::chrono::minutes(1);

@@ -16,7 +16,8 @@ struct HouseRules {
   bool merges_by_label = false;
   bool per_path = false;  // the shared file has a rule of its own
   bool has_outages = false;
-  Instant frozen_from;  // by the calendar; both are the epoch if it never is
+  bool has_lanes = false;  // if there is a queue
+  Instant frozen_from;     // by the calendar; both are the epoch if it never is
   Instant frozen_to;
 
   [[nodiscard]] static HouseRules at_random(Random& random, Instant now);

@@ -23,7 +23,8 @@ constexpr std::string_view usage = R"(Usage: simulate [OPTION] FIRST COUNT   pla
 /// So many seeds that miss one of these have stopped testing it.
 constexpr std::uint64_t seeds_that_reach_everything = 300;
 constexpr std::string_view always_reached[] = {"landings: through the merge API",
-                                               "landings: through the queue",
+                                               "landings: through the queue, with lanes",
+                                               "landings: through the queue and the merge API",
                                                "landings: on top of a stack",
                                                "landings: with a force command",
                                                "landings: by a label",

@@ -77,7 +77,11 @@ void Oracle::arrives(const Arrival& arrival, const Entitlement& entitlement) {
   if (arrival.astray) journal_.count("landings: put on another base by GitHub");
   journal_.count("landings");
   if (entitlement.forced) journal_.count("landings: with a force command");
-  if (books.queue && !entitlement.forced) journal_.count("landings: through the queue");
+  if (!books.queue || entitlement.forced) return;
+  journal_.count("landings: through the queue");
+  if (books.house.has_lanes) journal_.count("landings: through the queue, with lanes");
+  if (hub_.pull(arrival.pull).merged) journal_.count("landings: through the queue and the merge API");
+  if (books.base_before_bot.contains(arrival.pull)) journal_.count("landings: of a PR that the queue retargeted");
 }
 
 Oracle::Sequel Oracle::sends_merge(const forge::MergeRequest& request) {

@@ -214,13 +214,16 @@ void Crowd::command_at_random(int number) {
 }
 
 void Crowd::command(int number, const std::string& by, Verb verb, const std::string& words) {
-  const auto id = hub_.comment(number, by, "@mergebot " + words).id;
+  const bool ranks = oracle_.books.queue && verb == Verb::merge && random_.percent(30);
+  const auto line = ranks ? words + (role_held_by(by) >= Role::maintain ? " -p high" : " -p low") : words;
+  if (ranks) journal_.count("commands: with a priority");
+  const auto id = hub_.comment(number, by, "@mergebot " + line).id;
   oracle_.books.orders.push_back(
       {verb, number, by, verb == Verb::rebase || words.ends_with("-r"), id, hub_.tick, hub_.now()});
   if (oracle_.books.orders.back().merges()) just_asked_on_ = number;
   if (verb == Verb::revert && has_landed(number) && random_.percent(40)) hurry(number);
   journal_.count("commands");
-  journal_.note("{} says on #{}: {} (comment {})", by, number, words, id);
+  journal_.note("{} says on #{}: {} (comment {})", by, number, line, id);
 }
 
 void Crowd::push_to(int number, const std::string& by) {

@@ -12,6 +12,7 @@
 #include "engine/app/engine.hpp"
 #include "simulation/ending.hpp"
 #include "simulation/people.hpp"
+#include "simulation/queue_lanes.hpp"
 #include "simulation/stand_ins.hpp"
 #include "store/merges.hpp"
 #include "store/tasks.hpp"
@@ -108,15 +109,16 @@ class Run {
                                                                {KeepApprovals::all, "all"}});
     books.keep_approvals = keep.first;
     books.queue = random_.percent(35);
-    // The oracle knows a queue's landing only as a push.
-    if (books.queue && std::string_view(method) == "squash") method = "push";
+    if (books.queue && random_.percent(30)) method = "squash";
+    books.queue_uses_merge_api = std::string_view(method) == "squash";
     books.house = HouseRules::at_random(random_, clock_.now());
     const int batch_size = random_.between(1, 3);
     const int parallel = random_.between(1, 3);
     settings_ = fmt::format(
         "merge: {{{}method: {}, keep_approvals: {}, branches: [release], start_timeout: 4m}}, "
-        "queue: {{enabled: {}, checks: [pull], batch_size: {}, parallel: {}}}",
-        books.house.merge_settings(), method, keep.second, books.queue, batch_size, parallel);
+        "queue: {{enabled: {}, checks: [pull], batch_size: {}, parallel: {}, {}}}",
+        books.house.merge_settings(), method, keep.second, books.queue, batch_size, parallel,
+        books.house.has_lanes ? lanes_setting : "");
     save(store::DocumentKind::rules, books.house.rules());
     set_paused(false);
     acts_left_ = random_.percent(12) ? random_.between(12, 28) : random_.between(3, 10);
