@@ -22,6 +22,15 @@ TEST_CASE("a label does not explain a run that came before it") {
   CHECK(head.weighed() == Strings{"CI / test: skipped"});
 }
 
+TEST_CASE("a draft's second run, made as the draft ends, does not stand for a run of the ready PR") {
+  Reported head;
+  head.file("pull_request", R"({test: {if: "!github.event.pull_request.draft"}})");
+  head.ci({{"test", Outcome::skipped}});
+  const auto made = head.ci({{"test", Outcome::skipped}}).created_at;
+  head.history.timeline.push_back({.kind = PullEventKind::readied, .time = made});
+  CHECK(head.weighed() == Strings{"CI / test: draft"});
+}
+
 TEST_CASE("where the PR's run is skipped, the late run of the push is waited for") {
   Reported head;
   head.file("[push, pull_request]");

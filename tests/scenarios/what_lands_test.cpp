@@ -28,6 +28,13 @@ TEST_CASE("no method lands a tip that skips CI") {
   CHECK_THAT(s.repo.git({"log", "-1", "--format=%(trailers)", "main"}), mentions("Signed-off-by: Alice"));
 }
 
+TEST_CASE("a command that comes straight after a landing is answered before the new tip is fetched") {
+  Scenario s({.settings = "merge: {method: squash}"});
+  const int pr = s.green_pull();
+  s.github.traffic().before("PUT", "*/merge", [&] { s.repo.comment(pr, who::reviewer, "@mergebot status"); });
+  CHECK_THAT(s.ask(pr, who::reviewer, land_it), mentions("This PR landed on `main`"));
+}
+
 TEST_CASE("merge.message makes the body of the commit") {
   Scenario s({.settings = "merge: {message: 'By {{author}}, seen by {{#approvers}}{{.}}{{/approvers}}'}"});
   s.merged_pull({.body = "Left out"});

@@ -197,7 +197,9 @@ class RunWeigher {
 
   [[nodiscard]] bool ran_for_a_draft(const Runs& runs, const RunResults& results) const {
     const auto made = results.run->created_at;
-    if (&results != runs.front()) return was_draft_at(*history_, made + std::chrono::seconds(1));
+    // In the second in which the draft ended, only a run that does something is surely not the draft's twin.
+    if (&results != runs.front())
+      return was_draft_at(*history_, made + std::chrono::seconds(results.runs_any_job() ? 1 : 0));
     const auto& arrived = history_->arrival.time;
     const bool came_late = arrived && made - *arrived < longest_delay_of_a_run && was_draft_at(*history_, *arrived);
     return was_draft_at(*history_, made) || (came_late && (file_ != nullptr || !results.runs_any_job()));

@@ -151,7 +151,8 @@ void read_checks(const FactPorts& ports, const Situation& situation, Layer& laye
   const auto& repo = ports.repo;
   auto& facts = layer.facts;
   facts.base_checks = {.required = std::move(required)};
-  if (layer.comparison.merge_base.empty()) {
+  // A PR that has landed is compared with a merge base too, but its branches have not been fetched.
+  if (layer.change.merge_base.empty() || layer.comparison.merge_base.empty()) {
     facts.checks = fold_checks(report, repo.bot().login);
     return;
   }
