@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "core/model/ci.hpp"
 #include "core/model/pull.hpp"
@@ -51,8 +52,10 @@ struct CiTouched {
   Sha head;
 };
 
-/// Only Event::repository matters: it was renamed, transferred or otherwise edited.
-struct RepositoryChanged {};
+/// Event::repository was renamed, transferred or otherwise edited, or the bot was installed on it.
+struct RepositoryChanged {
+  std::vector<Repository> installed_on;  // with no default branch
+};
 
 /// A webhook, cut down to the fields that the bot uses.
 struct Event {

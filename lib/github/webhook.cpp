@@ -114,7 +114,19 @@ constexpr std::array<std::pair<std::string_view, Happening (*)(json::Value)>, 9>
     {"repository", on_repository},
 }};
 
+std::optional<forge::Event> read_installation(json::Value payload) {
+  if (!payload["action"].is_string()) return std::nullopt;
+  const auto listed = payload[action_is(payload, {"added"}) ? "repositories_added" : "repositories"];
+  if (!action_is(payload, {"created", "added", "unsuspend"}) || !listed.is_array()) return std::nullopt;
+  std::vector<forge::Repository> repositories;
+  for (const auto& item : listed.items())
+    repositories.emplace_back(read_repository(item)).installation = payload["installation"]["id"].integer();
+  if (repositories.empty()) return std::nullopt;
+  return forge::Event{repositories.front(), read_login(payload["sender"]), forge::RepositoryChanged{repositories}};
+}
+
 std::optional<forge::Event> read_event(std::string_view event_name, json::Value payload) {
+  if (event_name == "installation" || event_name == "installation_repositories") return read_installation(payload);
   for (const auto& [name, read] : used_events) {
     if (name != event_name) continue;
     auto what = read(payload);

@@ -6,7 +6,7 @@ namespace mergebot::store {
 namespace {
 
 AuditEntry read_activity(Row& row) {
-  return {row.integer(), row.time(), row.text(), row.text(), row.number(), row.text()};
+  return {row.integer(), row.time(), row.text(), row.text(), row.number(), row.text(), row.flag()};
 }
 
 }  // namespace
@@ -44,19 +44,32 @@ std::vector<PastRevert> recent_reverts(Db& db, RepoId repo, Instant since, int m
 
 std::vector<AuditEntry> recent_forced_merges(Db& db, RepoId repo, int most) {
   return db.all(
-      "SELECT id, time, actor, action, pull, detail FROM audit WHERE repo = ? AND action = 'force_merged' "
+      "SELECT id, time, actor, action, pull, detail, bypass FROM audit WHERE repo = ? AND action = 'force_merged' "
       "ORDER BY time DESC LIMIT ?",
       {repo, most}, read_activity);
+}
+
+std::vector<AuditEntry> recent_departures(Db& db, RepoId repo, Instant since, int most) {
+  return db.all(
+      "SELECT id, time, actor, action, pull, detail, bypass FROM audit a WHERE repo = ? AND time >= ? "
+      "AND action IN ('merge_failed', 'merge_cancelled', 'merge_unqueued') AND 'merge_queued' = ("
+      "  SELECT s.action FROM audit s INDEXED BY audit_by_pull WHERE s.repo = a.repo AND s.pull = a.pull AND s.id < "
+      "a.id "
+      "  AND s.action IN ('merge_started', 'merge_queued', 'merge_unqueued') ORDER BY s.id DESC LIMIT 1) "
+      "ORDER BY id DESC LIMIT ?",
+      {repo, since, most}, read_activity);
 }
 
 std::vector<PastMerge> merges_since(Db& db, RepoId repo, Instant since) {
   return db.all(
       "SELECT time, action = 'force_merged', coalesce(("
-      "  SELECT CASE s.action WHEN 'merge_started' THEN a.time - s.time END FROM audit s INDEXED BY audit_by_pull "
+      "  SELECT CASE WHEN s.action = 'merge_started' AND a.action != 'landed_outside' THEN a.time - s.time END FROM "
+      "audit s INDEXED BY audit_by_pull "
       "  WHERE s.repo = a.repo AND s.pull = a.pull AND s.id < a.id "
       "  AND s.action IN ('merge_started', 'merge_failed', 'merge_cancelled', 'merged', 'force_merged') "
       "  ORDER BY s.id DESC LIMIT 1), -1) "
-      "FROM audit a WHERE repo = ? AND action IN ('merged', 'force_merged') AND time >= ? ORDER BY time DESC",
+      "FROM audit a WHERE repo = ? AND time >= ? "
+      "AND action IN ('merged', 'force_merged', 'landed_outside') AND pull != 0 ORDER BY time DESC",
       {repo, since}, [](Row& row) {
         PastMerge merge{row.time(), row.flag()};
         if (const auto took = row.integer(); took >= 0) merge.took = Duration(took);
@@ -65,12 +78,14 @@ std::vector<PastMerge> merges_since(Db& db, RepoId repo, Instant since) {
 }
 
 std::vector<AuditEntry> filtered_audit(Db& db, RepoId repo, const AuditFilter& filter, int most) {
-  const std::string sql = std::string("SELECT id, time, actor, action, pull, detail FROM audit WHERE repo = ?1 AND ") +
-                          (filter.pull != 0 ? "pull = ?2" : "?2 = 0") +
-                          " AND id < ?3 AND (?4 = '' OR actor = ?4 COLLATE NOCASE) AND (?5 = '' OR action = ?5) "
-                          "AND (?6 = '' OR instr(lower(detail), lower(?6))) ORDER BY id DESC LIMIT ?7";
+  const std::string sql =
+      std::string("SELECT id, time, actor, action, pull, detail, bypass FROM audit WHERE repo = ?1 AND ") +
+      (filter.pull != 0 ? "pull = ?2" : "?2 = 0") +
+      " AND id < ?3 AND (?4 = '' OR actor = ?4 COLLATE NOCASE) AND (?5 = '' OR action = ?5) "
+      "AND (?6 = '' OR instr(lower(detail), lower(?6))) AND bypass >= ?8 ORDER BY id DESC LIMIT ?7";
   const auto before = filter.before != 0 ? filter.before : std::numeric_limits<std::int64_t>::max();
-  return db.all(sql, {repo, filter.pull, before, filter.actor, filter.action, filter.words, most}, read_activity);
+  return db.all(sql, {repo, filter.pull, before, filter.actor, filter.action, filter.words, most, filter.bypasses},
+                read_activity);
 }
 
 Strings audited_actions(Db& db, RepoId repo) {

@@ -33,10 +33,13 @@ struct PastRevert {
 /// Their entries in the audit log.
 [[nodiscard]] std::vector<AuditEntry> recent_forced_merges(Db& db, RepoId repo, int most);
 
+/// The entries that tell why merges left a queue without landing.
+[[nodiscard]] std::vector<AuditEntry> recent_departures(Db& db, RepoId repo, Instant since, int most);
+
 struct PastMerge {
   Instant time;
   bool forced = false;
-  std::optional<Duration> took;  // from the command; nothing for a PR that landed with one above it in its stack
+  std::optional<Duration> took;  // from the command; nothing if none was given on this PR
 };
 [[nodiscard]] std::vector<PastMerge> merges_since(Db& db, RepoId repo, Instant since);
 
@@ -47,6 +50,7 @@ struct AuditFilter {
   int pull = 0;
   std::string words;  // part of the detail, in any letter case
   std::int64_t before = 0;
+  bool bypasses = false;
 };
 [[nodiscard]] std::vector<AuditEntry> filtered_audit(Db& db, RepoId repo, const AuditFilter& filter, int most);
 /// In alphabetical order.

@@ -13,6 +13,7 @@
 #include "server/data_directory.hpp"
 #include "server/forges.hpp"
 #include "server/routes/routes.hpp"
+#include "server/setup/welcome.hpp"
 #include "server/web/pages.hpp"
 
 namespace mergebot::server {
@@ -58,6 +59,7 @@ struct Service::Parts {
     web::add_frame_routes(routes, *site, pools.pages);
     pages.emplace(*site, backend, *client, adapter.sign_in);
     web::add_page_routes(routes, *pages);
+    setup::add_welcome_route(routes, *pages, configuration);
     router.emplace(std::move(routes), *admin_token, web::missing_page(*site, pools.pages),
                    NamedTokens{*store, pools.database});
     ready = true;

@@ -50,6 +50,19 @@ class Examination {
     } catch (const InputError& error) {
       if (database_is_readable_) return report_({Health::failure, "data directory", error.what()});
     }
+    check_forge();
+  }
+
+  std::vector<forge::Repository> run(const config::Service& running) {
+    service_ = running;
+    client_ = http::make_client({service_.ca_file, service_.https_proxy, service_.no_proxy});
+    attempt("database", "Restore a backup", [&] { check_database(); });
+    check_forge();
+    return found_;
+  }
+
+ private:
+  void check_forge() {
     if (service_.forge != config::ForgeKind::github) return check_gitea();
     if (mending_ == Mending::webhooks) {
       report_({Health::failure, "webhooks", "--create-webhooks is for Gitea and Forgejo",
@@ -58,7 +71,6 @@ class Examination {
     check_github();
   }
 
- private:
   /// What `check` throws becomes a failure for each line of its message.
   bool attempt(const std::string& subject, const std::string& remedy, const std::function<void()>& check) const {
     try {
@@ -192,6 +204,7 @@ class Examination {
 
   void check_each(const std::vector<forge::Repository>& repositories,
                   const std::function<void(const forge::Repository&, MergeMethod)>& check) {
+    found_ = repositories;
     std::size_t examined = 0;
     for (const auto& repository : repositories) {
       if (examined++ == most_repositories_examined && mending_ == Mending::nothing) {
@@ -213,6 +226,7 @@ class Examination {
   std::unique_ptr<http::Client> client_;
   std::optional<github::Inspector> inspector_;
   std::vector<forge::Repository> known_;
+  std::vector<forge::Repository> found_;
   MapIgnoringCase<MergeMethod> methods_;
 };
 
@@ -221,6 +235,10 @@ class Examination {
 void examine(const std::optional<std::filesystem::path>& file, const config::Environment& environment, Clock& clock,
              const Report& report, Mending mending) {
   Examination(clock, report, mending).run(file, environment);
+}
+
+std::vector<forge::Repository> examine_running(const config::Service& service, Clock& clock, const Report& report) {
+  return Examination(clock, report, Mending::nothing).run(service);
 }
 
 }  // namespace mergebot::server::setup

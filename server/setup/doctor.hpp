@@ -18,4 +18,7 @@ enum class Mending { nothing, webhooks };
 void examine(const std::optional<std::filesystem::path>& file, const config::Environment& environment, Clock& clock,
              const Report& report, Mending mending = Mending::nothing);
 
+/// The same from inside the running service, which changes nothing. Gives the repositories that it found the bot on.
+std::vector<forge::Repository> examine_running(const config::Service& service, Clock& clock, const Report& report);
+
 }  // namespace mergebot::server::setup

@@ -28,7 +28,7 @@ std::string manifest_for(const std::string& name, const std::string& public_url,
   manifest["url"] = public_url;
   manifest["hook_attributes"]["url"] = public_url + "/webhook";
   manifest["callback_urls"] = Strings{public_url + "/login/github/callback"};
-  manifest["setup_url"] = public_url + "/";
+  manifest["setup_url"] = public_url + "/welcome";
   manifest["redirect_url"] = callback;
   return manifest.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }

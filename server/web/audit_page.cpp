@@ -17,8 +17,19 @@ store::AuditFilter audit_filter_of(const Visit& visit) {
     if (!value) throw HttpError(400, fmt::format("The filter \"{}\" must be a number.", name));
     return *value;
   };
-  return {given("actor"), given("action"), static_cast<int>(number("pull", INT32_MAX)), given("words"),
-          number("before", INT64_MAX)};
+  return {replace_all(given("actor"), "@", ""),
+          given("action"),
+          static_cast<int>(number("pull", INT32_MAX)),
+          given("words"),
+          number("before", INT64_MAX),
+          !given("bypasses").empty()};
+}
+
+/// Empty unless the entry is of an edit.
+std::string path_of_version(const RepoVisit& at, const store::AuditEntry& entry) {
+  const auto words = split(std::string_view(entry.detail).substr(0, entry.detail.find(':')), " ");
+  if (!entry.action.ends_with("_edited") || !number_in(words.back())) return "";
+  return fmt::format("{}/{}/versions/{}", at.path(), replace_all(entry.action, "_edited", ""), words.back());
 }
 
 }  // namespace
@@ -30,26 +41,30 @@ http::Response audit_log_page(const RepoVisit& at) {
   const bool more = std::ssize(entries) > entries_on_a_page;
   if (more) entries.pop_back();
   const std::string pull = filter.pull == 0 ? "" : std::to_string(filter.pull);
-  const std::string query = fmt::format("?actor={}&action={}&pull={}&words={}", http::percent_encode(filter.actor),
-                                        http::percent_encode(filter.action), pull, http::percent_encode(filter.words));
+  const std::string query = fmt::format("?actor={}&action={}&pull={}&words={}{}", http::percent_encode(filter.actor),
+                                        http::percent_encode(filter.action), pull, http::percent_encode(filter.words),
+                                        filter.bypasses ? "&bypasses=1" : "");
   const auto option = [&](const std::string& action) {
     return Object{{"value", action}, {"label", in_words(action)}, {"selected", action == filter.action}};
   };
   const auto row = [&](const store::AuditEntry& entry) {
     Object values = describe_entry(entry, at.now);
     values.push_back({"pull", at.pull(entry.pull)});
+    values.push_back({"version_path", path_of_version(at, entry)});
     return values;
   };
   const Strings actions = at.read([&](store::Db& db) { return store::audited_actions(db, at.repo.id); });
-  return at.render("/audit",
-                   {.name = "audit",
-                    .title = "Audit log",
-                    .values = {{"filter", Object{{"actor", filter.actor}, {"pull", pull}, {"words", filter.words}}},
-                               {"actions", list_of(actions, option)},
-                               {"entries", list_of(entries, row)},
-                               {"newest", filter.before == 0 ? "" : query},
-                               {"older", more ? fmt::format("{}&before={}", query, entries.back().id) : ""}},
-                    .live = filter.before == 0});
+  return at.render("/audit", {.name = "audit",
+                              .title = "Audit log",
+                              .values = {{"filter", Object{{"actor", filter.actor},
+                                                           {"pull", pull},
+                                                           {"words", filter.words},
+                                                           {"bypasses", filter.bypasses}}},
+                                         {"actions", list_of(actions, option)},
+                                         {"entries", list_of(entries, row)},
+                                         {"newest", filter.before == 0 ? "" : query},
+                                         {"older", more ? fmt::format("{}&before={}", query, entries.back().id) : ""}},
+                              .live = filter.before == 0});
 }
 
 }  // namespace mergebot::server::web

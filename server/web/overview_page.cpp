@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "core/gate/freezes.hpp"
 #include "engine/app/documents.hpp"
 #include "engine/features/queue/view.hpp"
 #include "engine/features/trunk/view.hpp"
@@ -61,11 +62,14 @@ class OverviewReader {
   }
 
   [[nodiscard]] Object summary(const engine::TrunkView& trunk, std::size_t active) const {
-    const BotMode mode = policy::settings_of(db_, repo_).mode;
+    const Settings settings = policy::settings_of(db_, repo_);
+    const BotMode mode = settings.mode;
     List badges;
     if (at_.repo.remote.id == 0) badges.emplace_back(badge("No webhook yet", "wait"));
     if (mode != BotMode::active) badges.emplace_back(badge(mode == BotMode::paused ? "Paused" : "Observing", "wait"));
-    if (!trunk.commits.empty()) {
+    if (calendar_freeze(settings.merge.freezes, trunk.branch, at_.now).window != nullptr)
+      badges.emplace_back(badge("Frozen", "wait"));
+    if (trunk.has_results) {
       badges.emplace_back(trunk.red ? badge(trunk.branch + " is red", "bad")
                                     : badge(trunk.branch + " is green", "good"));
     }
@@ -109,6 +113,7 @@ class OverviewReader {
       if (entries.size() < most_active_listed) entries.emplace_back(queue_entry(shown, entry));
     }
     return {{"branch", shown.branch},
+            {"path", at_.path()},
             {"where", prefix_},
             {"size", counted(std::ssize(shown.entries), "PR")},
             {"entries", std::move(entries)}};

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/errors.hpp"
 #include "engine/app/documents.hpp"
 
 namespace mergebot::server::web {
@@ -49,17 +50,27 @@ Pages::Pages(const Site& frame, const Backend& parts, http::Client& outgoing, re
       refresher(parts.engine, parts.clock, parts.pools.refreshes),
       sign_ins(parts.clock, 30, std::chrono::seconds(2)) {}
 
+std::string handle_for_pages(engine::Engine& engine) {
+  try {
+    return engine.handles().front();
+  } catch (const TransientError&) {
+    return engine.known_handle();
+  }
+}
+
 void add_page_routes(Routes& routes, Pages& pages) {
   const auto add = [&](const char* method, const std::string& path, RepoAnswer answer) {
     routes.push_back({method, "/repos/{owner}/{name}" + path,
                       page_action(pages, std::bind_front(in_repository, std::ref(pages), std::move(answer)))});
   };
   routes.push_back({"GET", "/", page_action(pages, std::bind_front(overview_page, std::ref(pages)))});
-  routes.push_back({"GET", "/commands", pages.site.action(pages.backend.pools.pages, [&pages](const Visit& visit) {
-                      return pages.site.render(visit, commands_page(pages.backend.engine.known_handle(), std::nullopt));
+  routes.push_back({"GET", "/commands", pages.site.action(pages.backend.pools.visitors, [&pages](const Visit& visit) {
+                      return pages.site.render(visit,
+                                               commands_page(handle_for_pages(pages.backend.engine), std::nullopt));
                     })});
   add("GET", "", repository_page);
   add("GET", "/pulls/{number}", pull_page);
+  add("GET", "/queue", queue_page);
   add("GET", "/trunk", trunk_page);
   add("GET", "/insights", insights_page);
   add("GET", "/audit", audit_log_page);
@@ -90,8 +101,8 @@ Value RepoVisit::commit(const Sha& sha) const {
 http::Response RepoVisit::render(std::string_view tab, Page page) const {
   using Tab = std::pair<const char*, const char*>;
   static constexpr std::array tabs{
-      Tab{"", "Overview"},          Tab{"/trunk", "Trunk"},     Tab{"/insights", "Insights"}, Tab{"/rules", "Rules"},
-      Tab{"/settings", "Settings"}, Tab{"/audit", "Audit log"}, Tab{"/commands", "Commands"}};
+      Tab{"", "Overview"},    Tab{"/queue", "Queue"},       Tab{"/trunk", "Trunk"},     Tab{"/insights", "Insights"},
+      Tab{"/rules", "Rules"}, Tab{"/settings", "Settings"}, Tab{"/audit", "Audit log"}, Tab{"/commands", "Commands"}};
   const auto describe = [&](const Tab& each) {
     return Object{{"path", path() + each.first}, {"label", each.second}, {"current", tab == each.first}};
   };

@@ -29,6 +29,9 @@ struct Pages {
   Cache<store::RepoId, RecentTests> tests{100};
 };
 
+/// Asks the forge if no task has yet, and so may wait.
+[[nodiscard]] std::string handle_for_pages(engine::Engine& engine);
+
 void add_page_routes(Routes& routes, Pages& pages);
 void add_forge_sign_in_routes(Routes& routes, Pages& pages);
 
@@ -58,6 +61,7 @@ struct RepoVisit {
 [[nodiscard]] http::Response overview_page(Pages& pages, const Visit& visit);
 [[nodiscard]] http::Response repository_page(const RepoVisit& at);
 [[nodiscard]] http::Response pull_page(const RepoVisit& at);
+[[nodiscard]] http::Response queue_page(const RepoVisit& at);
 [[nodiscard]] http::Response trunk_page(const RepoVisit& at);
 [[nodiscard]] http::Response insights_page(const RepoVisit& at);
 [[nodiscard]] http::Response audit_log_page(const RepoVisit& at);

@@ -3,78 +3,33 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/features/queue/view.hpp"
 #include "server/web/pages.hpp"
+#include "server/web/pull_view.hpp"
 #include "server/web/wording.hpp"
-#include "store/activity.hpp"
-#include "store/ci_summaries.hpp"
-#include "store/merges.hpp"
 
 namespace mergebot::server::web {
 namespace {
 
-constexpr int longest_timeline = 100;
-
-struct PullPageView {
-  store::KnownPull pull;
-  std::string title;
-  std::optional<Merge> merge;
-  std::optional<engine::QueueEntryView> queued;
-  std::string lost_signal;  // Markdown
-  std::vector<store::AuditEntry> timeline;
-  engine::RememberedPull remembered;
-  bool refreshing = false;
+enum class CheckGroup {
+  skipped,
+  tolerated,
+  besides,
+  new_failure,
+  undiagnosed,
+  pending,
+  broken_trunk,
+  flaky,
+  quarantined,
+  unstable,
+  passed
 };
 
-std::optional<PullPageView> stored_pull_view(store::Db& db, store::RepoId repo, int number) {
-  const auto pull = store::known_pull(db, repo, number);
-  if (!pull) return std::nullopt;
-  PullPageView view{*pull, store::pull_title(db, repo, number), store::merge_of(db, repo, number)};
-  if (view.merge && view.merge->in_queue()) {
-    for (const auto& queue : engine::view_queues(db, repo)) {
-      const auto entry = std::ranges::find(queue.entries, number, &engine::QueueEntryView::pull);
-      if (entry != queue.entries.end()) view.queued = *entry;
-    }
-  }
-  const auto summary = store::ci_summary(db, repo, number);
-  if (pull->open && summary.signal_key.starts_with(pull->head)) view.lost_signal = summary.signal;
-  view.timeline = store::audit_entries(db, repo, {.limit = longest_timeline, .pull = number});
-  return view;
-}
-
-bool has_landed(const PullPageView& view) {
-  return view.merge && view.merge->phase == Phase::merged &&
-         (!view.pull.open || view.merge->pulls.back().head == view.pull.head);
-}
-
-struct Headline {
-  std::string title;
-  const char* tone;
-  std::string text;  // Markdown
-};
-
-Headline headline_of(const PullPageView& view, const std::string& handle) {
-  const auto& verdict = view.remembered.verdict;
-  const bool merging = view.merge && view.merge->active();
-  if (has_landed(view)) return {"Merged", "good", ""};
-  if (merging && view.merge->phase == Phase::landing) return {"Landing", "info", "It is landing right now."};
-  if (view.queued) return {fmt::format("Number {} in the queue", view.queued->position), "info", view.queued->held};
-  if (!view.pull.open) return {"Closed", "plain", "The bot is doing nothing with this PR."};
-  if (!verdict && view.refreshing) return {"Checking", "plain", "The bot is reading this PR afresh."};
-  if (!verdict) {
-    return {"No verdict yet", "plain",
-            fmt::format("The bot has not read this commit yet. Come back soon, or comment `@{} status`.", handle)};
-  }
-  if (verdict->readiness() == Readiness::blocked) return {"Blocked", "bad", "It cannot land until this is settled."};
-  const std::string next = merging ? "It will land by itself." : fmt::format("Comment `@{} merge` to land it.", handle);
-  if (verdict->readiness() == Readiness::ready) return {"Ready to merge", "good", next};
-  return {"Waiting", "wait", "Nothing blocks it so far. " + next};
-}
-
-enum class CheckGroup { new_failure, undiagnosed, pending, broken_trunk, flaky, quarantined, unstable, passed };
-
-CheckGroup group_of(const Check& check) {
+/// With `landed`, as that merge saw it: later news changes nothing of why it landed.
+CheckGroup group_of(const Check& check, const Merge* landed) {
+  if (landed != nullptr && includes(landed->skipped, check.name)) return CheckGroup::skipped;
+  if (landed != nullptr && includes(landed->tolerated, check.name)) return CheckGroup::tolerated;
   if (passed(check)) return CheckGroup::passed;
+  if (landed != nullptr) return CheckGroup::besides;
   if (check.failure_class == FailureClass::unstable) return CheckGroup::unstable;
   if (!failed(check)) return CheckGroup::pending;
   if (check.failure_class == FailureClass::undiagnosed) return CheckGroup::undiagnosed;
@@ -92,28 +47,32 @@ Object describe_page_check(const Check& check) {
           {"evidence", check.evidence.empty() ? Html{} : from_markdown(check.evidence)}};
 }
 
-List describe_check_groups(const std::vector<Check>& checks) {
+List describe_check_groups(const std::vector<Check>& checks, const Merge* landed) {
   struct Heading {
     const char* label;
     const char* tone;
     const char* meaning;
   };
   // In the order of CheckGroup.
-  static constexpr std::array headings{Heading{"New failures", "bad", "Nothing shows that they fail without this PR."},
-                                       Heading{"Not diagnosed yet", "bad", "Their logs are unread, or they run again."},
-                                       Heading{"Pending", "wait", ""},
-                                       Heading{"Broken trunk", "info", "They fail the same way without this PR."},
-                                       Heading{"Flaky", "info", "These failures come and go."},
-                                       Heading{"Quarantined", "info", "Only quarantined tests failed."},
-                                       Heading{"Unstable", "info", "Marked as not to be relied on."},
-                                       Heading{"Passed", "good", ""}};
+  static constexpr std::array headings{
+      Heading{"Skipped", "wait", "The merge was told to pass over them."},
+      Heading{"Tolerated", "info", "At the landing they were excused."},
+      Heading{"Not part of the verdict", "plain", "They came later, or were not waited for."},
+      Heading{"New failures", "bad", "Nothing shows that they fail without this PR."},
+      Heading{"Not diagnosed yet", "bad", "Their logs are unread, or they run again."},
+      Heading{"Pending", "wait", ""},
+      Heading{"Broken trunk", "info", "They fail the same way without this PR."},
+      Heading{"Flaky", "info", "These failures come and go."},
+      Heading{"Quarantined", "info", "Only quarantined tests failed."},
+      Heading{"Unstable", "info", "Marked as not to be relied on."},
+      Heading{"Passed", "good", ""}};
   std::array<List, headings.size()> members;
   for (const Check& check : checks) {
     const auto is_its_pending_job = [&](const Check& job) {
       return job.kind == CheckKind::job && job.run_id == check.run_id && job.outcome == Outcome::pending;
     };
     if (check.kind == CheckKind::workflow && std::ranges::any_of(checks, is_its_pending_job)) continue;
-    members.at(static_cast<std::size_t>(group_of(check))).emplace_back(describe_page_check(check));
+    members.at(static_cast<std::size_t>(group_of(check, landed))).emplace_back(describe_page_check(check));
   }
   List groups;
   for (std::size_t index = 0; index < headings.size(); ++index) {
@@ -141,6 +100,7 @@ Value describe_merge(const RepoVisit& at, const PullPageView& view) {
                 {"when", relative_time(merge.requested_at, at.now)},
                 {"forced", merge.options.mode == MergeMode::force ? merge.reason : ""},
                 {"target", merge.target},
+                {"with_stack", merge.requester.empty() && view.landed_with != 0},
                 {"expected", expected ? relative_time(*view.queued->expected_at, at.now) : Html{}},
                 {"commit", has_landed(view) ? at.commit(merge.commit) : Value(false)}};
 }
@@ -148,7 +108,9 @@ Value describe_merge(const RepoVisit& at, const PullPageView& view) {
 Object describe_pull_page(const RepoVisit& at, const PullPageView& view) {
   const std::string handle = at.pages.backend.engine.known_handle();
   const Headline headline = headline_of(view, handle);
-  const bool judged = view.remembered.verdict && !has_landed(view);
+  const bool judged = view.remembered.verdict && !has_landed(view) && !is_stale(view);
+  const Merge* landed = has_landed(view) && view.merge && view.merge->phase == Phase::merged ? &*view.merge : nullptr;
+  const auto& checks = view.candidate ? view.candidate_checks : view.remembered.checks;
   const Verdict verdict = judged ? *view.remembered.verdict : Verdict{};
   const auto describe_blocker = [&](const Blocker& blocker) {
     return Object{{"tone", blocker.passes_with_time() ? "wait" : "bad"},
@@ -167,9 +129,12 @@ Object describe_pull_page(const RepoVisit& at, const PullPageView& view) {
       {"blockers", list_of(verdict.blockers, describe_blocker)},
       {"rule", verdict.rule},
       {"approvers", join(verdict.approvers, ", ")},
+      {"landed", has_landed(view)},
+      {"candidate", view.candidate ? at.commit(view.candidate->commit) : Value(false)},
+      {"queued", view.queued.has_value()},
       {"merge", describe_merge(at, view)},
-      {"progress", describe_progress(view.remembered.checks)},
-      {"groups", describe_check_groups(view.remembered.checks)},
+      {"progress", describe_progress(checks)},
+      {"groups", describe_check_groups(checks, landed)},
       {"lost_signal", from_markdown(view.lost_signal)},
       {"timeline", list_of(view.timeline, [&](const auto& entry) { return describe_entry(entry, at.now); })}};
 }
@@ -178,14 +143,14 @@ Object describe_pull_page(const RepoVisit& at, const PullPageView& view) {
 
 http::Response pull_page(const RepoVisit& at) {
   const int number = static_cast<int>(number_in(at.visit.call.path.at("number")).value_or(0));
-  auto view = at.read([&](store::Db& db) { return stored_pull_view(db, at.repo.id, number); });
+  auto view = stored_pull_view(at, number);
   if (!view)
     throw HttpError(404, fmt::format("The bot has not heard of such a pull request in {}.", at.repo.remote.name));
   // Asked first: a read that ends in between would otherwise be followed by a needless one.
   const bool was_reading = at.pages.refresher.is_reading(at.repo.id, number);
   view->remembered = at.pages.backend.engine.recall_pull(at.repo.id, view->pull);
   view->refreshing = view->pull.open && !view->remembered.current && !has_landed(*view) &&
-                     (was_reading || at.pages.refresher.ask(at.visit.viewer, at.repo.id, number));
+                     (was_reading || at.pages.refresher.ask(at.visit, at.repo.id, number));
   return at.render("/pulls", {.name = "pull",
                               .title = fmt::format("#{} {}", number, view->title),
                               .values = describe_pull_page(at, *view),

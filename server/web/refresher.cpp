@@ -8,7 +8,8 @@ Refresher::Refresher(engine::Engine& engine, const Clock& clock, WorkerPool& poo
     : engine_(engine),
       pool_(pool),
       for_each_pull_(clock, 5, std::chrono::minutes(1)),
-      for_all_anonymous_(clock, 15, std::chrono::minutes(2)),
+      for_each_visitor_(clock, 10, std::chrono::minutes(6)),
+      for_all_anonymous_(clock, 30, std::chrono::minutes(2)),
       for_all_signed_in_(clock, 30, std::chrono::seconds(30)) {}
 
 bool Refresher::is_reading(store::RepoId repo, int pull) {
@@ -16,12 +17,16 @@ bool Refresher::is_reading(store::RepoId repo, int pull) {
   return reading_.contains({repo, pull});
 }
 
-bool Refresher::ask(const Viewer& viewer, store::RepoId repo, int pull) {
+bool Refresher::ask(const Visit& visit, store::RepoId repo, int pull) {
   const std::scoped_lock lock(mutex_);
   if (reading_.contains({repo, pull})) return true;
   const std::string key = fmt::format("{} {}", repo, pull);
-  Allowance& shared = viewer.signed_in() ? for_all_signed_in_ : for_all_anonymous_;
+  const bool signed_in = visit.viewer.signed_in();
+  const std::string& visitor = visit.call.request.peer;
+  if (!signed_in && !for_each_visitor_.has_some(visitor)) return false;
+  Allowance& shared = signed_in ? for_all_signed_in_ : for_all_anonymous_;
   if (!for_each_pull_.has_some(key) || !shared.take() || !for_each_pull_.take(key)) return false;
+  if (!signed_in) static_cast<void>(for_each_visitor_.take(visitor));
   reading_.emplace(repo, pull);
   post(pool_, [this, repo, pull] {
     try {

@@ -17,13 +17,14 @@ class Refresher {
   Refresher(engine::Engine& engine, const Clock& clock, WorkerPool& pool);
 
   /// True if a read is under way.
-  bool ask(const Viewer& viewer, store::RepoId repo, int pull);
+  bool ask(const Visit& visit, store::RepoId repo, int pull);
   [[nodiscard]] bool is_reading(store::RepoId repo, int pull);
 
  private:
   engine::Engine& engine_;
   WorkerPool& pool_;
   Allowance for_each_pull_;
+  Allowance for_each_visitor_;
   Allowance for_all_anonymous_;
   Allowance for_all_signed_in_;
   std::mutex mutex_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "engine/features/trunk/view.hpp"
 #include "server/web/pages.hpp"
@@ -34,8 +35,10 @@ Shade shade_of(const engine::TrunkCell& cell) {
 
 std::string linked_cell(const engine::TrunkCell& cell, const TrunkCommit& commit) {
   const bool red = shade_of(cell) == Shade::failed;
-  const std::string what = !red ? "passed on a re-run" : cell.failure.empty() ? "failed" : shorten(cell.failure, 120);
-  const std::string url = safe_url(cell.url);
+  const std::string what = !red                   ? "failed, and passed on a re-run"
+                           : cell.failure.empty() ? "failed"
+                                                  : shorten(cell.failure, 120);
+  const std::string url = safe_url(red ? cell.url : cell.earlier_url);
   return fmt::format(R"(<td class="{}"><a{} title="{}: {}">{}</a></td>)", red ? "failed" : "retried",
                      url.empty() ? "" : " href=\"" + escape_html(url) + "\"", escape_html(short_sha(commit.sha)),
                      escape_html(what), red ? "×" : "↻");
@@ -96,13 +99,16 @@ List describe_breakages(const RepoVisit& at, std::vector<engine::BreakageView> a
                   {"state", breakage.fixed_by ? badge("Fixed", "good")
                             : each.counts     ? badge("Red", "bad")
                                               : badge("Red, but tolerated", "wait")},
-                  {"when", relative_time(breakage.first_bad.seen_at, at.now)},
+                  {"when", relative_time(breakage.fixed_by.value_or(breakage.first_bad).seen_at, at.now)},
                   {"first_bad", describe_trunk_commit(at, breakage.first_bad)},
                   {"culprit", breakage.has_culprit()},
+                  {"log", safe_url(breakage.first.check.url)},
+                  {"revert", each.counts && breakage.has_culprit() && breakage.first_bad.pull != 0
+                                 ? revert_command(at.pages.backend.engine.known_handle(), breakage.job())
+                                 : ""},
                   {"suspects", breakage.suspects() > 1 ? Value(breakage.suspects()) : Value(false)},
                   {"fixed_by", breakage.fixed_by ? Value(describe_trunk_commit(at, *breakage.fixed_by)) : Value(false)},
-                  {"suspect_list",
-                   breakage.suspects() > 1 && !breakage.fixed_by ? list_of(breakage.suspect_commits, suspect) : List{}},
+                  {"suspect_list", breakage.suspects() > 1 ? list_of(breakage.suspect_commits, suspect) : List{}},
                   {"failure", shorten(breakage.line(), 500)}};
   });
 }
@@ -123,8 +129,6 @@ std::shared_ptr<const RecentTests> recent_tests(const RepoVisit& at) {
   auto kept = at.pages.tests.find(at.repo.id);
   if (kept && at.now - kept->read_at < life_of_recent_tests) return kept;
   auto tests = engine::view_tests(at.pages.backend.store, at.repo.remote.name, at.now).value_or(engine::TestsView{});
-  tests.flaky.resize(std::min(tests.flaky.size(), most_trunk_list_items));
-  tests.idle.tests.resize(std::min(tests.idle.tests.size(), most_trunk_list_items));
   kept = std::make_shared<RecentTests>(RecentTests{at.now, std::move(tests)});
   at.pages.tests.keep(at.repo.id, kept);
   return kept;
@@ -132,6 +136,15 @@ std::shared_ptr<const RecentTests> recent_tests(const RepoVisit& at) {
 
 Object describe_tests(const RepoVisit& at, const RecentTests& recent) {
   const engine::TestsView& tests = recent.view;
+  const bool whole = !at.visit.query("all").empty();
+  const auto shown = [&](const auto& items) {
+    return std::span(items).first(whole ? items.size() : std::min(items.size(), most_trunk_list_items));
+  };
+  const auto quarantine = [&](const store::Quarantine& each) {
+    return Object{{"name", each.mark.test},
+                  {"issue", each.mark.issue == 0 ? "" : at.on_forge(fmt::format("/issues/{}", each.mark.issue))},
+                  {"when", relative_time(each.since, at.now)}};
+  };
   const auto flaky = [&](const FlakyTest& test) {
     const bool quarantined = tests.is_quarantined(test);
     const auto offer = at.on_forge("/issues/new?title=" + http::percent_encode(disabling_title(test.signature)));
@@ -139,11 +152,15 @@ Object describe_tests(const RepoVisit& at, const RecentTests& recent) {
                   {"quarantined", quarantined},
                   {"offer", test.is_test && !quarantined ? offer : ""},
                   {"job", test.job},
+                  {"url", safe_url(test.last_url)},
                   {"failures", counted(test.failures, "failure")},
                   {"when", relative_time(test.last_failed_at, at.now)}};
   };
   const auto idle = [&](const store::IdleTest& test) {
     return Object{{"name", test.name},
+                  {"workflow", test.workflow},
+                  {"url", at.on_forge("/actions/workflows/" +
+                                      http::percent_encode(test.workflow.substr(test.workflow.rfind('/') + 1)))},
                   {"why", test.why == store::IdleTest::Why::skipped    ? "Always skipped"
                           : test.why == store::IdleTest::Why::vanished ? "No longer reported"
                                                                        : "Its job has stopped reporting"},
@@ -154,10 +171,15 @@ Object describe_tests(const RepoVisit& at, const RecentTests& recent) {
                            : fmt::format("{} of {} tests", listed, total);
   };
   return {{"window", rough_duration(recent.read_at - tests.since)},
-          {"flaky", list_of(tests.flaky, flaky)},
-          {"flaky_count", tally(tests.flaky.size(), tests.flaky_total)},
-          {"idle", list_of(tests.idle.tests, idle)},
-          {"idle_count", tally(tests.idle.tests.size(), tests.idle.total)}};
+          {"flaky", list_of(shown(tests.flaky), flaky)},
+          {"more_flaky", shown(tests.flaky).size() < tests.flaky.size()},
+          {"more_idle", shown(tests.idle.tests).size() < tests.idle.tests.size()},
+          {"reads_reports", tests.reads_reports || tests.idle.total > 0},
+          {"quarantine", list_of(tests.quarantined, quarantine)},
+          {"any_quarantine", !tests.quarantined.empty()},
+          {"flaky_count", tally(shown(tests.flaky).size(), tests.flaky_total)},
+          {"idle", list_of(shown(tests.idle.tests), idle)},
+          {"idle_count", tally(shown(tests.idle.tests).size(), tests.idle.total)}};
 }
 
 Object describe_trunk(const RepoVisit& at, const engine::TrunkView& view) {
@@ -175,6 +197,7 @@ Object describe_trunk(const RepoVisit& at, const engine::TrunkView& view) {
   };
   return {{"branch", view.branch},
           {"state", view.commits.empty() ? badge("No commits yet", "plain")
+                    : !view.has_results  ? badge("No results yet", "plain")
                     : view.red           ? badge("Red", "bad")
                                          : badge("Green", "good")},
           {"issue", view.issue == 0 ? "" : at.on_forge(fmt::format("/issues/{}", view.issue))},

@@ -63,8 +63,19 @@ Html relative_time(Instant time, Instant now) {
                             : time > now     ? "in " + rough_duration(gap)
                             : gap > 60 * 24h ? exact.substr(0, 10)
                                              : rough_duration(gap) + " ago";
-  return {fmt::format(R"(<time datetime="{}" title="{} {} UTC">{}</time>)", exact, exact.substr(0, 10),
+  return {fmt::format(R"(<time tabindex="-1" datetime="{}" title="{} {} UTC">{}</time>)", exact, exact.substr(0, 10),
                       exact.substr(11, 8), shown)};
+}
+
+Html exact_time(Instant time, Instant now) {
+  const std::string exact = format_time(time);
+  return {fmt::format(R"({} <small class="exact">{} {} UTC</small>)", relative_time(time, now).markup,
+                      exact.substr(0, 10), exact.substr(11, 8))};
+}
+
+std::string revert_command(const std::string& handle, const std::string& job) {
+  return fmt::format(R"(@{} revert -m "Breaks {}" -c nosignal)", handle,
+                     replace_all(replace_all(one_line(job), "\\", "/"), "\"", "'"));
 }
 
 Value describe_progress(const std::vector<Check>& checks) {
@@ -89,7 +100,8 @@ Value describe_progress(const std::vector<Check>& checks) {
 Object describe_entry(const store::AuditEntry& entry, Instant now) {
   const std::string detail = shorten(entry.detail, longest_shown_detail);
   const bool markdown = has_markdown_detail(entry.action);
-  return {{"when", relative_time(entry.time, now)},
+  return {{"when", exact_time(entry.time, now)},
+          {"bypass", entry.bypass},
           {"actor", entry.actor},
           {"action", badge(in_words(entry.action), tone_of_action(entry.action))},
           {"detail", markdown ? "" : detail},

@@ -27,6 +27,12 @@ namespace mergebot::server::web {
 /// A <time> that reads "5 min ago" or "in 5 min".
 [[nodiscard]] Html relative_time(Instant time, Instant now);
 
+/// The same, followed by the date and the time.
+[[nodiscard]] Html exact_time(Instant time, Instant now);
+
+/// The comment that reverts a PR which broke `job`.
+[[nodiscard]] std::string revert_command(const std::string& handle, const std::string& job);
+
 /// For partials/progress.
 [[nodiscard]] Value describe_progress(const std::vector<Check>& checks);
 [[nodiscard]] Object describe_entry(const store::AuditEntry& entry, Instant now);

@@ -89,6 +89,7 @@ class FlakeRecord {
 
   void count(const TrunkResult& flake) {
     ++test_.failures;
+    if (flake.check.finished_at >= test_.last_failed_at) test_.last_url = flake.check.url;
     test_.last_failed_at = std::max(test_.last_failed_at, flake.check.finished_at);
     test_.is_test = includes(flake.failures->tests, test_.signature);
   }

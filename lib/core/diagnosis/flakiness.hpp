@@ -30,6 +30,7 @@ struct FlakyTest {
   int failures = 0;  // real breakages aside
   Instant last_failed_at;
   std::vector<Flake> evidence;
+  std::string last_url;  // of the job in which it last failed
 };
 
 /// Every failure in one job's history that is flaky there.

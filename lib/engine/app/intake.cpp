@@ -28,10 +28,23 @@ store::RepoId record_repository(const Parts& parts, store::Db& db, const Deliver
   if (sighting.first) {
     const auto tx = parts.records.about(db, sighting.repo, delivery.id);
     tx.schedule(CatchUp{}, tx.now + parts.options.reconcile_interval);
+    tx.schedule(FindOpenPulls{}, tx.now + parts.options.reconcile_interval);
     // The first fetch is the slow one, so it is best done before anybody waits for it.
     if (!remote.default_branch.empty()) tx.schedule(SyncBranch{remote.default_branch});
   }
   return sighting.repo;
+}
+
+void record_installation(const Parts& parts, store::Db& db, const std::vector<forge::Repository>& repositories) {
+  for (auto remote : repositories) {
+    if (const auto was = store::repo_with_forge_id(db, remote.id)) {
+      remote.default_branch = was->remote.default_branch;
+      remote.is_private |= was->remote.is_private;
+    }
+    const auto tx = parts.records.about(db, store::note_repo(db, remote, parts.records.clock.now()).repo);
+    tx.schedule(CatchUp{});
+    tx.schedule(FindOpenPulls{});
+  }
 }
 
 void store_all(Parts& parts, std::span<const Delivery> group) {
@@ -41,6 +54,11 @@ void store_all(Parts& parts, std::span<const Delivery> group) {
     store::RepoId repo = 0;
     for (const auto& delivery : group) {
       if (may_be_repeated(delivery.event) || store::add_delivery(db, delivery.id, parts.records.clock.now())) {
+        if (const auto* change = std::get_if<forge::RepositoryChanged>(&delivery.event.what);
+            change && !change->installed_on.empty()) {
+          record_installation(parts, db, change->installed_on);
+          continue;
+        }
         if (previous == nullptr || *previous != delivery.event.repository)
           repo = record_repository(parts, db, delivery);
         previous = &delivery.event.repository;

@@ -9,6 +9,7 @@
 #include "engine/repo/remote.hpp"
 #include "store/ci.hpp"
 #include "store/merges.hpp"
+#include "store/pulls.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -127,6 +128,17 @@ Step skip_round(const CatchUpPorts& ports, const CatchUp& /*task*/, Run& run, co
   });
 }
 
+Step find_open_pulls(const CatchUpPorts& ports, const FindOpenPulls& /*task*/, Run& run) {
+  const auto pulls = ports.pulls.open_pulls({});
+  return run.done([&](const Transaction& tx) {
+    for (const auto& pull : pulls) {
+      // Old ones are no news: labelling them all now would notify everybody.
+      pull.updated_at < ports.repo.first_seen_at ? static_cast<void>(store::note_pull(tx.db, tx.repo, pull))
+                                                 : record_pull(tx, pull);
+    }
+  });
+}
+
 Step sync_branch(const CatchUpPorts& ports, const SyncBranch& task, Run& run) {
   const auto& repo = ports.repo;
   settle_doubts(ports.landing, task.branch);
@@ -143,7 +155,10 @@ Step sync_branch(const CatchUpPorts& ports, const SyncBranch& task, Run& run) {
 }  // namespace
 
 Duties<CatchUpPorts> catch_up_duties() {
-  return {{catch_up, {.give_up = skip_round}}, {look_in_on_merge, {.give_up = give_up_merge}}, {sync_branch}};
+  return {{catch_up, {.give_up = skip_round}},
+          {look_in_on_merge, {.give_up = give_up_merge}},
+          {find_open_pulls},
+          {sync_branch}};
 }
 
 }  // namespace mergebot::engine

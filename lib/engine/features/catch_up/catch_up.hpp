@@ -19,6 +19,12 @@ struct SyncBranch {
   void fields(auto& each) { each("branch", branch); }
 };
 
+/// Lists the PRs that were open before the bot came, for the pages.
+struct FindOpenPulls {
+  static constexpr Kind kind{
+      .name = "find_open_pulls", .lane = CatchUp::kind.lane, .urgency = forge::Urgency::cosmetic};
+};
+
 [[nodiscard]] Duties<CatchUpPorts> catch_up_duties();
 
 }  // namespace mergebot::engine

@@ -27,9 +27,10 @@ std::vector<TrunkRow> trunk_rows(store::Db& db, store::RepoId repo, const std::v
     auto& cells = cells_of_job.try_emplace(result.job, commits.size()).first->second;
     auto& cell = cells.at(static_cast<std::size_t>(commits.front().position - result.position));
     if (!result.latest) {
-      if (is_red(result.outcome)) ++cell.earlier_failures;
+      if (is_red(result.outcome) && cell.earlier_failures++ == 0) cell.earlier_url = std::move(result.url);
     } else if (!cell.outcome || !is_red(*cell.outcome)) {
-      cell = {result.outcome, cell.earlier_failures, std::move(result.url), std::move(result.line)};
+      cell = {result.outcome, cell.earlier_failures, std::move(result.url), std::move(result.line),
+              std::move(cell.earlier_url)};
     }
   });
   std::vector<TrunkRow> rows;
@@ -63,6 +64,7 @@ std::optional<TrunkView> view_trunk(store::Store& store, std::string_view reposi
     std::ranges::transform(view.breakages, all.begin(), &BreakageView::breakage);
     const auto red = counting_breakages(db, repo->id, std::move(all), settings, now);
     view.red = !red.empty();
+    view.has_results = !store::trunk_jobs(db, repo->id).empty();
     for (auto& each : view.breakages) {
       each.counts = std::ranges::any_of(red, [&](const Breakage& other) {
         return other.job() == each.breakage.job() && other.failures == each.breakage.failures;
@@ -77,7 +79,7 @@ std::optional<TestsView> view_tests(store::Store& store, std::string_view reposi
     const auto repo = store::repo_named(db, repository);
     if (!repo) return std::nullopt;
     const auto ci = settings_for_view(db, repo->id).ci;
-    TestsView view{.since = now - ci.flaky_window};
+    TestsView view{.since = now - ci.flaky_window, .reads_reports = !ci.test_reports.empty()};
     std::set<std::string> families;
     for (const auto& job : store::jobs_with_signatures(db, repo->id, view.since)) families.insert(without_shard(job));
     std::unordered_map<std::string, std::string> family_of;

@@ -20,7 +20,8 @@ struct TrunkCell {
   std::optional<Outcome> outcome;  // nothing if the job did not report there
   int earlier_failures = 0;        // attempts that a later one has replaced
   std::string url;
-  std::string failure;  // one line, if its log was read
+  std::string failure;      // one line, if its log was read
+  std::string earlier_url;  // of an attempt that failed
 };
 
 struct TrunkRow {
@@ -36,6 +37,7 @@ struct BreakageView {
 struct TrunkView {
   std::string branch;
   bool red = false;
+  bool has_results = false;
   std::optional<store::StableBranch> stable;
   int issue = 0;                        // the tracking issue, while there is one
   std::vector<TrunkCommit> commits;     // newest first
@@ -45,6 +47,7 @@ struct TrunkView {
 
 struct TestsView {
   Instant since;
+  bool reads_reports = false;
   std::vector<FlakyTest> flaky;  // those that failed most often first; at most 1,000
   std::size_t flaky_total = 0;
   store::IdleTests idle;
