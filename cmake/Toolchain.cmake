@@ -14,10 +14,6 @@ if(MERGEBOT_SANITIZE)
   add_compile_options(-fsanitize=${MERGEBOT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${MERGEBOT_SANITIZE})
-  if(MERGEBOT_SANITIZE STREQUAL "address,undefined")
-    # These four guard every use of a pointer and take a third of the compile time. ASan reports a wild pointer anyway.
-    add_compile_options(-fno-sanitize=null,alignment,vptr,pointer-overflow)
-  endif()
   # GCC warns that TSan cannot see Asio's fences. That could only cause a false report, not hide a race.
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-tsan>)
 endif()
