@@ -14,6 +14,33 @@ TEST_CASE("the skipped run that a label starts does not stand for the head's own
   CHECK(head.weighed() == Strings{"CI / test: " + std::string(name_of(own))});
 }
 
+TEST_CASE("no number of runs that skip a job for a label or an edit stands for the head's own") {
+  const auto [condition, at_first, later] = GENERATE(table<std::string, bool, bool>({
+      {"github.event.action != 'labeled'", true, true},
+      {"${{ github.event.action != 'labeled' }}", true, true},
+      {"github.event.action != 'labeled' && github.event.action != 'unlabeled'", true, true},
+      {"github.event.action != 'labeled' || github.event.label.name == 'ci'", true, true},
+      {"github.event.action != 'edited' || github.event.changes.base", true, true},
+      {"github.event.action != 'labeled' && github.actor != 'robot'", true, false},
+      {"github.event.label.name == 'deploy'", false, false},
+      {"contains(github.event.pull_request.labels.*.name, 'deploy')", false, false},
+  }));
+  const auto lint = GENERATE(Outcome::skipped, Outcome::success);
+  CAPTURE(condition, name_of(lint));
+  Reported head;
+  head.history.arrival = {.time = Reported::opened, .followed_another = true};
+  head.file("{pull_request: {types: [opened, synchronize, labeled, unlabeled, edited]}}",
+            "{lint: {if: x}, test: {if: \"" + condition + "\"}}");
+  head.happens(PullEventKind::labeled, "merging");
+  head.ci({{"lint", lint}, {"test", Outcome::skipped}});
+  head.ci({{"lint", lint}, {"test", Outcome::skipped}});
+  CHECK(includes(head.weighed(), "CI: not started") == at_first);
+  CHECK(includes(head.weighed(Reported::opened + std::chrono::hours(1)), "CI: not started") == later);
+
+  head.ci({{"lint", Outcome::success}, {"test", Outcome::success}});
+  CHECK(head.weighed() == Strings{"CI / lint: success", "CI / test: success"});
+}
+
 TEST_CASE("a label does not explain a run that came before it") {
   Reported head;
   head.file("{pull_request: {types: [opened, synchronize, labeled]}}");

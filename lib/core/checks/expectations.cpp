@@ -1,5 +1,7 @@
 #include "core/checks/expectations.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -21,6 +23,21 @@ bool fires_for_this_head(const WorkflowTrigger& trigger, const HeadArrival& arri
 bool fires_for_the_push(const WorkflowTrigger& trigger, const Pull& pull) {
   if (pull.from_fork || trigger.paths.given()) return false;
   return trigger.branches.given() ? trigger.branches.admits_any({pull.head_branch}) : !trigger.tags.given();
+}
+
+constexpr std::string_view guard_pattern = R"(github\.event\.action\s*!=\s*'(?:labeled|unlabeled|edited)')";
+
+/// Its `if` keeps it out of the runs that labels or edits start.
+bool is_guarded(const WorkflowJob& job) {
+  static const RE2 guard{std::string(guard_pattern)};
+  return RE2::PartialMatch(job.condition, guard);
+}
+
+/// Nothing in the job itself can skip it in the run that a new head starts.
+bool runs_for_any_head(const WorkflowJob* job) {
+  static const RE2 only_guards(R"((?s)(?:\$\{\{)?(?:\s*(?:&&\s*)?)" + std::string(guard_pattern) +
+                               R"()+\s*(?:\|\|.*|\}\})?)");
+  return job->calls.empty() && (job->condition.empty() || RE2::FullMatch(job->condition, only_guards));
 }
 
 class Expectations {
@@ -59,7 +76,7 @@ class Expectations {
       if (trigger == nullptr || !fires_for_this_head(*trigger, history_.arrival)) continue;
       if (!admits(*trigger, history_) || !was_there_for_the_head(path)) continue;
       const bool started = is_accounted_for(path, event) && !skipped_without_a_reason(path, *file) &&
-                           !only_labels_started(*trigger, path, event);
+                           !only_labels_started(*trigger, path, event) && !awaits_a_guarded_job(path, event, *file);
       if (!started) expect(file->name, path, event);
       // Where an `if` skips the PR's run, that of the push is the one that tests.
       for_the_pull = for_the_pull || !started || !only_skipped(path, event);
@@ -154,6 +171,25 @@ class Expectations {
         return starts_it && each.actor != login_of_workflows && since <= each.time && each.time <= run->created_at;
       });
     });
+  }
+
+  /// No number of runs that skip the guarded jobs shows that the head's own has come. Where the file gives another
+  /// reason for the skip, one of them may be the head's, so the wait is short.
+  [[nodiscard]] bool awaits_a_guarded_job(const std::string& path, std::string_view event,
+                                          const WorkflowFile& file) const {
+    if (std::ranges::none_of(file.jobs, is_guarded)) return false;
+    bool awaited = false;
+    for (const auto& check : checks_) {
+      if (check.workflow_path != path || check.event != event) continue;
+      if (check.kind == CheckKind::workflow) return false;  // it holds the merge by itself
+      const auto* job = file.job_behind(check.job);
+      if (job != nullptr && !is_guarded(*job)) continue;
+      // The jobs of a called workflow show only if the caller's `if` let them through.
+      if (check.outcome != Outcome::skipped || contains(check.job, " / ")) return false;
+      if (job == nullptr || !check.kept_back_by.empty()) continue;
+      awaited = awaited || head_is_new_ || std::ranges::all_of(file.with_needs(*job), runs_for_any_head);
+    }
+    return awaited;
   }
 
   /// A file with an error gets a failed run for the push, and none for the PR.
