@@ -1,3 +1,4 @@
+#include "engine/app/engine.hpp"
 #include "scenarios/queue_scenario.hpp"
 
 namespace mergebot::scenario {
@@ -21,6 +22,7 @@ TEST_CASE("a red tip holds the queue until it is mended") {
   CHECK(s.read("/queue", "/queues/0/entries/1/state") == "held");
   CHECK_THAT(s.ask(second, who::author, "@mergebot status"), mentions("fails the same way", "test_ratio"));
   CHECK(std::ranges::count(s.audit(), "queue_held", &AuditLine::action) == 1);
+  CHECK_THAT(s.engine().metrics(), mentions("mergebot_queue_held_pulls{", "mergebot_trunk_red_jobs{"));
 
   if (mended_by == "a push") s.repo.commit("main", {{"bad", File::removed()}});
   if (mended_by == "a queued PR") s.enqueue({.files = {{"bad", File::removed()}}});
@@ -172,6 +174,34 @@ TEST_CASE("a candidate on which nothing ran does not land") {
   s.wait(6min);
 
   CHECK_THAT(s.last_reply(pr), mentions("Merge failed", "skipped", "mergebot/queue/**"));
+}
+
+TEST_CASE("a test that is quarantined after it failed ejects nobody") {
+  QueueScenario s;
+  const int first = s.enqueue();
+  const int second = s.enqueue();
+  s.report(s.candidate_of("[1,2]"), Outcome::failure);
+  s.settle();
+
+  s.repo.open_issue(who::maintainer, "DISABLED test_ratio");
+  s.settle();
+  s.drain();
+
+  CHECK(s.landed(first));
+  CHECK(s.landed(second));
+}
+
+TEST_CASE("nobody is blamed while the tip's job waits for a runner") {
+  QueueScenario s(queue_yaml(4, "full", "timeout: 10m"));
+  s.repo.start_run({.head = s.repo.commit("main", {{"bad", "x\n"}}),
+                    .name = "full",
+                    .jobs = {{.name = "test", .outcome = Outcome::pending, .queued = true}}});
+  const int pr = s.enqueue();
+  s.report(s.candidates().at(0), Outcome::failure);
+
+  s.wait(30min);
+
+  CHECK(s.state(pr) == "queued");
 }
 
 }  // namespace mergebot::scenario

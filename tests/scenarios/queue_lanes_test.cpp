@@ -130,4 +130,22 @@ TEST_CASE("try runs nothing that its writer cannot have seen, or that conflicts"
   CHECK(s.github.traffic().count("POST", git_push) == 0);
 }
 
+TEST_CASE("a check that hangs for another lane does not eject a PR") {
+  QueueScenario s(
+      queue_yaml(4, "full", "timeout: 10m, lanes: {web: {paths: [web], checks: [web-ci]}, api: {paths: [api]}}"));
+  const int both = s.enqueue({.files = {{"web/a", "x\n"}, {"api/a", "x\n"}}});
+  const int web = s.enqueue_file("web/b");
+  s.run_ci(s.candidate_of("[1,2]"), {{"test"}}, "web-ci");
+  s.report(s.candidate_of("[1,2]"), Outcome::pending);
+  s.wait(5min);
+  s.run_ci(s.candidate_of("[1]"), {{"test"}}, "web-ci");
+  const auto slow = s.report(s.candidate_of("[1]"), Outcome::pending);
+  s.wait(7min);
+
+  s.finish_ci(slow);
+
+  CHECK(s.landed(both));
+  CHECK(s.state(web) != "failed");
+}
+
 }  // namespace mergebot::scenario

@@ -13,6 +13,7 @@
 #include "engine/features/queue/building.hpp"
 #include "engine/features/queue/sorting.hpp"
 #include "engine/features/queue/tasks.hpp"
+#include "engine/features/queue/trials.hpp"
 #include "engine/repo/outbox.hpp"
 #include "engine/repo/picture.hpp"
 #include "store/ci.hpp"
@@ -82,7 +83,7 @@ class TipComparison {
   }
 
   std::optional<Instant> settle() const {
-    if (fails_only_in_other_lanes()) {
+    if (fails_only_in_other_lanes() || is_excused_by_now()) {
       ports_.repo.write([&](const Transaction& tx) { drop_trial(tx, trial_); });
       return std::nullopt;
     }
@@ -107,9 +108,28 @@ class TipComparison {
   /// Those lanes have passed and landed since, so it was a flake of theirs.
   [[nodiscard]] bool fails_only_in_other_lanes() const {
     const auto names = queue::checks_for(entry().lanes, ports_.repo.settings().queue);
+    // A time limit names no failed check, and may have been for one that only the PRs ahead needed.
+    if (failures_.empty()) {
+      if (trial_.steps.size() == candidate_.steps.size()) return false;
+      const auto& settings = ports_.repo.settings().queue;
+      const auto paths = paths_between(ports_.mirror, trial_.steps.front().parent, trial_.commit);
+      return queue::checks_for(queue::LaneMap(settings).lanes_of(paths), settings) != names;
+    }
     const auto checks = stored_checks_of(ports_, trial_.tested);
-    return !failures_.empty() && std::ranges::none_of(failures_, [&](const queue::ReadCheck& each) {
-      return queue::bears_on_trial(each.check, checks, names);
+    return std::ranges::none_of(
+        failures_, [&](const queue::ReadCheck& each) { return queue::bears_on_trial(each.check, checks, names); });
+  }
+
+  /// A test may have been quarantined since, or have lost its excuse only through a PR that has landed.
+  [[nodiscard]] bool is_excused_by_now() const {
+    if (failures_.empty()) return false;
+    const auto names = queue::checks_for(entry().lanes, ports_.repo.settings().queue);
+    const auto checks = diagnosed_checks(ports_, trial_, names, entry().fixes, Facts::remembered);
+    return std::ranges::all_of(failures_, [&](const queue::ReadCheck& each) {
+      const auto check = std::ranges::find(checks, each.check.name, &Check::name);
+      const auto was_kept_back = [&](const Check& other) { return includes(other.kept_back_by, each.check.name); };
+      return check != checks.end() && std::ranges::none_of(checks, was_kept_back) &&
+             (check->failure_class == FailureClass::quarantined || check->failure_class == FailureClass::unstable);
     });
   }
 
@@ -159,9 +179,25 @@ class TipComparison {
     });
   }
 
+  /// As for a candidate, up to two days of waiting for a runner do not count.
+  [[nodiscard]] Instant start_of_tips_jobs(bool started) const {
+    const auto asked = has_control() ? control_->started_at : trial_.failed_at;
+    if (!started) return asked;
+    const auto still_waiting = std::min<Instant>(ports_.repo.now(), asked + std::chrono::days(2));
+    auto since = asked;
+    for (const auto& check : stored_checks_of(ports_, yardstick_)) {
+      const auto is_its_job = [&](const std::string& job) { return queue::is_counterpart(check, job); };
+      if (check.outcome == Outcome::pending && check.kind != CheckKind::workflow &&
+          std::ranges::any_of(trial_.failed_checks, is_its_job)) {
+        since = std::max(since, check.started_at == Instant{} ? still_waiting : check.started_at);
+      }
+    }
+    return since;
+  }
+
   [[nodiscard]] std::optional<Instant> wait_for_tip(bool started) const {
     const auto now = ports_.repo.now();
-    const auto since = has_control() ? control_->started_at : trial_.failed_at;
+    const auto since = start_of_tips_jobs(started);
     auto until = queue::end_of_patience(trial_, since, started, ports_.repo.settings());
     if (now >= until) {
       fresh_ci(ports_.repo, ports_.ci, yardstick_);
