@@ -199,4 +199,31 @@ TEST_CASE("the audit log has each PR of a forced stack, with its approvers") {
   }
 }
 
+TEST_CASE("a label does not merge a PR that was reopened after it landed") {
+  Scenario s({.settings = by_label});
+  const int pr = s.green_pull();
+  put_label(s, pr, "automerge", who::author);
+  REQUIRE(s.landed(pr));
+  const auto replies = s.replies(pr);
+
+  s.repo.reopen(pr, who::author);
+  s.push_to(pr, {{"late.txt", "late\n"}});
+  s.wait(5min);
+
+  CHECK(s.replies(pr) == replies);
+}
+
+TEST_CASE("a cancel that is heard together with the label stops its merge") {
+  Scenario s({.settings = by_label});
+  const int pr = s.green_pull();
+  s.repo.add_label(pr, "automerge", who::author);
+  s.clock.advance(5s);
+  s.repo.comment(pr, who::author, "@mergebot cancel");
+  s.github.webhooks().drop();
+
+  s.wait(5min);
+
+  CHECK_FALSE(s.landed(pr));
+}
+
 }  // namespace mergebot::scenario

@@ -36,8 +36,9 @@ bool wants_auto_merge(const std::optional<Merge>& latest, const Pull& pull, std:
                       std::optional<Instant> labelled_at) {
   if (!pull.open || (reverted_at && labelled_at <= reverted_at)) return false;
   if (!latest) return true;
+  if (latest->phase == Phase::merged) return false;  // once reopened, it takes a command
   if (latest->pulls.back() != PinnedPull{pull.number, pull.head, pull.base}) return latest->phase != Phase::landing;
-  if (latest->active() || latest->phase == Phase::merged) return false;
+  if (latest->active()) return false;
   const bool settled =
       latest->phase == Phase::failed ? latest->options.automatic.has_value() : !latest->cancelled_by.empty();
   return !settled || labelled_at > latest->requested_at;

@@ -14,7 +14,9 @@
 #include "engine/repo/merges.hpp"
 #include "engine/repo/rights.hpp"
 #include "store/activity.hpp"
+#include "store/cancels.hpp"
 #include "store/landings.hpp"
+#include "store/merges.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -103,6 +105,11 @@ Step consider(const MergePorts& ports, const ConsiderAutoMerge& task, Run& run) 
                                .verdict = judge(situation, options, repo.now()).verdict};
   if (!situation.pull().open || blocked_by(request.verdict, BlockerKind::withdrawn)) return run.done();
   return run.done([&](const Transaction& tx) {
+    // A `cancel` that was written after the label can run first, and find no merge to stop.
+    if (found->giver && !store::merge_of(tx.db, tx.repo, task.number) &&
+        store::has_cancel_after(tx.db, tx.repo, task.number, {found->giver->event.time, run.id()})) {
+      return;
+    }
     const auto merge = apply_event(repo, tx, task.number, request).merge;
     // News that came while the facts were being read found no merge to wake.
     if (merge && merge->active()) tx.announce(JudgementWanted{task.number});
