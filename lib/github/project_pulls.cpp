@@ -48,7 +48,8 @@ std::vector<Pull> Project::pulls_updated_since(Instant since) {
   return list({.path = root_ + "/pulls",
                .query = {{"state", "all"}, {"sort", "updated"}, {"direction", "desc"}},
                .must_settle = false,
-               .is_past_end = [from](json::Value item) { return item["updated_at"].time() < from; }},
+               .is_past_end = [from](json::Value item) { return item["updated_at"].time() < from; },
+               .updated_since = from},
               read_pull);
 }
 

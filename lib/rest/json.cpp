@@ -134,6 +134,8 @@ std::vector<Value> Value::items() const {
   return values;
 }
 
+std::string Value::text() const { return element_ ? simdjson::minify(std::bit_cast<dom::element>(*element_)) : "null"; }
+
 void Value::reject(std::string_view expected) const {
   const auto name = key_.empty() ? "the body" : fmt::format("\"{}{}{}\"", parent_, parent_.empty() ? "" : ".", key_);
   throw Malformed(is_null() ? name + " is missing" : fmt::format("{} is not {}", name, expected));

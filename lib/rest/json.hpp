@@ -48,6 +48,8 @@ class Value {
   [[nodiscard]] Instant time() const;
   [[nodiscard]] Instant time_or(Instant fallback) const;
   [[nodiscard]] std::vector<Value> items() const;
+  /// As JSON.
+  [[nodiscard]] std::string text() const;
 
   /// Throws Malformed, saying that this value should have been `expected`.
   [[noreturn]] void reject(std::string_view expected) const;

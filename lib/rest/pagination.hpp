@@ -21,6 +21,7 @@ struct Listing {
   /// For a sorted list of which only the start is wanted: the first item that it holds for ends the list.
   /// It is asked about an item more than once.
   std::function<bool(json::Value)> is_past_end;
+  Instant updated_since;  // see Call; `is_past_end` must hold for what is older
 };
 
 /// An `is_past_end` that lets the first `most` issues or PRs through.

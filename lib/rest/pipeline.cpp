@@ -75,6 +75,18 @@ void require_json(const Answer& answer) {
   }
 }
 
+/// A page of a hundred PRs is nearly 2 MB. Of the first item that is too old, its time is enough to end the list.
+std::shared_ptr<const std::string> without_older_items(const std::string& page, Instant since) {
+  const json::Document document(page);
+  Strings kept;
+  for (const auto& item : document.root().items()) {
+    const bool too_old = item["updated_at"].time() < since;
+    kept.push_back(too_old ? fmt::format(R"({{"updated_at":{}}})", item["updated_at"].text()) : item.text());
+    if (too_old) break;
+  }
+  return std::make_shared<const std::string>(fmt::format("[{}]", join(kept, ",")));
+}
+
 }  // namespace
 
 std::string checked_root(std::string url, std::string_view what) {
@@ -169,7 +181,8 @@ Answer Pipeline::send_conditional(const Call& call, const std::string& token, Ra
   if (!token.empty()) request.headers["Authorization"] = "Bearer " + token;
   if (!call.body.empty()) request.headers["Content-Type"] = "application/json";
   const bool cacheable = call.method == "GET" && !call.sink;
-  const auto cached = cacheable ? cache_.find(url) : nullptr;
+  auto cached = cacheable ? cache_.find(url) : nullptr;
+  if (cached && cached->updated_since > call.updated_since) cached = nullptr;
   if (cached) request.headers["If-None-Match"] = cached->etag;
 
   auto answer = follow_redirects(std::move(request), call.sink, limits);
@@ -185,8 +198,10 @@ Answer Pipeline::send_conditional(const Call& call, const std::string& token, Ra
     require_json(answer);
     if (const std::string etag(http::header(answer.headers, "ETag")); !etag.empty() && answer.from_api) {
       const std::string link(http::header(answer.headers, "Link"));
-      cache_.keep(url, std::make_shared<Earlier>(Earlier{etag, link, answer.body}),
-                  bytes_of_bookkeeping + 2 * url.size() + link.size() + answer.body->capacity());
+      const auto body =
+          call.updated_since == Instant{} ? answer.body : without_older_items(*answer.body, call.updated_since);
+      cache_.keep(url, std::make_shared<Earlier>(Earlier{etag, link, body, call.updated_since}),
+                  bytes_of_bookkeeping + 2 * url.size() + link.size() + body->capacity());
     }
   }
   return answer;

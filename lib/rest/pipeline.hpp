@@ -53,6 +53,8 @@ struct Call {
   bool repeatable = true;        // doing it twice is the same as doing it once
   bool creates_content = false;  // text that people see, of which a forge may take only so much
   forge::Sink sink;              // for a download
+  /// For a list with the latest `updated_at` first, of which nothing older is read. The cache keeps only what is.
+  Instant updated_since;
 };
 
 /// Without a final slash. Throws InputError, naming `what`, unless it is an http or https URL.
@@ -80,6 +82,7 @@ class Pipeline {
     std::string etag;
     std::string link;  // a 304 need not repeat it
     std::shared_ptr<const std::string> body;
+    Instant updated_since;
   };
 
   [[nodiscard]] Answer send_authorized(const Call& call, Credential& credential, forge::Urgency urgency);

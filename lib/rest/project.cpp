@@ -8,7 +8,9 @@
 namespace mergebot::rest {
 
 void Project::for_each(const Listing& listing, const std::function<void(json::Value)>& visit) {
-  const Fetch fetch = [this](const std::string& target) { return get(target); };
+  const Fetch fetch = [&](const std::string& target) {
+    return send({.target = target, .updated_since = listing.updated_since});
+  };
   for_each_item(listing, api_, fetch, visit);
 }
 

@@ -167,6 +167,19 @@ TEST_CASE("polling for pull requests stops at `since`, and is free while nothing
   CHECK_THAT(gh.client.sent(route).at(0).target, Contains("direction=desc&sort=updated&state=all"));
 }
 
+TEST_CASE("polling stays free when the pages are larger than the cache, and misses nothing further back") {
+  ScriptedGitHub gh;
+  const auto now = gh.clock.now();
+  const auto large = [now](int number) {
+    return pull_json(number, fmt::format("'updated_at': '{}', 'body': '{}',", format_time(now - number * 1min),
+                                         std::string(200'000, 'x')));
+  };
+  NumberedList{.last = 50, .item = large}.serve(gh, "GET " + repo_root + "/pulls");
+  for (int poll = 0; poll < 3; ++poll) CHECK(gh.project()->pulls_updated_since(now - 2min).size() == 2);
+  CHECK(gh.client.charged() == 1);
+  CHECK(gh.project()->pulls_updated_since(now - 5min).size() == 5);
+}
+
 TEST_CASE("polling for comments is free while nothing changes") {
   ScriptedGitHub gh;
   const auto route = "GET " + repo_root + "/issues/comments";
