@@ -191,7 +191,7 @@ Sha Project::merge(const forge::MergeRequest& request) {
   if (!answer.ok()) throw forge::Refused(cause_of_refused_merge(answer), answer.describe());
   // The answer is empty. From here on a failure is a doubt, never a refusal.
   const auto after = get(path);
-  const auto commit = after.ok() ? read_pull(after.document().root()).merge_commit : Sha();
+  auto commit = after.ok() ? read_pull(after.document().root()).merge_commit : Sha();
   if (commit.empty())
     throw TransientError(fmt::format("{} does not show #{} as merged yet", forge_name(), request.pull));
   return commit;

@@ -12,7 +12,7 @@
 /// Which rules and settings serve a repository or an owner, and where each comes from. It asks only the database.
 namespace mergebot::policy {
 
-constexpr std::array document_kinds{store::DocumentKind::rules, store::DocumentKind::settings};
+inline constexpr std::array document_kinds{store::DocumentKind::rules, store::DocumentKind::settings};
 
 /// The newest documents of one subject, each stored by an admin or taken from a file.
 struct Layer {

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/errors.hpp"
+#include "core/commands/parser.hpp"
+#include "store/commands.hpp"
 #include "store/format.hpp"
 
 namespace mergebot::store {
@@ -25,9 +27,7 @@ void transact(Db& db, std::string_view begin, const std::function<void(Db&)>& bo
 
 const Strings& migration_scripts() {
   static const Strings scripts{
-#include "core/commands/parser.hpp"
 #include "migrations.inc"
-#include "store/commands.hpp"
   };
   return scripts;
 }

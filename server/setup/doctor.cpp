@@ -120,7 +120,8 @@ class Examination {
     for (const auto& repo : store::repos(db)) {
       const Settings settings = policy::settings_of(db, repo.id);
       for (const auto& finding : judge_policy(db, repo, service_.channels)) report_(finding);
-      methods_[repo.remote.name] = settings.queue.enabled ? MergeMethod::push : settings.merge.method;
+      const bool queue_pushes = settings.queue.enabled && settings.merge.method != MergeMethod::squash;
+      methods_[repo.remote.name] = queue_pushes ? MergeMethod::push : settings.merge.method;
       known_.push_back(repo.remote);
     }
     report_({Health::ok, "database", file.string() + " is sound"});

@@ -68,7 +68,7 @@ void Repo::define_labels(const Strings& names) {
 
 void Repo::protect(const std::string& branch, Protection protection) {
   const auto lock = state_->lock();
-  state_->protections[branch] = protection;
+  state_->protections[branch] = std::move(protection);
 }
 
 Repo& Repo::fork(const std::string& login) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -100,19 +101,19 @@ class RunWeigher {
   static std::vector<Result> real_results(const Runs& runs, std::string_view name) {
     std::vector<Result> found;
     std::size_t namesakes = 0;
-    for (auto each = runs.rbegin(); each != runs.rend(); ++each) {
-      const auto attempts = (*each)->jobs.find(name);
-      if (attempts == (*each)->jobs.end()) continue;
-      for (auto attempt = attempts->second.rbegin(); attempt != attempts->second.rend(); ++attempt) {
-        auto real = *attempt;
+    for (const auto* each : std::views::reverse(runs)) {
+      const auto attempts = each->jobs.find(name);
+      if (attempts == each->jobs.end()) continue;
+      for (const auto& attempt : std::views::reverse(attempts->second)) {
+        auto real = attempt;
         const bool beside_one_that_ran = found.empty() && std::ranges::any_of(real, really_runs, &CheckRun::outcome);
         std::erase_if(real, [&](const CheckRun* job) {
           return beside_one_that_ran ? job->outcome == Outcome::skipped : !really_runs(job->outcome);
         });
         std::ranges::stable_partition(real, [](const CheckRun* job) { return !is_passing(job->outcome); });
-        if (beside_one_that_ran) namesakes = attempt->size();
+        if (beside_one_that_ran) namesakes = attempt.size();
         real.resize(std::min(real.size() - std::min(real.size(), found.size()), namesakes - found.size()));
-        for (const auto* job : real) found.push_back({*each, job});
+        for (const auto* job : real) found.push_back({each, job});
       }
     }
     return found;

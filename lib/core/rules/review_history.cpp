@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <iterator>
+#include <ranges>
 
 #include "core/rules/approvals.hpp"
 
@@ -117,18 +118,18 @@ Pushes pushes_up_to_head(const Pull& pull, const Pushes& recorded, const Pushes&
 Changers changers_of(const Pull& pull, const Pushes& pushes, const std::function<PushEffect(const Push&)>& effect_of) {
   Changers changers;
   int examined = 0;
-  for (auto push = pushes.rbegin(); push != pushes.rend(); ++push) {
-    if (push->before == push->after || equals_ignoring_case(push->pusher, pull.author) ||
-        includes_ignoring_case(changers.logins, push->pusher)) {
+  for (const auto& push : std::views::reverse(pushes)) {
+    if (push.before == push.after || equals_ignoring_case(push.pusher, pull.author) ||
+        includes_ignoring_case(changers.logins, push.pusher)) {
       continue;
     }
-    const auto effect = ++examined > most_pushes_examined ? PushEffect::lasts : effect_of(*push);
+    const auto effect = ++examined > most_pushes_examined ? PushEffect::lasts : effect_of(push);
     if (effect == PushEffect::on_base) break;
     if (effect == PushEffect::none) continue;
-    if (push->pusher.empty()) {
+    if (push.pusher.empty()) {
       changers.unknown = true;
     } else {
-      changers.logins.push_back(push->pusher);
+      changers.logins.push_back(push.pusher);
     }
   }
   return changers;

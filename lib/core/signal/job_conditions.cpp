@@ -53,7 +53,7 @@ class ConditionReader {
     auto value = comparison();
     while (take("&&")) {
       const auto right = comparison();
-      if (right == "" || value.value_or("") != "") value = right;
+      if ((right && right->empty()) || !value.value_or("").empty()) value = right;
     }
     return value;
   }
