@@ -158,6 +158,7 @@ const std::vector<ServiceSetting>& service_settings() {
       {"client_id", Form::text, into(&Service::client_id, checked_token)},
       {"client_secret", Form::secret, into(&Service::client_secret, checked_token)},
       {"webhook_secret", Form::secret, into(&Service::webhook_secret, checked_line)},
+      {"previous_webhook_secret", Form::secret, into(&Service::previous_webhook_secret, checked_line)},
       {"admin_token", Form::secret, into(&Service::admin_token, checked_token)},
       {"allowed_owners", Form::list, into(&Service::allowed_owners, checked_logins)},
       {"handles", Form::list, into(&Service::handles, checked_logins)},
@@ -270,8 +271,6 @@ void apply_given(const ServiceSetting& setting, const Layer& given, Service& ser
     faults.push_back(origin + ": " + error.what());
   }
 }
-
-constexpr std::string_view stored_app_name = "github-app.yaml";
 
 void add_stored_app(Layer& given) {
   for (const char* key : {"app_id", "private_key", "private_key_file", "github_token", "github_token_file"}) {

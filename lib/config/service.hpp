@@ -14,6 +14,8 @@ namespace mergebot::config {
 using Environment = std::map<std::string, std::string>;
 
 constexpr std::string_view default_data_dir = "./data";
+/// The file that store_app() writes there.
+constexpr std::string_view stored_app_name = "github-app.yaml";
 
 enum class ForgeKind { github, gitea, forgejo };
 
@@ -40,6 +42,7 @@ struct Service {
   std::string client_secret;
   std::string webhook_secret;  // these two, if empty, are generated when the service starts
   std::string admin_token;
+  std::string previous_webhook_secret;  // also accepted, while the forge is being given the new one
   Strings allowed_owners;
   Strings handles;  // without "@"
   Duration reconcile_interval = std::chrono::seconds(60);

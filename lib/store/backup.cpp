@@ -9,15 +9,24 @@
 
 #include "base/descriptor.hpp"
 #include "base/errors.hpp"
+#include "store/format.hpp"
 
 namespace mergebot::store {
 namespace {
 
-void fill_copy(const std::filesystem::path& database, const std::string& draft) {
+void require_sound(Db& db) {
+  const auto verdict = db.first("PRAGMA integrity_check", {}, &Row::text);
+  if (verdict != "ok") throw InputError("the database is damaged: " + verdict.value_or(""));
+}
+
+bool has_table(Db& db, std::string_view name) { return db.any("SELECT 1 FROM sqlite_schema WHERE name = ?", {name}); }
+
+void fill_copy(const std::filesystem::path& database, const std::string& draft, const Fields& files) {
   Db(database).run("VACUUM INTO ?", {draft});
   Db copy(draft);
-  const auto verdict = copy.first("PRAGMA integrity_check", {}, &Row::text);
-  if (verdict != "ok") throw InputError("the database is damaged: " + verdict.value_or(""));
+  require_sound(copy);
+  copy.run_script("CREATE TABLE IF NOT EXISTS backup_files (name TEXT PRIMARY KEY, content TEXT NOT NULL)");
+  for (const auto& [name, content] : files) copy.run("REPLACE INTO backup_files VALUES (?, ?)", {name, content});
   // This commit also flushes what VACUUM INTO wrote.
   copy.run_script("PRAGMA synchronous = FULL; INSERT INTO backup_mark DEFAULT VALUES");
 }
@@ -29,7 +38,7 @@ void flush_directory(const std::filesystem::path& directory) {
 
 }  // namespace
 
-void back_up(const std::filesystem::path& database, const std::filesystem::path& copy) {
+void back_up(const std::filesystem::path& database, const std::filesystem::path& copy, const Fields& files) {
   const auto refusal = [&](std::string_view cause) {
     return InputError(fmt::format("cannot back up to {}: {}", copy.string(), cause));
   };
@@ -37,7 +46,7 @@ void back_up(const std::filesystem::path& database, const std::filesystem::path&
   std::string draft = absolute(copy).string() + ".partial-XXXXXX";
   if (!Descriptor(mkstemp(draft.data()))) throw refusal(std::generic_category().message(errno));
   try {
-    fill_copy(database, draft);
+    fill_copy(database, draft, files);
     std::filesystem::rename(draft, copy);
     flush_directory(absolute(copy).parent_path());
   } catch (const std::runtime_error& error) {
@@ -46,6 +55,32 @@ void back_up(const std::filesystem::path& database, const std::filesystem::path&
   }
 }
 
-bool take_backup_mark(Db& db) { return db.run("DELETE FROM backup_mark") > 0; }
+Fields files_in_backup(const std::filesystem::path& backup) {
+  try {
+    if (!is_regular_file(backup)) throw InputError("there is no such file");
+    Db db(backup);
+    db.run_script("PRAGMA query_only = ON");
+    static_cast<void>(pending_migrations(db));
+    if (!has_table(db, "backup_mark") || !db.any("SELECT 1 FROM backup_mark", {}))
+      throw InputError("`mergebot backup` did not write it");
+    require_sound(db);
+    Fields files;
+    if (!has_table(db, "backup_files")) return files;
+    db.each("SELECT name, content FROM backup_files", {}, [&](Row& row) {
+      const auto name = row.text();
+      files[name] = row.text();
+      return true;
+    });
+    return files;
+  } catch (const std::runtime_error& error) {
+    throw InputError(fmt::format("cannot restore {}: {}", backup.string(), error.what()));
+  }
+}
+
+bool take_backup_mark(Db& db) {
+  if (has_table(db, "backup_files"))
+    db.run_script("PRAGMA secure_delete = ON; DROP TABLE backup_files; PRAGMA secure_delete = FAST");
+  return db.run("DELETE FROM backup_mark") > 0;
+}
 
 }  // namespace mergebot::store

@@ -45,8 +45,9 @@ struct Service::Parts {
   void open_routes(const config::Service& configuration, const DataDirectory& data, Clock& clock) {
     const Backend backend{*store, *engine, clock, pools};
     Routes routes;
-    add_webhook_route(routes, backend, adapter.parse_webhook,
-                      given_or_generated(configuration.webhook_secret, data.webhook_secret(), "webhook secret"));
+    Strings secrets{given_or_generated(configuration.webhook_secret, data.webhook_secret(), "webhook secret")};
+    if (!configuration.previous_webhook_secret.empty()) secrets.push_back(configuration.previous_webhook_secret);
+    add_webhook_route(routes, backend, adapter.parse_webhook, secrets);
     add_health_routes(routes, backend);
     add_repository_routes(routes, backend);
     add_trunk_routes(routes, backend);

@@ -59,6 +59,7 @@ void print_warning(std::string_view text);
 void serve(const Arguments& arguments);
 void run_doctor(const Arguments& arguments);
 void back_up(const Arguments& arguments);
+void restore(const Arguments& arguments);
 void send_reports(const Arguments& arguments);
 
 void show_document(const Arguments& arguments);

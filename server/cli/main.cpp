@@ -40,9 +40,12 @@ class CommandLine {
     add_audit();
     add_token_commands();
     add_report();
-    CLI::App& backup = add(app_, "backup", "Copy the database, also while the bot runs", back_up);
+    CLI::App& backup = add(app_, "backup", "Save the database and the secrets, also while the bot runs", back_up);
     backup.add_option("file", arguments_.file, "The file to write")->required();
     add_location(backup);
+    CLI::App& restoring = add(app_, "restore", "Fill an empty data directory from a backup", restore);
+    restoring.add_option("file", arguments_.file, "What `backup` wrote")->required();
+    add_location(restoring);
   }
 
   int run(int argc, char** argv) {

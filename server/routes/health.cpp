@@ -14,7 +14,9 @@ void add_health_routes(Routes& routes, const Backend& backend) {
   // GitHub's health is left out: deliveries must still be taken while its API is down.
   routes.push_back({"GET", "/readyz", on(backend.pools.database, [backend, fine](const Call&) {
                       backend.store.read([](store::Db& db) { return db.any("SELECT 1 FROM repos", {}); });
-                      return http::Response(fine);
+                      return backend.engine.can_store_events()
+                                 ? http::Response(fine)
+                                 : error_response(503, "deliveries cannot be stored; is the disk full?");
                     })});
 }
 

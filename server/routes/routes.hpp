@@ -30,7 +30,7 @@ struct Backend {
   Pools& pools;
 };
 
-void add_webhook_route(Routes& routes, const Backend& backend, WebhookParser parse, const std::string& secret);
+void add_webhook_route(Routes& routes, const Backend& backend, WebhookParser parse, const Strings& secrets);
 void add_health_routes(Routes& routes, const Backend& backend);
 void add_repository_routes(Routes& routes, const Backend& backend);
 void add_trunk_routes(Routes& routes, const Backend& backend);

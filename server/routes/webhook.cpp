@@ -24,8 +24,8 @@ std::string_view delivery_header(const http::Request& request, std::string_view 
 
 class Intake {
  public:
-  Intake(engine::Engine& engine, WebhookParser parse, std::string secret)
-      : engine_(engine), parse_(parse), secret_(std::move(secret)) {}
+  Intake(engine::Engine& engine, WebhookParser parse, Strings secrets)
+      : engine_(engine), parse_(parse), secrets_(std::move(secrets)) {}
 
   void take(const http::Request& request, const http::Respond& send) {
     const http::Respond respond = [&engine = engine_, send](http::Response response) {
@@ -45,7 +45,9 @@ class Intake {
 
  private:
   void check_signature(const http::Request& request) {
-    if (rest::signature_matches(secret_, request.body, http::header(request.headers, "X-Hub-Signature-256"))) return;
+    for (const auto& secret : secrets_) {
+      if (rest::signature_matches(secret, request.body, http::header(request.headers, "X-Hub-Signature-256"))) return;
+    }
     // Anybody can cause these, so they are logged ever more rarely.
     if (const auto count = ++unsigned_deliveries_; std::has_single_bit(count)) {
       spdlog::warn("Refused a delivery with a bad signature ({} so far). Does the forge have our webhook secret?",
@@ -66,14 +68,14 @@ class Intake {
 
   engine::Engine& engine_;
   WebhookParser parse_;
-  std::string secret_;
+  Strings secrets_;
   std::atomic<std::uint64_t> unsigned_deliveries_ = 0;
 };
 
 }  // namespace
 
-void add_webhook_route(Routes& routes, const Backend& backend, WebhookParser parse, const std::string& secret) {
-  const auto intake = std::make_shared<Intake>(backend.engine, parse, secret);
+void add_webhook_route(Routes& routes, const Backend& backend, WebhookParser parse, const Strings& secrets) {
+  const auto intake = std::make_shared<Intake>(backend.engine, parse, secrets);
   const auto action = [intake, &pool = backend.pools.intake](Call call, const http::Respond& respond) {
     if (call.request.body.size() <= largest_delivery_on_io_thread) return intake->take(call.request, respond);
     post(pool, [intake, respond, request = std::move(call.request)] { intake->take(request, respond); });

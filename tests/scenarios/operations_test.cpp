@@ -84,8 +84,11 @@ TEST_CASE("with a full disk deliveries get a 5xx, and their commands run once th
   s.repo.comment(pr, who::author, "@mergebot merge\n\n" + std::string(60000, 'x'));
   CHECK(s.github.webhooks().send(s.github.webhooks().take().at(0)) == 503);
   s.github.webhooks().forget_failures();
+  const auto readiness = [&] { return http::make_client({})->send({.target = s.bot_url() + "/readyz"}, {}).status; };
+  CHECK(readiness() == 503);
 
   limit_pages(1'000'000);
+  CHECK(readiness() == 200);
   s.wait(2min);
   CHECK(s.landed(pr));
 }
@@ -122,6 +125,37 @@ TEST_CASE("a restored backup has the rules and the history, and repeats nothing 
   CHECK_THAT(s.last_reply(cancelled), mentions("Merge failed", "backup"));
   s.say(cancelled, who::author, "@mergebot merge");
   CHECK(s.landed(cancelled));
+}
+
+TEST_CASE("what landed or was reverted after the backup is learnt from the branch") {
+  const std::string method = GENERATE("push", "squash");
+  Scenario s({.settings = "merge: {method: " + method + "}"});
+  const testing::TemporaryDirectory elsewhere;
+  const auto copy = elsewhere.path() / "backup.db";
+  const std::string revert = "@mergebot revert -m 'breaks the nightly build' -c nosignal";
+  const auto [waiting, run] = s.waiting_pull();
+  store::back_up(s.data_directory() / "mergebot.db", copy);
+  s.finish_ci(run);
+  const int later = s.merged_pull();
+  const int undone = s.merged_pull();
+  s.say(undone, who::maintainer, revert);
+  const auto replies_before = s.replies(waiting);
+
+  s.stop_bot();
+  remove_all(s.data_directory());
+  create_directory(s.data_directory());
+  copy_file(copy, s.data_directory() / "mergebot.db");
+  s.restart_bot();
+  s.wait(3min);
+
+  CHECK(s.replies(waiting) == replies_before);
+  CHECK(s.state(waiting) == "merged");
+  const Sha tip = s.repo.tip("main");
+  s.say(undone, who::maintainer, revert);
+  CHECK(s.repo.tip("main") == tip);
+  for (const int pull : {later, waiting}) s.say(pull, who::maintainer, revert);
+
+  CHECK(s.repo.git({"diff", s.repo.log("main").back().id, "main"}).empty());
 }
 
 TEST_CASE("the inbox is pruned, and a comment that has been forgotten does not run again") {

@@ -128,4 +128,23 @@ TEST_CASE_METHOD(ProgramFixture, "serve logs where its secrets are, and a signal
   }
 }
 
+TEST_CASE_METHOD(ProgramFixture, "one command saves the data and the secrets, and one restores them") {
+  namespace fs = std::filesystem;
+  REQUIRE(repo_api("PUT", "/rules", rules_named("Kept")).status < 300);
+  config::write_privately(configuration.data_dir / "github-app.yaml", "private_key: the-only-copy\n");
+  REQUIRE(mergebot("backup saved.db").succeeded());
+  CHECK_THAT(mergebot("restore saved.db").errors, Contains("another mergebot is serving"));
+  CHECK_THAT(mergebot("restore data/mergebot.db --data-dir new").errors, Contains("did not write it"));
+  CHECK_THAT(mergebot("restore data/github-app.yaml --data-dir new").errors, Contains("not a database"));
+
+  REQUIRE(mergebot("restore saved.db --data-dir new").succeeded());
+
+  const auto restored = directory.path() / "new";
+  CHECK(config::read_bytes(restored / "github-app.yaml") == "private_key: the-only-copy\n");
+  CHECK(mergebot("rules get acme/widgets --data-dir new").output == rules_named("Kept"));
+  for (const auto& file : {directory.path() / "saved.db", restored / "mergebot.db", restored / "github-app.yaml"})
+    CHECK(fs::status(file).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
+  CHECK_THAT(mergebot("restore saved.db --data-dir new").errors, Contains("empty data directory"));
+}
+
 }  // namespace mergebot::testing

@@ -55,6 +55,18 @@ TEST_CASE_METHOD(ServiceFixture, "a bad delivery is refused by its kind of fault
   CHECK(stored_deliveries(*this) == 0);
 }
 
+TEST_CASE_METHOD(ServiceFixture, "while the webhook secret is changed, the previous one is taken too") {
+  const auto signed_with = [&](const std::string& secret) {
+    return deliver_signed(*this, "{}", {{"X-Hub-Signature-256", rest::sign(secret, "{}")}});
+  };
+  CHECK(signed_with("") == 401);
+  configuration.previous_webhook_secret = std::exchange(configuration.webhook_secret, "new secret");
+  restart();
+  CHECK(signed_with("new secret") == 204);
+  CHECK(signed_with("hook secret") == 204);
+  CHECK(signed_with("other") == 401);
+}
+
 TEST_CASE_METHOD(ServiceFixture, "a delivery past 25 MB gets a 413") {
   CHECK(deliver_signed(*this, std::string((25U << 20U) + 1, ' ')) == 413);
 }

@@ -147,7 +147,7 @@ Strings people_trailers(const SquashSource& source, const std::vector<Person>& d
 }
 
 std::string numbered_title(std::string_view text, int pull) {
-  const auto title = tidy_text(trim(one_line(text)));
+  auto title = tidy_text(trim(one_line(text)));
   const auto number = fmt::format("(#{})", pull);
   if (title.ends_with(number)) return title;
   return title.empty() ? number : fmt::format("{} {}", title, number);
@@ -189,7 +189,7 @@ CommitMessage proposed_message(const ProposedCommits& proposed, const Pull& pull
 }
 
 std::string record_of_landing(const SquashSource& source) {
-  auto record = "Pull Request resolved: " + one_line(source.pull_url);
+  auto record = std::string(pull_record_prefix) + one_line(source.pull_url);
   const auto& profiles = source.approver_urls;
   return profiles.empty() ? record : fmt::format("{}\nApproved by: {}", record, one_line(join(profiles, ", ")));
 }

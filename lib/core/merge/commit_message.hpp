@@ -10,6 +10,9 @@
 
 namespace mergebot {
 
+/// Starts the line, in each squashed commit, that ends in its PR's URL.
+constexpr std::string_view pull_record_prefix = "Pull Request resolved: ";
+
 struct Person {
   std::string name;
   std::string email;

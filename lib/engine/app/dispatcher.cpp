@@ -11,6 +11,7 @@
 #include "engine/app/commands.hpp"
 #include "engine/features/catch_up/catch_up.hpp"
 #include "engine/features/catch_up/hints.hpp"
+#include "engine/features/catch_up/restore.hpp"
 #include "engine/features/catch_up/upkeep.hpp"
 #include "engine/features/cherry_pick/backports.hpp"
 #include "engine/features/diagnosis/diagnosis.hpp"
@@ -48,6 +49,7 @@ Dispatcher::Dispatcher(Parts& parts) : parts_(parts) {
   serve(catch_up_duties(), &Wiring::catch_up);
   serve(hint_duties(), &Wiring::catch_up);
   serve(upkeep_duties(), &Wiring::repo);
+  serve(restore_duties(), &Wiring::landing);
   serve(merge_duties(), &Wiring::merge);
   serve(auto_merge_duties(), &Wiring::merge);
   serve(backport_duties(), &Wiring::cherry_pick);

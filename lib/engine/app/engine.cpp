@@ -8,10 +8,9 @@
 #include "engine/facts/reading.hpp"
 #include "engine/facts/situation.hpp"
 #include "engine/features/catch_up/catch_up.hpp"
-#include "engine/features/catch_up/upkeep.hpp"
+#include "engine/features/catch_up/restore.hpp"
 #include "engine/repo/merges.hpp"
 #include "engine/tasks/scheduler.hpp"
-#include "store/merges.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -66,12 +65,13 @@ void Engine::stop() {
   inside_->scheduler.stop();
 }
 
+bool Engine::can_store_events() { return inside_->intake.can_store(); }
+
 void Engine::count_webhook(int status) { inside_->metrics.webhook_answered(status); }
 
 std::string Engine::metrics() {
-  auto snapshot = inside_->records.store.read([&](store::Db& db) {
-    return Snapshot{store::backlog(db, inside_->records.clock.now()), store::count_active_merges(db)};
-  });
+  auto snapshot =
+      inside_->records.store.read([&](store::Db& db) { return snapshot_of(db, inside_->records.clock.now()); });
   snapshot.allowances = inside_->forge.allowances();
   return inside_->metrics.text(snapshot);
 }

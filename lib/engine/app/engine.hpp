@@ -39,6 +39,9 @@ class Engine {
   /// short: shut the HTTP client and the mirrors down first for a quick stop.
   void stop();
 
+  /// False from when a delivery could not be stored until there is room again.
+  [[nodiscard]] bool can_store_events();
+
   /// With the status of the answer, for the metrics.
   void count_webhook(int status);
   /// In Prometheus's text format.

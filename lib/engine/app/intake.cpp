@@ -68,29 +68,43 @@ void store_all(Parts& parts, std::span<const Delivery> group) {
   });
 }
 
-void store_group(Parts& parts, std::span<const Delivery> group) {
-  const auto began = parts.records.clock.now();
+}  // namespace
+
+void Intake::store_group(std::span<const Delivery> group) {
+  const auto began = parts_.records.clock.now();
   bool stored = false;
   try {
-    store_all(parts, group);
+    store_all(parts_, group);
     stored = true;
+    refusing_ = false;
   } catch (const TransientError& error) {
+    refusing_ = true;
     spdlog::error("deliveries not stored: count={} error={:?}", group.size(), one_line(error.what()));
   } catch (const std::exception& error) {
     if (group.size() > 1) {
       // An event that cannot be stored must not take the rest of its group with it.
-      store_group(parts, group.first(group.size() / 2));
-      store_group(parts, group.subspan(group.size() / 2));
+      store_group(group.first(group.size() / 2));
+      store_group(group.subspan(group.size() / 2));
       return;
     }
     spdlog::error("event refused: repo={} delivery={} error={:?}", one_line(group.front().event.repository.name),
                   one_line(group.front().id), one_line(error.what()));
   }
-  parts.metrics.group_stored(parts.records.clock.now() - began);
+  parts_.metrics.group_stored(parts_.records.clock.now() - began);
   for (const auto& delivery : group) delivery.done(stored);
 }
 
-}  // namespace
+bool Intake::can_store() {
+  if (!refusing_) return true;
+  // Whoever is told that we are not ready sends no delivery that would show that we are.
+  try {
+    parts_.records.store.write(store::try_for_room);
+    refusing_ = false;
+    return true;
+  } catch (const TransientError&) {
+    return false;
+  }
+}
 
 Intake::~Intake() { stop(); }
 
@@ -99,7 +113,7 @@ void Intake::add(Delivery delivery) {
   std::unique_lock lock(mutex_);
   if (const bool refused = stopping_; refused || !started_) {
     lock.unlock();
-    return refused ? delivery.done(false) : store_group(parts_, {&delivery, 1});
+    return refused ? delivery.done(false) : store_group({&delivery, 1});
   }
   waiting_.push_back(std::move(delivery));
   arrived_.notify_one();
@@ -117,7 +131,7 @@ void Intake::work() {
     if (waiting_.empty()) return;
     const auto group = std::exchange(waiting_, {});
     lock.unlock();
-    store_group(parts_, group);
+    store_group(group);
   }
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
+#include <span>
 #include <string>
 #include <thread>
 #include <vector>
@@ -28,12 +30,14 @@ class Intake {
   /// Until start(), it is stored on this thread.
   void add(Delivery delivery);
   void start();
+  [[nodiscard]] bool can_store();
 
   /// Stores what is waiting, and refuses what comes later.
   void stop();
 
  private:
   void work();
+  void store_group(std::span<const Delivery> group);
 
   Parts& parts_;
   std::mutex mutex_;
@@ -41,6 +45,7 @@ class Intake {
   std::vector<Delivery> waiting_;
   bool started_ = false;
   bool stopping_ = false;
+  std::atomic<bool> refusing_ = false;
   std::jthread thread_;
 };
 

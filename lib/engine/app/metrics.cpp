@@ -6,6 +6,14 @@
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
+#include <set>
+
+#include "engine/features/trunk/assessment.hpp"
+#include "policy/in_force.hpp"
+#include "store/merges.hpp"
+#include "store/queues.hpp"
+#include "store/trunk_breakages.hpp"
+
 namespace mergebot::engine {
 namespace {
 
@@ -32,6 +40,13 @@ std::string snapshot_text(const Snapshot& snapshot) {
   for (const auto& [repository, count] : snapshot.backlog.failing) {
     failing->Add({{"repository_id", std::to_string(repository)}}).Set(count);
   }
+  auto* red = gauge("trunk_red_jobs", "Jobs that are broken on the default branch");
+  auto* held = gauge("queue_held_pulls", "Merges that a queue holds back");
+  for (const auto& troubles : snapshot.troubles) {
+    const prometheus::Labels labels{{"repository_id", std::to_string(troubles.repository)}};
+    red->Add(labels).Set(static_cast<double>(troubles.red_jobs));
+    held->Add(labels).Set(static_cast<double>(troubles.held_pulls));
+  }
   auto* remaining = gauge("github_allowance_remaining", "Requests left in this hour");
   auto* limit = gauge("github_allowance_limit", "Requests allowed in an hour");
   for (const auto& allowance : snapshot.allowances) {
@@ -42,7 +57,28 @@ std::string snapshot_text(const Snapshot& snapshot) {
   return prometheus::TextSerializer().Serialize(registry.Collect());
 }
 
+std::size_t count_red_jobs(store::Db& db, store::RepoId repo, Instant now) {
+  auto all = store::breakages(db, repo);
+  std::erase_if(all, [](const Breakage& breakage) { return breakage.fixed_by.has_value(); });
+  if (all.empty()) return 0;
+  std::set<std::string> jobs;
+  for (const auto& breakage : counting_breakages(db, repo, std::move(all), policy::settings_of(db, repo), now))
+    jobs.insert(breakage.job());
+  return jobs.size();
+}
+
 }  // namespace
+
+Snapshot snapshot_of(store::Db& db, Instant now) {
+  Snapshot snapshot{store::backlog(db, now), store::count_active_merges(db)};
+  for (const auto& repo : store::repos(db)) {
+    Troubles troubles{repo.remote.id, count_red_jobs(db, repo.id, now)};
+    for (const auto& branch : store::busy_queues(db, repo.id))
+      troubles.held_pulls += store::lineup_of(db, repo.id, branch).held.size();
+    if (troubles.red_jobs + troubles.held_pulls > 0) snapshot.troubles.push_back(troubles);
+  }
+  return snapshot;
+}
 
 struct Metrics::Families {
   CounterFamily& counter(const std::string& name, const std::string& help) {

@@ -10,12 +10,22 @@
 
 namespace mergebot::engine {
 
+struct Troubles {
+  std::int64_t repository = 0;  // the forge's id
+  std::size_t red_jobs = 0;
+  std::size_t held_pulls = 0;
+};
+
 /// What is true at the moment of a scrape.
 struct Snapshot {
   store::Backlog backlog;
   int active_merges = 0;
   std::vector<forge::Allowance> allowances;
+  std::vector<Troubles> troubles;
 };
+
+/// But for the allowances.
+[[nodiscard]] Snapshot snapshot_of(store::Db& db, Instant now);
 
 /// Prometheus metrics. Anybody can read them, so they name repositories by id only. Thread-safe.
 class Metrics {
