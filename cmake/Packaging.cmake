@@ -23,9 +23,10 @@ install(FILES ${made}/mergebot.yaml DESTINATION ${CMAKE_INSTALL_DATADIR}/mergebo
 install(FILES ${deploy}/mergebot.service DESTINATION lib/systemd/system)
 install(FILES ${deploy}/mergebot.sysusers DESTINATION lib/sysusers.d RENAME mergebot.conf)
 # Laid out as in the repository, so that the links between them work.
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md SECURITY.md  DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs config DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING REGEX "\\.(md|png|svg|yaml|json)$")
-install(FILES ${deploy}/compose.yaml ${deploy}/kubernetes.yaml DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy)
+install(FILES ${deploy}/alerts.yaml ${deploy}/compose.yaml ${deploy}/kubernetes.yaml
+        DESTINATION ${CMAKE_INSTALL_DOCDIR}/deploy)
 # Only the package writes to /etc, because only dpkg keeps an admin's edits.
 install(FILES ${made}/mergebot.yaml DESTINATION /etc/mergebot COMPONENT conffiles EXCLUDE_FROM_ALL)
 
