@@ -1,4 +1,4 @@
-# Settings under which mergebot behaves as PyTorch's bots do on pytorch/pytorch. docs/pytorch.md lists what differs.
+# Settings under which mergebot behaves as PyTorch's bots do on pytorch/pytorch. docs/migrating.md lists what differs.
 # The merge rules are read, as they are, from .github/merge_rules.yaml. Keys that are left out keep their defaults.
 
 merge:

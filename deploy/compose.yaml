@@ -1,4 +1,4 @@
-# mergebot behind Caddy, which gets and renews the certificate. See docs/installing.md.
+# mergebot behind Caddy, which gets and renews the certificate. See docs/service.md.
 #   DOMAIN=mergebot.example.org docker compose -f deploy/compose.yaml up -d --build
 name: mergebot
 

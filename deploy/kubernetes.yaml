@@ -1,4 +1,4 @@
-# Replace the image and the host name, then `kubectl apply -f` this file. See docs/installing.md.
+# Replace the image and the host name, then `kubectl apply -f` this file. See docs/service.md.
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:

@@ -2,7 +2,7 @@ openapi: 3.1.0
 info:
   title: mergebot
   version: "1"
-  description: The admin API and the open routes. api.md explains them. Every GET route also answers HEAD.
+  description: The admin API and the open routes. web.md explains the tokens. Every GET route also answers HEAD.
 servers:
   - url: http://127.0.0.1:8080
 security:
@@ -172,6 +172,7 @@ paths:
     post:
       operationId: simulateRules
       summary: Judge a made-up pull request by the rules alone
+      description: For a commenter with write access. `why` is the first of checks_failed, checks_pending, approval and files that any rule gave
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/Simulation"}}}
@@ -190,6 +191,7 @@ paths:
     get:
       operationId: getPull
       summary: Read a pull request's state, blockers and checks
+      description: May ask the forge. Answers 404 until the repository has sent a webhook
       responses:
         "200":
           description: The pull request
@@ -236,7 +238,7 @@ paths:
       summary: Send a check's log or JUnit file, of at most 25 MB
       parameters:
         - {name: check, in: query, required: true, schema: {type: string, maxLength: 500}}
-        - {name: part, in: query, description: Tells apart the reports of one check, schema: {type: string, maxLength: 500}}
+        - {name: part, in: query, description: A report replaces the last of its format and part. Different parts add up, schema: {type: string, maxLength: 500}}
       requestBody:
         required: true
         content: {text/plain: {schema: {type: string}}, application/xml: {schema: {type: string}}}
@@ -628,7 +630,7 @@ components:
         warning: {type: string, description: The bot has never heard from this repository or owner}
     Settings:
       type: object
-      description: In force, with every default filled in. settings.md has each section's keys
+      description: In force, with every default filled in. config/settings.yaml has each section's keys
       required: [mode, merge, permissions, labels, ci, trunk, queue]
       properties:
         mode: {type: string, enum: [active, observe, paused]}
@@ -712,7 +714,7 @@ components:
         red: {type: boolean}
         issue: {type: [integer, "null"]}
         stable_branch: {$ref: "#/components/schemas/StableBranch"}
-        breakages: {type: array, items: {$ref: "#/components/schemas/Breakage"}}
+        breakages: {type: array, items: {$ref: "#/components/schemas/Breakage"}, description: One for the failures of a job that came and went together}
         commits: {type: array, items: {$ref: "#/components/schemas/Commit"}, description: Newest first}
         jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}
     StableBranch:
@@ -749,7 +751,7 @@ components:
         suspect_commits: {type: array, items: {$ref: "#/components/schemas/Commit"}}
         first_bad: {$ref: "#/components/schemas/Commit"}
         last_good: {$ref: "#/components/schemas/Commit"}
-        suspects: {type: [integer, "null"], description: Null if the cause may be older}
+        suspects: {type: [integer, "null"], description: 1 if first_bad is the culprit. Null if the cause may be older}
         fixed_by: {$ref: "#/components/schemas/Commit"}
     Tests:
       type: object
@@ -815,8 +817,8 @@ components:
       properties:
         branch: {type: string}
         tip: {type: [string, "null"]}
-        failure_rate: {type: number}
-        run_seconds: {type: integer}
+        failure_rate: {type: number, description: The recent share of entries that were blamed}
+        run_seconds: {type: integer, description: The typical time of a candidate}
         entries: {type: array, items: {$ref: "#/components/schemas/QueueEntry"}}
         candidates: {type: array, items: {$ref: "#/components/schemas/QueueCandidate"}}
     QueueEntry:

@@ -22,7 +22,7 @@ enum class ForgeKind { github, gitea, forgejo };
 /// As people write it: "GitHub".
 [[nodiscard]] std::string name_of(ForgeKind kind);
 
-/// How one running service is set up. docs/service.md describes each setting.
+/// How one running service is set up. config/mergebot.yaml describes each setting.
 struct Service {
   std::string host = "127.0.0.1";
   int port = 8080;  // 0 takes a free one

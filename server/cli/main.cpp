@@ -28,7 +28,7 @@ class CommandLine {
   CommandLine() {
     app_.set_version_flag("--version", "mergebot " MERGEBOT_VERSION);
     app_.require_subcommand(0, 1);
-    app_.footer("Run `mergebot COMMAND --help` for a command's options. docs/service.md lists the variables.");
+    app_.footer("Run `mergebot COMMAND --help` for a command's options. config/mergebot.yaml has the settings.");
     add_location(add(app_, "serve", "Run the bot until SIGTERM or SIGINT", serve));
     CLI::App& doctor =
         add(app_, "doctor", "Check the set-up, here and on the forge, and say how to mend it", run_doctor);

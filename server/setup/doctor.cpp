@@ -28,7 +28,7 @@ class Examination {
       : clock_(clock), report_(report), mending_(mending) {}
 
   void run(const std::optional<std::filesystem::path>& file, const config::Environment& environment) {
-    const bool configured = attempt("configuration", "docs/service.md describes each setting",
+    const bool configured = attempt("configuration", "config/mergebot.yaml describes each setting",
                                     [&] { check_configuration(file, environment); });
     const bool signs = !service_.signing_key.empty();
     attempt("git", signs ? "Check git and the signing key" : "Install a recent git", [&] {

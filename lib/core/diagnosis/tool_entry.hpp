@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 
-/// What is known of the tools that write logs: the files in tools/, whose form docs/failure-patterns.md describes.
+/// What is known of the tools that write logs: the files in tools/, whose form docs/architecture.md describes.
 namespace mergebot {
 
 /// What a line of a log proves. Those up to `crash_site` name a failure, and those up to `aside` give a signature.

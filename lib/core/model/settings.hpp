@@ -10,7 +10,7 @@
 #include "base/time.hpp"
 #include "core/model/priority.hpp"
 
-/// A repository's settings, with their defaults. docs/settings.md says what each does.
+/// A repository's settings, with their defaults. config/settings.yaml says what each does.
 namespace mergebot {
 
 enum class BotMode { active, observe, paused };
