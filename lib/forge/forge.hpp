@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/rules/code_owners.hpp"
 #include "forge/ci.hpp"
 #include "forge/issues.hpp"
 #include "forge/members.hpp"
@@ -32,10 +33,12 @@ struct Allowance {
 
 /// How people know the forge.
 struct Site {
-  std::string name;       // "GitHub"
-  std::string url;        // without a final slash
-  std::string pull_path;  // between a repository's address and a PR's number: "pull"
-  std::string bypass;     // what "An admin can" do to let the account BOT past a branch's protection
+  std::string name;            // "GitHub"
+  std::string url;             // without a final slash
+  std::string pull_path;       // between a repository's address and a PR's number: "pull"
+  std::string bypass;          // what "An admin can" do to let the account BOT past a branch's protection
+  Strings folders{".github"};  // where a repository keeps its files for the forge
+  OwnersDialect owners = OwnersDialect::github;
 };
 
 /// All the ports of one repository, as an adapter provides them. Code that uses the forge takes only those it needs.

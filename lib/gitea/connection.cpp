@@ -36,7 +36,9 @@ forge::Site Connection::site() const {
           .pull_path = "pulls",
           .bypass =
               "add BOT to its allowlists for pushing and merging. Required approvals and checks hold for every merge, "
-              "but not for `merge.method: push`"};
+              "but not for `merge.method: push`",
+          .folders = {".github", ".gitea", ".forgejo"},
+          .owners = OwnersDialect::gitea};
 }
 
 forge::Identity Connection::identity() {

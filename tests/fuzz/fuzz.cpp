@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <map>
@@ -10,10 +11,13 @@
 #include "core/commands/help.hpp"
 #include "core/commands/parser.hpp"
 #include "core/diagnosis/extraction.hpp"
+#include "core/rules/code_owners.hpp"
 #include "core/rules/path_patterns.hpp"
 #include "gitea/webhook.hpp"
 #include "github/webhook.hpp"
+#include "reports/junit.hpp"
 #include "reports/workflow.hpp"
+#include "reports/workflow_file.hpp"
 
 /// libFuzzer targets for the parsers that read other people's text. MERGEBOT_FUZZ names the one to run. A parser may
 /// throw InputError; any other exception, or a broken property, is a finding.
@@ -70,6 +74,29 @@ void fuzz_settings(std::string_view input) {
 void fuzz_workflows(std::string_view input) {
   static_cast<void>(
       reports::find_workflow_error(".github/workflows/a.yml", [&](const std::string&) { return std::string(input); }));
+  const auto file = reports::read_workflow(".github/workflows/a.yml", input);
+  if (!file) return;
+  for (const auto& trigger : file->triggers) static_cast<void>(trigger.paths.admits_any({"docs/a.md", "main"}));
+  for (const auto& job : file->jobs) {
+    expect(std::ranges::count(file->with_needs(job), &job) == 1, "a job is once among those that it takes");
+    static_cast<void>(file->may_skip(job));
+    static_cast<void>(file->job_behind(job.name));
+  }
+}
+
+void fuzz_owners(std::string_view input) {
+  const auto [path, text] = first_line_and_rest(input);
+  const Strings paths{std::string(path), "docs/guide/a.md"};
+  for (const auto dialect : {OwnersDialect::github, OwnersDialect::gitea}) {
+    for (const auto& group : owners_of(paths, text, dialect).groups) {
+      expect(!group.owners.empty() && !group.paths.empty(), "a group has owners and paths");
+    }
+  }
+}
+
+void fuzz_reports(std::string_view input) {
+  const auto failures = reports::failures_in_junit(std::string(input));
+  expect(failures.line == one_line(failures.line), "the failure line is one line of UTF-8");
 }
 
 void fuzz_payloads(std::string_view input) {
@@ -81,8 +108,9 @@ void fuzz_payloads(std::string_view input) {
 
 auto chosen_target() {
   const std::map<std::string_view, void (*)(std::string_view)> targets{
-      {"commands", fuzz_commands}, {"patterns", fuzz_patterns},   {"logs", fuzz_logs},        {"rules", fuzz_rules},
-      {"settings", fuzz_settings}, {"workflows", fuzz_workflows}, {"payloads", fuzz_payloads}};
+      {"commands", fuzz_commands}, {"patterns", fuzz_patterns}, {"logs", fuzz_logs},
+      {"rules", fuzz_rules},       {"settings", fuzz_settings}, {"workflows", fuzz_workflows},
+      {"payloads", fuzz_payloads}, {"owners", fuzz_owners},     {"reports", fuzz_reports}};
   const char* name = std::getenv("MERGEBOT_FUZZ");
   if (name == nullptr || !targets.contains(name)) throw std::invalid_argument("MERGEBOT_FUZZ names no target");
   return targets.at(name);

@@ -36,6 +36,25 @@ TEST_CASE("a red tip holds the queue until it is mended") {
   CHECK(Strings(titles.end() - 2, titles.end()) == Strings{"Change 1 (#1)", "Change 2 (#2)"});
 }
 
+TEST_CASE("a job that hangs on the tip too ejects nobody") {
+  const bool tip_hangs = GENERATE(true, false);
+  CAPTURE(tip_hangs);
+  QueueScenario s(queue_yaml(4, "full", "timeout: 10m"));
+  s.report(s.repo.commit("main", {{"bad", "x\n"}}), tip_hangs ? Outcome::pending : Outcome::success);
+  const int pr = s.enqueue();
+  s.report(s.candidates().at(0), Outcome::pending);
+
+  s.wait(11min);
+
+  REQUIRE(s.state(pr) == (tip_hangs ? "queued" : "failed"));
+  if (!tip_hangs) return;
+  CHECK_THAT(s.ask(pr, who::author, "@mergebot status"), mentions("fails the same way", "full / test"));
+  s.repo.commit("main", {{"bad", File::removed()}});
+  s.settle();
+  s.drain();
+  CHECK(s.landed(pr));
+}
+
 TEST_CASE("a red tip excuses no other failure") {
   QueueScenario s;
   s.run_ci(s.repo.commit("main", {{"bad", "x\n"}}),

@@ -95,7 +95,7 @@ struct Trial {
 
   // Once it has failed:
   std::string failure;    // Markdown
-  Strings failed_checks;  // those that ran and failed
+  Strings failed_checks;  // those that ran and failed, or hung
   Instant failed_at;
   bool excused = false;  // it failed during a pause or a freeze, which may have been for that very fault
   Sha compared_with;     // the tip, or a control

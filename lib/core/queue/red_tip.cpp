@@ -42,6 +42,16 @@ bool is_counterpart(const Check& on_tip, const std::string& job) {
   return without_shard(on_tip.name) == without_shard(job);
 }
 
+ReadCheck timed_out_if_hung(ReadCheck read, Duration timeout, Instant now) {
+  auto& check = read.check;
+  if (check.outcome == Outcome::pending && check.kind != CheckKind::workflow && check.started_at != Instant{} &&
+      now >= check.started_at + timeout) {
+    check.outcome = Outcome::timed_out;
+    read.failures = JobFailures{};
+  }
+  return read;
+}
+
 Fault whose_fault(const std::vector<ReadCheck>& failures, const std::vector<ReadCheck>& on_tip) {
   auto fault = failures.empty() ? Fault::own : Fault::of_the_tip;
   for (const auto& failure : failures) fault = std::max(fault, fault_for(failure, on_tip));

@@ -25,6 +25,9 @@ enum class Fault {
 /// Whether the tip's check says something about a failure of that job. Any shard does.
 [[nodiscard]] bool is_counterpart(const Check& on_tip, const std::string& job);
 
+/// A job that has run for `timeout` counts as one that timed out, and says nothing of why.
+[[nodiscard]] ReadCheck timed_out_if_hung(ReadCheck read, Duration timeout, Instant now);
+
 /// The tip's if it fails every job that the candidate fails, and the candidate shows no failure that it lacks. That
 /// holds a PR and lands nothing, so logs that say little are enough for it.
 [[nodiscard]] Fault whose_fault(const std::vector<ReadCheck>& failures, const std::vector<ReadCheck>& on_tip);

@@ -145,22 +145,22 @@ std::string where_ci_must_run(const Trial& trial) {
 /// Keeps the first of a trial's time limits to run out.
 class Limits {
  public:
-  void add(Instant deadline, std::string failure) {
+  void add(Instant deadline, std::string failure, Strings hung = {}) {
     if (deadline >= deadline_) return;
     deadline_ = deadline;
-    failure_ = std::move(failure);
+    failed_ = {Result::failed, std::move(failure), std::move(hung)};
   }
 
   /// A job that is waiting for a runner can start unheard, so it looks again when that one's time could be up.
   [[nodiscard]] Ruling apply_to(Ruling ruling, Duration timeout, Instant now) const {
-    if (now >= deadline_) return ruled_failed(failure_);
+    if (now >= deadline_) return failed_;
     ruling.deadline = std::min(deadline_, now + timeout);
     return ruling;
   }
 
  private:
   Instant deadline_ = Instant::max();
-  std::string failure_;
+  Ruling failed_;
 };
 
 Limits limits_of(const Trial& trial, Instant since, const Required& required, const Checks& checks,
@@ -175,7 +175,7 @@ Limits limits_of(const Trial& trial, Instant since, const Required& required, co
              fmt::format("No runner took its jobs within {}.", format_duration(longest_wait_for_runners)));
   for (const auto& check : required.unfinished) {
     if (check.kind == CheckKind::workflow || check.started_at == Instant{}) continue;
-    limits.add(std::max(since, check.started_at) + timeout, too_long(check));
+    limits.add(std::max(since, check.started_at) + timeout, too_long(check), {check.name});
   }
   // A job that waits on others has no check yet, so nothing is missing while a workflow runs.
   if (std::ranges::any_of(checks, [](const Check& each) { return each.run_id != 0 && is_unfinished(each); }))

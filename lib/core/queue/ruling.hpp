@@ -15,7 +15,7 @@ namespace mergebot::queue {
 struct Ruling {
   Result result = Result::running;
   std::string failure;    // Markdown
-  Strings failed_checks;  // those that ran and failed
+  Strings failed_checks;  // those that ran and failed, or hung
   std::set<std::int64_t> rerun_runs;
   std::vector<std::int64_t> rerun_checks;
   std::optional<Instant> deadline;  // while it runs: when to look again even if nothing happens

@@ -162,8 +162,7 @@ void read_code_owners(const FactPorts& ports, const Policy& policy, const Sha& t
   if (!policy.settings.merge.code_owners || layer.facts.files.empty()) return;
   auto& known = layer.lookups;
   if (known.owners_read_at != target_tip) {
-    const auto dialect = ports.repo.forge_name() == "GitHub" ? OwnersDialect::github : OwnersDialect::gitea;
-    layer.facts.ownership = ownership_at(ports.mirror, target_tip, layer.facts.files, dialect);
+    layer.facts.ownership = ownership_at(ports.mirror, target_tip, layer.facts.files, ports.repo.site().owners);
     known.owners_read_at = target_tip;
   }
 }

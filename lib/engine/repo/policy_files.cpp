@@ -37,20 +37,19 @@ store::PolicyFile read_first(git::Mirror& mirror, const Sha& root, const Strings
 }  // namespace
 
 Strings policy_paths(store::DocumentKind kind, const forge::Site& site) {
-  const auto folders = site.name == "GitHub" ? Strings{".github"} : Strings{".github", ".gitea", ".forgejo"};
   const auto names = kind == store::DocumentKind::rules
                          ? Strings{"merge_rules.yaml", "merge_rules.yml", "merge_rules.json"}
                          : Strings{"mergebot.yaml", "mergebot.yml"};
   Strings paths;
-  paths.reserve(folders.size() * names.size());
-  for (const auto& folder : folders) {
+  paths.reserve(site.folders.size() * names.size());
+  for (const auto& folder : site.folders) {
     for (const auto& name : names) paths.push_back(fmt::format("{}/{}", folder, name));
   }
   return paths;
 }
 
 bool is_policy_file(std::string_view path) {
-  static const Strings all = paths_of_both_kinds({});
+  static const Strings all = paths_of_both_kinds({.folders = {".github", ".gitea", ".forgejo"}});
   return includes(all, path);
 }
 

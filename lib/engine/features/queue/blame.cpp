@@ -34,7 +34,9 @@ ReadChecks read_checks_of(const QueuePorts& ports, const Sha& commit, const Stri
   for (auto& check : stored_checks_of(ports, commit)) {
     auto& each = read.emplace_back(queue::ReadCheck{std::move(check)});
     const auto is_its_job = [&](const std::string& job) { return queue::is_counterpart(each.check, job); };
-    if (!failed(each.check) || std::ranges::none_of(jobs, is_its_job)) continue;
+    if (std::ranges::none_of(jobs, is_its_job)) continue;
+    each = queue::timed_out_if_hung(std::move(each), ports.repo.settings().queue.timeout, ports.repo.now());
+    if (each.failures || !failed(each.check)) continue;
     each.failures = each.check.outcome == Outcome::cancelled
                         ? JobFailures{}
                         : try_failures_of(ports.repo, ports.logs, commit, each.check);
@@ -108,7 +110,7 @@ class TipComparison {
   /// Those lanes have passed and landed since, so it was a flake of theirs.
   [[nodiscard]] bool fails_only_in_other_lanes() const {
     const auto names = queue::checks_for(entry().lanes, ports_.repo.settings().queue);
-    // A time limit names no failed check, and may have been for one that only the PRs ahead needed.
+    // A check that never started may be one that only the PRs ahead needed.
     if (failures_.empty()) {
       if (trial_.steps.size() == candidate_.steps.size()) return false;
       const auto& settings = ports_.repo.settings().queue;
