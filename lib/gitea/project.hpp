@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -71,6 +72,7 @@ class Project final : public rest::Project {
   [[nodiscard]] Strings outstanding_requests(int number);
   [[nodiscard]] Pushes pushes_in(const std::string& repository, const std::string& branch, Instant since,
                                  bool only_this_life);
+  void for_each_timeline_entry(int number, const std::function<void(json::Value)>& visit);
   [[nodiscard]] Pushes pushes_in_timeline(int number);
 
   void read_labels_into(LabelIds& ids, const std::string& path);

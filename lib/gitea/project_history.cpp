@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "gitea/project.hpp"
@@ -14,6 +15,9 @@ namespace {
 constexpr Duration branch_age_when_proposed = std::chrono::days(30);
 /// Gitea shows a new head at once, and records who pushed it from a queue.
 constexpr Duration patience_for_record = std::chrono::seconds(20);
+/// A page of a timeline comes without its inline comments, so an empty one need not be past the end.
+constexpr int empty_pages_at_end = 2;
+constexpr int most_timeline_pages = 1000;
 
 bool is_about(json::Value activity, const std::string& branch) {
   const auto type = activity["op_type"].string_or("");
@@ -28,14 +32,27 @@ bool is_creation(json::Value activity) {
 
 }  // namespace
 
-/// This list is whole unless a page is asked for.
-Timeline Project::timeline(int number) {
-  const auto entries = get(fmt::format("{}/issues/{}/timeline", root_, number)).document();
-  Timeline events;
-  if (entries.root().is_null()) return events;
-  for (const auto& entry : entries.root().items()) {
-    if (auto event = read_pull_event(entry)) events.push_back(*std::move(event));
+/// Without a page's number, Gitea 1.25 gives the whole list, and other versions the first page. Its total is not to be
+/// trusted.
+void Project::for_each_timeline_entry(int number, const std::function<void(json::Value)>& visit) {
+  const auto first = fmt::format("{}/issues/{}/timeline?limit=50", root_, number);
+  std::set<std::int64_t> seen;
+  for (int page = 1, empty = 0; empty < empty_pages_at_end; ++page) {
+    if (page > most_timeline_pages) throw TransientError(fmt::format("the timeline of #{} has no end", number));
+    const auto document = get(page == 1 ? first : fmt::format("{}&page={}", first, page)).document();
+    const auto entries = document.root().is_null() ? std::vector<json::Value>() : document.root().items();
+    empty = entries.empty() ? empty + 1 : 0;
+    for (const auto& entry : entries) {
+      if (seen.insert(entry["id"].integer()).second) visit(entry);
+    }
   }
+}
+
+Timeline Project::timeline(int number) {
+  Timeline events;
+  for_each_timeline_entry(number, [&](json::Value entry) {
+    if (auto event = read_pull_event(entry)) events.push_back(*std::move(event));
+  });
   return events;
 }
 
@@ -68,17 +85,15 @@ Pushes Project::pushes_to(const std::string& branch, Instant since) { return pus
 
 /// Second best: a forced push or a new base wipes these entries, and the first one names whoever opened the PR.
 Pushes Project::pushes_in_timeline(int number) {
-  const auto entries = get(fmt::format("{}/issues/{}/timeline", root_, number)).document();
   Pushes pushes;
-  if (entries.root().is_null()) return pushes;
-  for (const auto& entry : entries.root().items()) {
-    if (entry["type"].string_or("") != "pull_push") continue;
+  for_each_timeline_entry(number, [&](json::Value entry) {
+    if (entry["type"].string_or("") != "pull_push") return;
     const json::Document detail(entry["body"].string());
-    if (detail["commit_ids"].is_null() || detail["commit_ids"].items().empty()) continue;
+    if (detail["commit_ids"].is_null() || detail["commit_ids"].items().empty()) return;
     const auto after = rest::read_sha(detail["commit_ids"].items().back());
-    if (!pushes.empty() && pushes.back().after == after) continue;
+    if (!pushes.empty() && pushes.back().after == after) return;
     pushes.push_back({.after = after, .pusher = rest::read_login(entry["user"]), .time = entry["created_at"].time()});
-  }
+  });
   return pushes;
 }
 
