@@ -1,4 +1,4 @@
--- docs/operations.md states how long these rows are kept.
+-- docs/diagnosis.md states how long these rows are kept.
 
 -- What each failed check's log or output said. A row that is not settled stands for a log that was not there yet.
 CREATE TABLE job_readings (

@@ -1,4 +1,4 @@
--- The default branch's first-parent commits. docs/operations.md states how long they are kept.
+-- The default branch's first-parent commits. docs/trunk.md states how long they are kept.
 CREATE TABLE trunk_commits (
   repo INTEGER NOT NULL REFERENCES repos,
   position INTEGER NOT NULL,  -- one more than its parent's

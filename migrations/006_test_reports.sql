@@ -1,4 +1,4 @@
--- What JUnit reports say. Rows of these tables are pruned: see docs/operations.md.
+-- What JUnit reports say. Rows of these tables are pruned: see docs/lost-signal.md.
 
 -- Each name is kept once. Reports refer to it by an id that is never used again.
 CREATE TABLE tests (
