@@ -3,7 +3,7 @@ prefix flush: \d\d:\d\d:\d\d {2}
 cut_short rank=exit_code: ERROR: script returned exit code (?:-1|124|13[0137]|143)\b
 exit: ERROR: script returned exit code|Build step '.*' marked build as failure
 cut_short rank=job_ended: Cancelling nested steps due to timeout|Finished: ABORTED|Build timed out
-noise: \[Pipeline\] |Finished: \w+$|Stage ".*" skipped due to|Failed in branch\b
+noise: \[Pipeline\] |Finished: \w+$|Stage ".*" skipped due to|Failed in branch\b|Commit message: "
 
 == sample, written
 [Pipeline] sh

@@ -1,5 +1,5 @@
 # A step that formats or generates files and then fails if they changed. Their new text is part of the failure.
-error heading flush: (diff) (?:--git a/\S+ b/|-u \S+ )(\S+)$
+error heading flush: (diff) (?:--git a/\S+ b/|-u \S+ |\S+\.orig )(\S+)$
 error indented: (?:modified|deleted): +\S+$
 aside under=40 flush rank=never: [+-][^+-].*
 
@@ -12,3 +12,13 @@ diff --git a/go.sum b/go.sum
 == reading
 line: diff --git a/go.sum b/go.sum
 error: diff: go.sum
+== sample, produced
+diff cart.go.orig cart.go
+--- cart.go.orig
++++ cart.go
+@@ -1,3 +1,3 @@
+-var A   = 1
++var A = 1
+== reading
+line: diff cart.go.orig cart.go
+error: diff: cart.go
