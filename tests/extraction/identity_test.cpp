@@ -119,6 +119,39 @@ TEST_CASE("a short step of an unknown tool is known by all that it says") {
   }
 }
 
+TEST_CASE("a target or a workspace that fails without a word is not excused by another") {
+  const auto [first, second] = GENERATE(table<std::string, std::string>({
+      {"make: *** [Makefile:2: test] Error 1\n", "make: *** [Makefile:4: docs.html] Error 1\n"},
+      {"npm error workspace @shop/api@1.0.0\n", "npm error workspace @shop/web@1.0.0\n"},
+      {"npm ERR!   in workspace: api@1.0.0\n", "npm ERR!   in workspace: web@1.0.0\n"},
+  }));
+  const auto job = [](const std::string& output) { return step("./check", output + exit_one); };
+  CHECK(excusable(job(known_failure + first), job(known_failure + first)));
+  CHECK(extract(job(known_failure + first)).only_tests);
+  CHECK_FALSE(excusable(job(known_failure + first + second), job(known_failure + first)));
+  CHECK_FALSE(excusable(job(second), job(second)));
+}
+
+TEST_CASE("the code that a compiler quotes tells apart two errors with the same words") {
+  const auto rustc = [](const std::string& line, const std::string& code) {
+    return "error[E0308]: mismatched types\n --> src/lib.rs:" + line + ":5\n  |\n" + line + " | " + code + "\n";
+  };
+  CHECK(excusable(rustc("2", "total"), rustc("14", "total")));
+  CHECK(excusable(rustc("2", "total") + "warning: unused\n9 | let x;\n", rustc("2", "total")));
+  CHECK_FALSE(excusable(rustc("2", "tax"), rustc("2", "total")));
+
+  const auto gcc = [](const std::string& line, const std::string& code) {
+    return "cart.c:" + line + ":5: error: expected ';'\n   " + line + " | " + code + "\n";
+  };
+  CHECK(excusable(gcc("2", "int total"), gcc("14", "int total")));
+  CHECK_FALSE(excusable(gcc("2", "int tax"), gcc("2", "int total")));
+}
+
+TEST_CASE("several fatal warnings of javac are not excused by the last one") {
+  const std::string last = "B.java:1: warning: [cast] redundant cast\nerror: warnings found and -Werror specified\n";
+  CHECK_FALSE(excusable("A.java:1: warning: [cast] redundant cast\n" + last + "2 warnings\n", last + "1 warning\n"));
+}
+
 TEST_CASE("a bare file name is a failure only under a command that lists such files") {
   CHECK(extract(step("cd api\ngofmt -l .", "cart.go\n" + exit_one)).errors == Strings{"cart.go"});
   CHECK(extract(step("ls", "cart.go\n" + exit_one)).signatures.empty());

@@ -31,7 +31,8 @@ std::int64_t StepFailures::Finding::times() const {
 }
 
 void StepFailures::take(const JudgedLine& line) {
-  const bool is_news = gives_signature(line.role) && record(line);
+  const bool tells = line.rule != nullptr && line.rule->tells;
+  const bool is_news = (gives_signature(line.role) || tells) && record(line);
   const bool wraps = line.rule != nullptr && line.rule->wraps;
   if (names_a_failure(line.role) && !wraps) ++named_lines_;
   named_exactly_ = named_exactly_ || is_exact(line.role);
@@ -75,7 +76,7 @@ bool StepFailures::record(const JudgedLine& line) {
   }
   if (seen && line.rule != nullptr && line.rule->repeats) return false;
   ++finding->times_by_rule[line.rule];
-  if (finding->loose_since == 0 && line.role != LineRole::aside) finding->loose_since = line.number;
+  if (finding->loose_since == 0 && line.role < LineRole::aside) finding->loose_since = line.number;
   return true;
 }
 

@@ -59,7 +59,8 @@ void set_rule_option(LineRule& rule, std::string_view option) {
   static const std::map<std::string_view, bool LineRule::*> flags{
       {"heading", &LineRule::heading}, {"closes", &LineRule::closes}, {"begins", &LineRule::begins},
       {"inside", &LineRule::inside},   {"flush", &LineRule::flush},   {"indented", &LineRule::indented},
-      {"repeats", &LineRule::repeats}, {"again", &LineRule::again},   {"wraps", &LineRule::wraps}};
+      {"repeats", &LineRule::repeats}, {"again", &LineRule::again},   {"wraps", &LineRule::wraps},
+      {"tells", &LineRule::tells}};
   const auto parts = split(option, "=");
   if (parts[0] == "under" || parts[0] == "near") {
     rule.needs_heading = parts[0] == "under";

@@ -69,6 +69,7 @@ struct LineRule {
   bool indented = false;
   bool repeats = false;  // the same line twice is one failure
   bool again = false;    // another name for failures that the tool's other rules name better
+  bool tells = false;    // though generic, its groups tell two failures apart
   bool wraps = false;    // something failed inside, which a line next to this one must name
 };
 

@@ -1,7 +1,9 @@
 # Clang, clang-tidy, clang-format and many others have its form, so it is asked after those that have an entry.
 order: 1
 cut_short rank=hint: (?:\S+: )?fatal error: too many errors emitted|compilation terminated due to -fmax-errors
-diagnostic repeats: ((?:[A-Za-z]:)?[^\s:][^:]*):\d+(?::\d+)?: (?:fatal |internal compiler )?(error: .*)
+diagnostic repeats heading: ((?:[A-Za-z]:)?[^\s:][^:]*):\d+(?::\d+)?: (?:fatal |internal compiler )?(error: .*)
+# The quoted code tells apart two errors with the same words.
+aside under=1 rank=never: \d+ \| +(\S.*)
 noise: \S+: (?:In \w|At global scope|warning: |note: )
 
 == sample, produced

@@ -1,4 +1,6 @@
 echo flush: > [a-z]
+# npm goes on to the next workspace, which may fail without a word.
+generic tells wraps: npm (?:ERR!|error) +(?:in )?(workspace):? (@?[^@\s]+)
 generic: npm (?:ERR!|error) (?:code (?:\d+|ELIFECYCLE)$|Lifecycle script|command |path |errno |Exit status|Failed at|Test failed|A complete log|location |workspace |This is probably|\s+(?:/\S+\.log|in workspace|at location))
 error: npm (?:ERR!|error) ((?:Missing|Invalid): .*|Missing script: .*|notarget No matching .*|40\d +\w.*|peer .* from .*|`npm ci` can only install)
 detail rank=hint: npm (?:ERR!|error) code \w+

@@ -2,6 +2,9 @@
 generic: error: (?:could not (?:compile|document)|aborting due to)|For more information about (?:this|an) error
 context heading: (error(?:\[E\d+\])?: .*)
 diagnostic under=1 repeats: --> (\S+?):\d+:\d+
+# A message like "mismatched types" says little without the code that it quotes.
+aside under=20 rank=never: \d+ +\| +(\S.*)
+context under=20 closes: warning[:\[]
 error: error: (failed to select a version .*|no matching package .*|the lock file .* needs to be updated|package `.*` cannot be built because.*|rustc \S+ is not supported by.*)
 detail: error\[E\d+\]: .*
 
