@@ -99,7 +99,12 @@ TEST_CASE("what went unheard is read afresh before landing") {
   s.github.webhooks().drop();
   s.finish_ci(run);
 
-  CHECK_THAT(s.last_reply(pr), mentions("Merge failed"));
+  if (unheard == "freeze") {
+    CHECK_THAT(s.ask(pr, who::author, "@mergebot status"), mentions("#2"));
+    CHECK(s.state(pr) == "waiting");
+  } else {
+    CHECK_THAT(s.last_reply(pr), mentions("Merge failed"));
+  }
   CHECK_FALSE(s.landed(pr));
 }
 
@@ -233,9 +238,9 @@ TEST_CASE("a merge request that arrives after the PR was closed and reopened is 
   CHECK(s.state(pr) == "merged");
 }
 
-TEST_CASE("a PR whose base changes while GitHub merges it is known to be where it went") {
+TEST_CASE("a PR whose base changes while GitHub merges it is taken off that base again") {
   Scenario s({.settings = "merge: {method: squash}"});
-  s.repo.commit("release", {{"release.txt", "1\n"}});
+  const Sha release_tip = s.repo.commit("release", {{"release.txt", "1\n"}});
   const int pr = s.green_pull();
   const Sha main_tip = s.repo.tip("main");
   s.github.traffic().before("PUT", "*/merge", [&] { s.repo.retarget(pr, "release"); });
@@ -244,11 +249,9 @@ TEST_CASE("a PR whose base changes while GitHub merges it is known to be where i
   s.say(pr, who::reviewer, "@mergebot merge");
   s.wait(2min);
 
-  const Sha landed = s.repo.tip("release");
-  CHECK(s.replies(pr, "Landed on `release` as " + landed).size() == 1);
+  CHECK(s.replies(pr, "Landed on `release` as " + s.repo.log("release").at(1).id).size() == 1);
   CHECK(s.replies(pr, "approved and tested for `main`").size() == 1);
-  s.say(pr, who::maintainer, "@mergebot revert -m 'on the wrong branch' -c weird");
-  CHECK(s.repo.tip("release") != landed);
+  CHECK(s.repo.git({"diff", release_tip, "release"}).empty());
   CHECK(s.repo.tip("main") == main_tip);
 }
 
@@ -261,6 +264,7 @@ TEST_CASE("a PR is not pushed to its new base while a push to the old one may st
   s.repo.retarget(pr, "release");
   s.wait(30s);
   s.github.traffic().heal();
+  s.run_ci(pr);
 
   s.say(pr, who::reviewer, "@mergebot merge");
   s.wait(1min);

@@ -26,7 +26,11 @@ struct EndRestoredMerge {
   static constexpr Kind kind{.name = "end_restored_merge", .lane = pull_lane, .ordered = true};
   int number = 0;
   std::int64_t serial = 0;
-  void fields(auto& each) { each("serial", serial); }
+  Instant since;
+  void fields(auto& each) {
+    each("serial", serial);
+    each("since", since);
+  }
 };
 
 /// Records what the bot pushed to the branch after the backup. With a PR, also tells it how its merge has ended.
@@ -35,9 +39,11 @@ struct RelearnBranch {
   int number = 0;
   std::int64_t serial = 0;
   std::string branch;
+  Instant since;  // when the bot first saw the repository, which a restore overwrites
   void fields(auto& each) {
     each("serial", serial);
     each("branch", branch);
+    each("since", since);
   }
 };
 
@@ -85,12 +91,12 @@ void relearn_landing(const LandingPorts& ports, const std::string& branch, const
   });
 }
 
-void relearn_pushes(const LandingPorts& ports, const std::string& branch) {
+void relearn_pushes(const LandingPorts& ports, const std::string& branch, Instant since) {
   const auto tip = fetch_tip(ports.refs, ports.mirror, branch);
   if (!tip) return;
   const auto& repo = ports.repo;
   const auto bot = repo.signature(repo.now());
-  const auto first_second = std::chrono::floor<std::chrono::seconds>(repo.first_seen_at);
+  const auto first_second = std::chrono::floor<std::chrono::seconds>(since);
   auto commits = ports.mirror.first_parents("", *tip, most_commits_relearnt, {});
   std::ranges::reverse(commits);
   for (const auto& commit : commits) {
@@ -120,12 +126,12 @@ Step end_restored_merge(const LandingPorts& ports, const EndRestoredMerge& task,
   return run.done([&](const Transaction& tx) {
     // Its effects wait until it is known that the PR has not landed.
     const auto ended = transition(ports.repo, tx, task.number, ended_by_restore(task.serial));
-    if (!ended.effects.empty()) tx.schedule(RelearnBranch{task.number, task.serial, ended.merge->target});
+    if (!ended.effects.empty()) tx.schedule(RelearnBranch{task.number, task.serial, ended.merge->target, task.since});
   });
 }
 
 Step relearn_branch(const LandingPorts& ports, const RelearnBranch& task, Run& run) {
-  relearn_pushes(ports, task.branch);
+  relearn_pushes(ports, task.branch, task.since);
   if (task.number == 0) return run.done();
   const auto pull = ports.pulls.pull(task.number);
   return run.done([&](const Transaction& tx) {
@@ -147,9 +153,10 @@ void resume_from_backup(const Records& records, store::Db& db) {
     const auto tx = records.about(db, repo.id);
     store::forget_commands_before(db, repo.id, tx.now);
     store::add_audit(db, repo.id, {.time = tx.now, .action = "restored", .detail = "from a backup"});
-    if (!repo.remote.default_branch.empty()) tx.schedule(RelearnBranch{.branch = repo.remote.default_branch});
+    if (!repo.remote.default_branch.empty())
+      tx.schedule(RelearnBranch{.branch = repo.remote.default_branch, .since = repo.first_seen_at});
     for (const int pull : store::active_merges(db, repo.id)) {
-      tx.schedule(EndRestoredMerge{pull, store::merge_of(db, repo.id, pull).value().serial});
+      tx.schedule(EndRestoredMerge{pull, store::merge_of(db, repo.id, pull).value().serial, repo.first_seen_at});
     }
   }
 }
