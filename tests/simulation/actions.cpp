@@ -46,8 +46,8 @@ Files Actions::workflow_files() const {
   const auto on_pull = fmt::format("  pull_request: {{types: [opened, synchronize, reopened{}",
                                    habits.on_edit ? ", edited, ready_for_review" : "");
   auto text =
-      fmt::format("name: {}\non:\n{}{}]}}\n  push: {{branches: ['mergebot/queue/**'{}]}}\njobs:\n", mandatory_workflow,
-                  on_pull, habits.on_label ? ", labeled" : "", habits.on_push ? ", 'topic-*'" : "");
+      fmt::format("name: {}\non:\n{}{}]}}\n  push: {{branches: ['mergebot/queue/**', 'mergebot/try/**'{}]}}\njobs:\n",
+                  mandatory_workflow, on_pull, habits.on_label ? ", labeled" : "", habits.on_push ? ", 'topic-*'" : "");
   for (const auto& job : habits.jobs) text += fmt::format("  {}:\n    if: {}\n", job, condition_of_jobs(habits));
   Files files{{workflow_path(mandatory_workflow), text}};
   if (habits.lints) {

@@ -12,7 +12,7 @@
 /// What the oracle writes down. Nothing here comes from the bot's store or its gate.
 namespace mergebot::simulation {
 
-enum class Verb { merge, merge_ignoring, merge_forced, cancel, revert, rebase, status };
+enum class Verb { merge, merge_ignoring, merge_forced, cancel, revert, rebase, status, trial };
 
 struct Order {
   Verb verb = Verb::merge;
@@ -36,7 +36,16 @@ struct Arrival {
   bool astray = false;  // GitHub merged it into a base that it got after the bot had looked
   Tick reverted = 0;
   Instant reverted_at;
+  Sha revert;
   Tick arrived = 0;
+  Instant arrived_at;
+};
+
+/// A direct push, or a merge by the button.
+struct Bypass {
+  std::string branch;
+  Sha commit;
+  int pull = 0;
 };
 
 /// Who really wrote a file, and for which PR.
@@ -70,6 +79,8 @@ struct Books {
   bool paused = false;
   std::vector<Order> orders;
   std::vector<Arrival> arrivals;
+  std::vector<Bypass> bypasses;
+  Strings notices;
   std::vector<Comment> replies;        // as first posted
   std::map<int, Tick> newest_webhook;  // about each PR, of those that the bot has stored
   std::map<std::string, Work> work;    // by path

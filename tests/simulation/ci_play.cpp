@@ -7,7 +7,7 @@ namespace mergebot::simulation {
 void CiPlay::move_on() {
   if (random_.percent(60)) actions_.create_late_runs();
   for (auto& each : actions_.runs) {
-    if (each.going() && each.run.branch.starts_with(queue_prefix) && random_.percent(35)) finish_run(each);
+    if (each.going() && is_candidate(each.run.branch) && random_.percent(35)) finish_run(each);
   }
 }
 

@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "core/model/effect.hpp"
+#include "simulation/backports.hpp"
+#include "simulation/evidence.hpp"
 #include "store/audit.hpp"
-#include "store/repos.hpp"
 
 namespace mergebot::simulation {
 namespace {
@@ -16,6 +17,7 @@ Strings words_that_end(const Order& order) {
     case Verb::status: return {"### Status"};
     case Verb::cancel: return {"### Merge cancelled", "nothing to cancel", "will not be tried again", refused};
     case Verb::revert: return {"reverted", "nothing to revert", refused};
+    case Verb::trial: return {"### Try passed", "### Try failed", refused};
     case Verb::rebase: return {"### Rebase", "No rebase is needed", refused};
     default:
       return {"### Merged", "### Merge failed", "### Command refused", "### Merge cancelled", "has already landed"};
@@ -23,7 +25,7 @@ Strings words_that_end(const Order& order) {
 }
 
 void check_answers(const Books& books, Journal& journal) {
-  // Merges of one PR can share their ending. Every other command has a reply to itself.
+  // Merges or tries of one PR can share their ending. Every other command has a reply to itself.
   std::set<std::pair<Verb, std::int64_t>> taken;
   for (const auto& order : books.orders) {
     const auto words = words_that_end(order);
@@ -33,16 +35,16 @@ void check_answers(const Books& books, Journal& journal) {
     });
     if (answer == books.replies.end()) {
       journal.fail(fmt::format("the command {} on #{} has no final answer", order.comment, order.pull));
-    } else if (!order.merges()) {
+    } else if (!order.merges() && order.verb != Verb::trial) {
       taken.emplace(order.verb, answer->id);
     }
   }
 }
 
-void check_audit(const Books& books, store::Db& db, Journal& journal) {
+void check_audit(const Books& books, const std::vector<store::AuditEntry>& log, Journal& journal) {
   std::map<int, int> surplus;
   for (const auto& order : books.orders) --surplus[order.pull];
-  for (const auto& entry : store::audit_entries(db, store::repos(db).at(0).id, {.limit = 10'000})) {
+  for (const auto& entry : log) {
     if (entry.action == "task_failed") journal.fail("a task failed: " + entry.detail);
     if (entry.action == "command") ++surplus[entry.pull];
   }
@@ -89,11 +91,15 @@ void check_arrivals(Hub& hub, const Books& books, Journal& journal) {
 }  // namespace
 
 void check_ending(Hub& hub, const Books& books, store::Db& db, Journal& journal) {
-  check_audit(books, db, journal);
+  const auto log = store::audit_entries_under(db, "", {.limit = 10'000});
+  check_audit(books, log, journal);
+  check_outside_landings(books, log, journal);
+  check_notices(books, journal);
   check_answers(books, journal);
   for (const auto& hosted : hub.pulls) {
     const auto& pull = hosted.now.pull;
     if (includes(pull.labels, merging_label)) journal.fail(fmt::format("#{} is left with `merging`", pull.number));
+    if (is_owed_a_backport(hub, books, pull.number)) journal.fail(fmt::format("#{} got no backport", pull.number));
   }
   check_arrivals(hub, books, journal);
 }

@@ -24,6 +24,8 @@ class Examiner {
 
   Entitlement examine() {
     if (books_.paused) return {"while the bot was paused"};
+    if (const auto since = hub_.policy_broken_since; since && *since <= reads_.began)
+      return {"while the policy was broken"};
     Entitlement best{"with a change or on a branch that was not the PR's"};
     for (const auto& state : states_in_window(reads_.pulls)) {
       if (!is_what_lands(state.pull)) continue;
@@ -214,6 +216,7 @@ bool is_rightful(const Order& order, Hub& hub) {
     case Verb::status: return true;
     case Verb::merge_forced: return role >= Role::maintain;
     case Verb::merge_ignoring:
+    case Verb::trial:
     case Verb::revert: return role >= Role::write;
     default: return role >= Role::write || order.by == hub.pull(order.pull).author;
   }

@@ -10,10 +10,13 @@ namespace {
 
 class HubProject final : public forge::Project {
  public:
-  explicit HubProject(const Surroundings& around) : around_(around), hub_(around.hub) {}
+  HubProject(const Surroundings& around, bool is_home) : around_(around), hub_(around.hub), is_home_(is_home) {}
 
   forge::Repository repository() override {
-    return ask("repository", [&] { return hub_.repository; });
+    return ask("repository", [&] {
+      if (is_home_ && !home_tip()) throw forge::Refused(forge::Cause::not_found, "Not Found");
+      return is_home_ ? hub_.home.repository : hub_.repository;
+    });
   }
   forge::GitAccess git_access(const std::string& name, bool /*renew*/) override { return {name, ""}; }
 
@@ -22,6 +25,7 @@ class HubProject final : public forge::Project {
     return tip ? std::optional(forge::Branch{*tip, is_base(name)}) : std::nullopt;
   }
   std::optional<Sha> branch_tip(const std::string& name) override {
+    if (is_home_) return ask("the owner's branch_tip", [&] { return home_tip(); });
     return ask("branch_tip",
                [&] { return hub_.branches.contains(name) ? std::optional(hub_.tip(name)) : std::nullopt; });
   }
@@ -34,12 +38,14 @@ class HubProject final : public forge::Project {
   Role role_of(const std::string& login) override {
     return ask("role_of", [&] { return role_held_by(login); });
   }
-  Strings team_members(const std::string& /*team*/) override { return {}; }
+  Strings team_members(const std::string& /*team*/) override {
+    return ask("team_members", [] { return Strings{"bob", "sam"}; });
+  }
   Account account(const std::string& login) override {
     return ask("account", [&] { return Account{login, 1, login, login + "@example.invalid"}; });
   }
-  std::string login_of_email(const std::string& /*email*/, const Strings& /*likely*/) override {
-    not_modelled("code owners");
+  std::string login_of_email(const std::string& email, const Strings& /*likely*/) override {
+    return ask("login_of_email", [&] { return email.substr(0, email.find('@')); });
   }
 
   Pull pull(int number) override {
@@ -101,21 +107,20 @@ class HubProject final : public forge::Project {
   }
 
   Sha merge(const forge::MergeRequest& request) override {
-    const auto merge_now = [&hub = hub_, request, sequel = around_.oracle.sends_merge(request)] {
+    around_.journal.note("the bot asks GitHub to merge #{} at {}", request.pull, short_sha(request.head));
+    return write_perhaps_late("merge", [&hub = hub_, request, sequel = around_.oracle.sends_merge(request)] {
       auto commit = hub.merge(request, bot_login);
       sequel();
       return commit;
-    };
-    return around_.wire.call({"merge", Channel::api, true}, [&] {
-      around_.journal.note("the bot asks GitHub to merge #{} at {}", request.pull, short_sha(request.head));
-      around_.wire.maybe_hold_back([merge_now, &journal = around_.journal] {
-        try {
-          merge_now();
-        } catch (const forge::Refused& refusal) {
-          journal.note("it is refused: {}", refusal.what());
-        }
-      });
-      return merge_now();
+    });
+  }
+
+  Pull open_pull(const forge::NewPull& wanted) override {
+    if (!wanted.head_branch.starts_with(backport_prefix)) not_modelled("revert PRs");
+    return write_perhaps_late("open_pull", [&hub = hub_, &oracle = around_.oracle, wanted] {
+      auto opened = hub.open_backport(wanted);
+      oracle.opened(opened);
+      return opened;
     });
   }
 
@@ -210,7 +215,6 @@ class HubProject final : public forge::Project {
   }
   std::vector<forge::Artifact> artifacts(std::int64_t /*run*/) override { return {}; }
 
-  Pull open_pull(const forge::NewPull& /*pull*/) override { not_modelled("the bot's own PRs"); }
   Issue open_issue(const std::string& /*title*/, const std::string& /*body*/) override { not_modelled("issues"); }
   void edit_issue(int /*number*/, const forge::IssueEdit& /*edit*/) override { not_modelled("issues"); }
   bool download_artifact(std::int64_t /*artifact*/, const forge::Sink& /*sink*/) override { not_modelled("artifacts"); }
@@ -227,6 +231,26 @@ class HubProject final : public forge::Project {
     return around_.wire.call({name}, work);
   }
 
+  /// `work` may outlive this object.
+  template <typename Work>
+  std::invoke_result_t<Work> write_perhaps_late(std::string_view name, const Work& work) {
+    return around_.wire.call({name, Channel::api, true}, [&] {
+      around_.wire.maybe_hold_back([work, &journal = around_.journal] {
+        try {
+          work();
+        } catch (const forge::Refused& refusal) {
+          journal.note("it is refused: {}", refusal.what());
+        }
+      });
+      return work();
+    });
+  }
+
+  [[nodiscard]] std::optional<Sha> home_tip() const {
+    if (hub_.home.access == Access::forbidden) throw forge::Refused(forge::Cause::other, "Resource not accessible");
+    return hub_.home.access == Access::granted ? std::optional(hub_.home.tip) : std::nullopt;
+  }
+
   void tell(std::string_view name, const std::function<void()>& work) {
     around_.wire.call({name, Channel::api, true}, [&] {
       work();
@@ -237,12 +261,14 @@ class HubProject final : public forge::Project {
   std::vector<Pull> pulls_where(std::string_view name, const std::function<bool(const HostedPull&)>& wanted) {
     return ask(name, [&] {
       std::vector<Pull> found;
-      for (const auto& each : std::views::reverse(hub_.pulls)) {
-        if (!wanted(each)) continue;
-        around_.oracle.read_pull(each.now.pull.number);
-        found.push_back(each.now.pull);
-        found.back().maintainer_can_modify = false;
-        found.back().commit_count = 0;
+      for (const auto* hosted : {&hub_.backports, &hub_.pulls}) {
+        for (const auto& each : std::views::reverse(*hosted)) {
+          if (!wanted(each)) continue;
+          around_.oracle.read_pull(each.now.pull.number);
+          found.push_back(each.now.pull);
+          found.back().maintainer_can_modify = false;
+          found.back().commit_count = 0;
+        }
       }
       return found;
     });
@@ -263,6 +289,7 @@ class HubProject final : public forge::Project {
 
   Surroundings around_;
   Hub& hub_;
+  bool is_home_;
 };
 
 class HubForge final : public forge::Forge {
@@ -276,9 +303,8 @@ class HubForge final : public forge::Forge {
   }
   [[nodiscard]] forge::Site site() const override { return {"GitHub", "https://hub.invalid", "pull"}; }
   std::vector<forge::Allowance> allowances() override { return {}; }
-  std::unique_ptr<forge::Project> project(const forge::Repository& /*repository*/,
-                                          forge::Urgency /*urgency*/) override {
-    return std::make_unique<HubProject>(around_);
+  std::unique_ptr<forge::Project> project(const forge::Repository& repository, forge::Urgency /*urgency*/) override {
+    return std::make_unique<HubProject>(around_, repository.name == around_.hub.home.repository.name);
   }
 
  private:

@@ -9,7 +9,18 @@
 
 namespace mergebot::simulation {
 
+namespace {
+
 using forge::PullAction;
+
+constexpr int first_backport = 101;
+
+bool is_sound_policy(const Files& files) {
+  return std::ranges::none_of(files,
+                              [](const auto& file) { return file.second == bad_yaml || file.second == symbolic_link; });
+}
+
+}  // namespace
 
 Role role_held_by(const std::string& login) {
   if (login == "carol") return Role::maintain;
@@ -32,17 +43,31 @@ Hub::Hub(const Clock& clock, Random& random)
                 announce("ci", std::move(news));
                 return tick;
               }),
-      clock_(clock) {
-  auto files = actions.workflow_files();
-  files[shared_file] = "first";
+      clock_(clock) {}
+
+void Hub::begin(Files files) {
+  files.merge(actions.workflow_files());
   const auto root = history.add_commit({.tree = history.add_tree(files), .message = "Begin\n"});
   move_branch(trunk_branch, root, "carol");
   move_branch(release_branch, root, "carol");
 }
 
+void Hub::set_home(Access access, const Files& files) {
+  home.access = access;
+  home.tip = history.add_commit({.tree = history.add_tree(files), .message = "Policy\n"});
+  commits.insert(home.tip);
+  ++tick;
+  note_policy(access == Access::granted && is_sound_policy(files));
+}
+
+void Hub::note_policy(bool is_sound) {
+  policy_broken_since = is_sound ? std::nullopt : std::optional(policy_broken_since.value_or(tick));
+}
+
 Instant Hub::now() const { return std::chrono::floor<std::chrono::seconds>(clock_.now()); }
 
 HostedPull& Hub::hosted(int number) {
+  if (number >= first_backport) return backports.at(number - first_backport);
   if (number < 1 || number > std::ssize(pulls)) throw forge::Refused(forge::Cause::not_found, "Not Found");
   return pulls[number - 1];
 }
@@ -78,7 +103,8 @@ void Hub::move_branch(const std::string& branch, const Sha& commit, const std::s
   commits.insert(history.ancestors(commit).begin(), history.ancestors(commit).end());
   first_pushed_at.try_emplace(commit, now());
   if (!branch.starts_with("fork:")) announce(by, forge::Pushed{branch, commit});
-  if (branch.starts_with(queue_prefix)) actions.pushed_to_candidate(branch, history.commit(commit));
+  if (branch == trunk_branch && home.tip.empty()) note_policy(is_sound_policy(history.files(commit)));
+  if (is_candidate(branch)) actions.pushed_to_candidate(branch, history.commit(commit));
   if (branch.starts_with("topic-")) actions.pushed_to_topic(branch, history.commit(commit));
   for (auto& each : pulls) {
     auto& moved = each.now.pull;
@@ -118,10 +144,31 @@ int Hub::open_pull(const std::string& author, const std::string& base, int lower
   return number;
 }
 
+const Pull& Hub::open_backport(const forge::NewPull& wanted) {
+  if (std::ranges::count(backports, wanted.head_branch, &HostedPull::ref) > 0)
+    throw forge::Refused(forge::Cause::other, "A pull request already exists");
+  const int number = first_backport + static_cast<int>(backports.size());
+  auto& opened = backports.emplace_back();
+  opened.ref = wanted.head_branch;
+  opened.now.pull = {.number = number,
+                     .title = wanted.title,
+                     .author = bot_login,
+                     .head = tip(opened.ref),
+                     .head_branch = opened.ref,
+                     .head_repo = repository.name,
+                     .commit_count = 1,
+                     .base = wanted.base,
+                     .base_sha = tip(wanted.base),
+                     .created_at = now()};
+  announce_pull(opened, bot_login, {.action = PullAction::opened});
+  return opened.now.pull;
+}
+
 void Hub::retarget(int number, const std::string& base, const std::string& by) {
   auto& changed = hosted(number);
   actions.create_late_runs();
   const forge::FormerBase former{changed.now.pull.base, tip(changed.now.pull.base)};
+  changed.now.retargeted_by_another |= by != changed.now.pull.author && by != bot_login;
   changed.now.pull.base = base;
   changed.now.pull.base_sha = tip(base);
   announce_pull(changed, by, {.action = PullAction::edited, .former_base = former});

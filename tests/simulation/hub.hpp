@@ -2,8 +2,10 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/clock.hpp"
@@ -19,10 +21,16 @@ constexpr const char* bot_login = "mergebot[bot]";
 constexpr const char* trunk_branch = "main";
 constexpr const char* release_branch = "release";
 constexpr const char* queue_prefix = "mergebot/queue/";
+constexpr const char* try_prefix = "mergebot/try/";
+constexpr std::string_view backport_prefix = "mergebot/cherry-pick-";
 constexpr const char* blocking_label = "do not merge";
 
 [[nodiscard]] inline bool is_base(const std::string& branch) {
   return branch == trunk_branch || branch == release_branch;
+}
+/// Whether the bot has made the branch only to have CI run on it.
+[[nodiscard]] inline bool is_candidate(const std::string& branch) {
+  return branch.starts_with(queue_prefix) || branch.starts_with(try_prefix);
 }
 /// carol maintains, alice and bob write, and nobody else has a role.
 [[nodiscard]] Role role_held_by(const std::string& login);
@@ -33,6 +41,7 @@ struct PullState {
   std::vector<Review> reviews;
   std::string labelled_by;  // who last added the label that asks for a merge
   Instant labelled_at;
+  bool retargeted_by_another = false;  // than its author or the bot
 };
 
 struct HostedPull {
@@ -51,10 +60,23 @@ struct Webhook {
   forge::Event event;
 };
 
+enum class Access { granted, hidden, forbidden };
+
+/// The owner's `.github`, which sends no webhooks. One that does not exist is hidden.
+struct Home {
+  forge::Repository repository{2, "acme/.github", 1, trunk_branch};
+  Access access = Access::hidden;
+  Sha tip;
+};
+
 /// A GitHub with one repository, which remembers every state that it has been in.
 class Hub {
  public:
   Hub(const Clock& clock, Random& random);
+
+  /// Gives both bases a first commit, with these files and the workflows.
+  void begin(Files files);
+  void set_home(Access access, const Files& files);
 
   [[nodiscard]] Instant now() const;
   [[nodiscard]] HostedPull& hosted(int number);
@@ -78,7 +100,8 @@ class Hub {
   void set_outage(bool open);
   Comment comment(int number, const std::string& by, const std::string& body);
   void edit_comment(std::int64_t id, const std::string& body);
-  // These two throw forge::Refused where GitHub would refuse.
+  // These three throw forge::Refused where GitHub would refuse.
+  const Pull& open_backport(const forge::NewPull& wanted);
   void set_open(int number, bool open, const std::string& by);
   Sha merge(const forge::MergeRequest& request, const std::string& by);
 
@@ -88,6 +111,7 @@ class Hub {
   std::map<std::string, Strings> branches;  // each with all of its tips so far
   std::set<Sha> commits;                    // those that can be fetched
   std::deque<HostedPull> pulls;
+  std::deque<HostedPull> backports;  // the bot's own PRs, which people leave alone
   std::vector<Comment> comments;
   std::map<std::string, Pushes> pushes;  // by branch
   std::map<Sha, Instant> first_pushed_at;
@@ -95,10 +119,13 @@ class Hub {
   Actions actions;
   Issue outage{.number = 99, .title = "MERGE BLOCKING", .author = "carol", .open = false, .labels = {"ci: sev"}};
   Tick outage_since = 0;
+  Home home;
+  std::optional<Tick> policy_broken_since;
 
  private:
   template <typename News>
   void announce(const std::string& by, News news);
+  void note_policy(bool is_sound);
   void save_state(HostedPull& changed);
   void announce_pull(HostedPull& changed, const std::string& by, forge::PullChanged news);
   void trigger_ci(Trigger trigger, const Pull& subject);

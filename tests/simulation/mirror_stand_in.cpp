@@ -102,7 +102,7 @@ class HubMirror final : public git::Mirror {
                                        std::size_t /*max_bytes*/) override {
     return run_on("read_file", {root}, [&] {
       const auto& files = history_.files(root);
-      return files.contains(path) ? std::optional(files.at(path)) : std::nullopt;
+      return files.contains(path) && files.at(path) != symbolic_link ? std::optional(files.at(path)) : std::nullopt;
     });
   }
 

@@ -1,8 +1,11 @@
 #include "simulation/oracle.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/model/effect.hpp"
+#include "simulation/backports.hpp"
+#include "simulation/try_runs.hpp"
 
 namespace mergebot::simulation {
 namespace {
@@ -41,13 +44,30 @@ void Oracle::replied(const Comment& comment) {
   if (std::ranges::any_of(books.replies, doubles))
     journal_.fail(fmt::format("a comment on #{} is doubled", comment.issue));
   if (contains(comment.body, "The bot could not")) journal_.fail("the bot met an error: " + one_line(comment.body));
+  if (comment.body.starts_with("### Try passed")) {
+    journal_.count("tries: passed");
+    journal_.fail(flaw_of_passed_try(hub_, comment));
+  }
+  if (contains(comment.body, "has opened no backport")) journal_.count("backports: refused to a stranger");
   books.replies.push_back(comment);
 }
 
 void Oracle::merged_by_hand(int number) {
   const auto& pull = hub_.pull(number);
-  books.arrivals.push_back({number, pull.head, pull.base, pull.merge_commit, false});
-  books.arrivals.back().arrived = hub_.tick;
+  record({number, pull.head, pull.base, pull.merge_commit, false});
+  books.bypasses.push_back({pull.base, pull.merge_commit, number});
+}
+
+void Oracle::opened(const Pull& backport) {
+  journal_.note("the bot opens #{} from {}", backport.number, backport.head_branch);
+  journal_.count("backports");
+  journal_.fail(flaw_of_backport(hub_, books, backport));
+}
+
+void Oracle::record(Arrival arrival) {
+  arrival.arrived = hub_.tick;
+  arrival.arrived_at = hub_.now();
+  books.arrivals.push_back(std::move(arrival));
 }
 
 void Oracle::arrives(const Arrival& arrival, const Entitlement& entitlement) {
@@ -71,8 +91,18 @@ void Oracle::arrives(const Arrival& arrival, const Entitlement& entitlement) {
       journal_.fail(fmt::format("#{} landed and left a file that it deletes", pull));
     }
   }
-  books.arrivals.push_back(arrival);
-  books.arrivals.back().arrived = hub_.tick;
+  record(arrival);
+  count_landing(arrival, entitlement);
+}
+
+void Oracle::count_landing(const Arrival& arrival, const Entitlement& entitlement) {
+  const auto& house = books.house;
+  const auto paths = hub_.history.changed_paths(hub_.history.commit(arrival.commit).parents.at(0), arrival.commit);
+  const auto is_owned = [&](const std::string& path) { return !house.owners_of(path).empty(); };
+  if (house.has_code_owners && std::ranges::any_of(paths, is_owned)) journal_.count("landings: with a code owner");
+  if (hub_.hosted(arrival.pull).now.reviews.empty()) journal_.count("landings: unreviewed, by a rule with authors");
+  if (house.is_owners) journal_.count("landings: under an owner's locked policy");
+  if (house.in_files) journal_.count("landings: under a policy in files");
   if (entitlement.by_label) journal_.count("landings: by a label");
   if (arrival.astray) journal_.count("landings: put on another base by GitHub");
   journal_.count("landings");
@@ -132,6 +162,7 @@ void Oracle::reverts(int number, const git::Commit& commit, const std::string& b
     journal_.fail(fmt::format("#{} was reverted without a rightful command since its last revert", number));
   undone->reverted = hub_.tick + 1;
   undone->reverted_at = hub_.now();
+  undone->revert = commit.id;
 }
 
 void Oracle::rewrites(const HostedPull& hosted, const Sha& target) {
@@ -153,7 +184,8 @@ void Oracle::rewrites(const HostedPull& hosted, const Sha& target) {
 }
 
 Oracle::Sequel Oracle::sends_push(const std::string& branch, const Sha& target) {
-  if (branch.starts_with(queue_prefix)) return [] {};
+  if (branch.starts_with(try_prefix) && !target.empty()) journal_.fail(flaw_of_try(hub_, books, branch, target));
+  if (is_candidate(branch) || branch.starts_with(backport_prefix)) return [] {};
   const auto owner = std::ranges::find(hub_.pulls, branch, &HostedPull::ref);
   if (owner != hub_.pulls.end() && !target.empty())
     return [this, &hosted = *owner, target] { rewrites(hosted, target); };

@@ -28,6 +28,8 @@ class Oracle {
   void reacted_to(std::int64_t comment);
   void replied(const Comment& comment);
   void merged_by_hand(int number);
+  void pushed_by_hand(const std::string& branch) { books.bypasses.push_back({branch, hub_.tip(branch)}); }
+  void opened(const Pull& backport);
 
   [[nodiscard]] Sequel sends_merge(const forge::MergeRequest& request);
   /// The sequel comes just before the branch moves.
@@ -37,6 +39,8 @@ class Oracle {
 
  private:
   void arrives(const Arrival& arrival, const Entitlement& entitlement);
+  void record(Arrival arrival);
+  void count_landing(const Arrival& arrival, const Entitlement& entitlement);
   void lands_by_push(const Attempt& attempt, const Entitlement& entitlement);
   [[nodiscard]] bool revert_was_ordered(int number) const;
   void reverts(int number, const git::Commit& commit, const std::string& branch, bool ordered);

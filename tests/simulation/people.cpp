@@ -12,6 +12,8 @@ namespace {
 
 constexpr const char* revert_words = "revert -m \"it broke\" -c nosignal";
 
+bool has_owner(const HouseRules& house) { return !house.owners_of(shared_file).empty(); }
+
 }  // namespace
 
 Crowd::Crowd(Hub& hub, Oracle& oracle, Random& random, Journal& journal)
@@ -20,7 +22,7 @@ Crowd::Crowd(Hub& hub, Oracle& oracle, Random& random, Journal& journal)
 std::string Crowd::anybody() { return random_.one_of({"alice", "bob", "carol", "carol", "oscar", "sam"}); }
 
 std::string Crowd::reviewer_for(int number) {
-  if (random_.percent(oracle_.books.house.per_path ? 45 : 15)) return "carol";
+  if (random_.percent(has_owner(oracle_.books.house) ? 45 : 15)) return "carol";
   return hub_.pull(number).author == "bob" ? "alice" : "bob";
 }
 
@@ -35,7 +37,7 @@ Files Crowd::next_change(int number, const std::string& by) {
   const auto path = fmt::format("pull-{}/{}.txt", number, edit);
   oracle_.books.work[path] = {number, by};
   Files files{{path, edit}};
-  if (random_.percent(oracle_.books.house.per_path ? 30 : 12)) files[shared_file] = edit;
+  if (random_.percent(has_owner(oracle_.books.house) ? 30 : 12)) files[shared_file] = edit;
   return files;
 }
 
@@ -68,6 +70,7 @@ void Crowd::act() {
   const auto& house = oracle_.books.house;
   if (house.has_outages && random_.percent(25)) return toggle_outage();
   if (house.merges_by_label && random_.percent(12)) return toggle_auto_label(number, anybody());
+  if (house.backports && random_.percent(has_landed(number) ? 35 : 8)) return toggle_backport_label(number);
   const int choice = random_.below(100);
   if (choice < 58) return help_along(number);
   if (choice < 78) return command_at_random(number);
@@ -91,7 +94,11 @@ void Crowd::open_pull() {
   hub_.actions.starts = true;
   journal_.note("{} opens #{} at {} against {}{}", author, number, short_sha(head), base, draft ? ", as a draft" : "");
   if (random_.percent(15)) push_hotfix();
-  if (random_.percent(80)) review(number, reviewer_for(number), ReviewState::approved);
+  const auto& house = oracle_.books.house;
+  const bool is_trusted = house.trusts_author && author == trusted_author;
+  if (random_.percent(is_trusted ? 20 : 80)) review(number, reviewer_for(number), ReviewState::approved);
+  if (is_trusted && random_.percent(25)) sequels_.emplace_back([this, number] { push_to(number, "bob"); });
+  if (house.backports && random_.percent(50)) toggle_backport_label(number);
   if (random_.percent(65)) ci_.finish_runs_on(head);
   if (random_.percent(30)) ask_for_merge(number);
   if (random_.percent(8)) sequels_.emplace_back([this, number] { retarget(number); });
@@ -142,6 +149,13 @@ void Crowd::toggle_auto_label(int number, const std::string& by) {
   journal_.note("{} {} {} on #{}", giver, wanted ? "adds" : "removes", auto_label, number);
   hub_.set_label(number, auto_label, wanted, giver);
   if (wanted) just_asked_on_ = number;
+}
+
+void Crowd::toggle_backport_label(int number) {
+  const bool wanted = !includes(hub_.pull(number).labels, backport_label);
+  const auto* giver = random_.percent(30) ? "sam" : "bob";
+  journal_.note("{} {} {} on #{}", giver, wanted ? "adds" : "removes", backport_label, number);
+  hub_.set_label(number, backport_label, wanted, giver);
 }
 
 void Crowd::toggle_outage() {
@@ -198,7 +212,7 @@ void Crowd::meddle_with(int number) {
 
 void Crowd::command_at_random(int number) {
   const auto by = anybody();
-  switch (random_.below(11)) {
+  switch (random_.below(12)) {
     case 0: return command(number, by, Verb::merge, "merge");
     case 1: return command(number, by, Verb::merge, "merge -g");
     case 2: return command(number, by, Verb::merge, "merge -r");
@@ -209,6 +223,7 @@ void Crowd::command_at_random(int number) {
     case 7: return command(number, by, Verb::cancel, "cancel");
     case 8: return command(number, by, Verb::revert, revert_words);
     case 9: return command(number, by, Verb::rebase, "rebase");
+    case 10: return command(number, by, Verb::trial, "try");
     default: return command(number, by, Verb::status, "status");
   }
 }
@@ -278,8 +293,9 @@ void Crowd::retarget(int number) {
   if (!pull.open) return;
   const std::string base = pull.base == trunk_branch ? release_branch : trunk_branch;
   journal_.count("people: retargets");
-  journal_.note("{} retargets #{} to {}", pull.author, number, base);
-  hub_.retarget(number, base, pull.author);
+  const auto by = random_.percent(25) ? "carol" : pull.author;
+  journal_.note("{} retargets #{} to {}", by, number, base);
+  hub_.retarget(number, base, by);
   if (random_.percent(50)) hurry(number);
 }
 
@@ -329,6 +345,7 @@ void Crowd::push_hotfix() {
   const auto commit = hub_.write(hub_.tip(branch), next_change(0, "carol"), "carol");
   journal_.note("carol pushes the hotfix {} to {}", short_sha(commit), branch);
   hub_.move_branch(branch, commit, "carol");
+  oracle_.pushed_by_hand(branch);
 }
 
 }  // namespace mergebot::simulation

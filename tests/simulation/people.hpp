@@ -27,6 +27,7 @@ class Crowd {
   void have_second_thoughts(int number);
   void ask_for_merge(int number);
   void toggle_auto_label(int number, const std::string& by);
+  void toggle_backport_label(int number);
   void toggle_outage();
   void hurry(int number);
   void command_at_random(int number);

@@ -8,11 +8,11 @@
 #include <optional>
 #include <utility>
 
-#include "engine/app/documents.hpp"
+#include "base/errors.hpp"
 #include "engine/app/engine.hpp"
+#include "simulation/admin.hpp"
 #include "simulation/ending.hpp"
 #include "simulation/people.hpp"
-#include "simulation/queue_lanes.hpp"
 #include "simulation/stand_ins.hpp"
 #include "store/merges.hpp"
 #include "store/tasks.hpp"
@@ -44,10 +44,12 @@ class LogInTimeline final : public spdlog::sinks::base_sink<std::mutex> {
   Journal& journal_;
 };
 
-/// Far quicker than a new store, which would prepare every statement again.
+/// Far quicker than a new store, which would prepare every statement again. So would a pragma that defers foreign keys,
+/// which is why the newest tables go first.
 void empty_tables(store::Db& db) {
-  db.run("PRAGMA defer_foreign_keys = ON");
-  for (const auto& table : db.all("SELECT name FROM sqlite_schema WHERE type = 'table'", {}, &store::Row::text)) {
+  for (const auto& table :
+       db.all("SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY name = 'repos', rowid DESC", {},
+              &store::Row::text)) {
     db.run("DELETE FROM " + table);
   }
 }
@@ -88,49 +90,37 @@ class Run {
  private:
   [[nodiscard]] bool going() const { return journal_.failure.empty(); }
 
-  void save(store::DocumentKind kind, const std::string& text) {
-    journal_.note("an admin stores {}", text);
-    engine::save_document(store_, {hub_.repository.name, kind, "carol", std::nullopt, clock_.now()}, text);
-  }
-
-  void set_paused(bool paused) {
-    oracle_.books.paused = paused;
-    save(store::DocumentKind::settings, fmt::format("{{mode: {}, {}}}", paused ? "paused" : "active", settings_));
-  }
-
   void set_up() {
     store_.write(empty_tables);
-    auto& books = oracle_.books;
-    const auto* method = random_.one_of({"push", "push", "push", "squash", "merge", "rebase"});
-    const auto keep =
-        random_.one_of<std::pair<KeepApprovals, const char*>>({{KeepApprovals::same_change, "same_change"},
-                                                               {KeepApprovals::same_change, "same_change"},
-                                                               {KeepApprovals::writers, "writers"},
-                                                               {KeepApprovals::all, "all"}});
-    books.keep_approvals = keep.first;
-    books.queue = random_.percent(35);
-    if (books.queue && random_.percent(30)) method = "squash";
-    books.queue_uses_merge_api = std::string_view(method) == "squash";
-    books.house = HouseRules::at_random(random_, clock_.now());
-    const int batch_size = random_.between(1, 3);
-    const int parallel = random_.between(1, 3);
-    settings_ = fmt::format(
-        "merge: {{{}method: {}, keep_approvals: {}, branches: [release], start_timeout: 4m}}, "
-        "queue: {{enabled: {}, checks: [pull], batch_size: {}, parallel: {}, {}}}",
-        books.house.merge_settings(), method, keep.second, books.queue, batch_size, parallel,
-        books.house.has_lanes ? lanes_setting : "");
-    save(store::DocumentKind::rules, books.house.rules());
-    set_paused(false);
+    admin_.set_up();
+    const auto& house = oracle_.books.house;
+    channel_is_down_ = house.notifies && random_.percent(50);
     acts_left_ = random_.percent(12) ? random_.between(12, 28) : random_.between(3, 10);
     start_engine();
     // Commands from before the bot first heard of the repository are not meant to run.
     deliver_webhooks();
+    if (house.in_files && house.is_read_early) work(most_tasks_a_run);
+  }
+
+  /// A notice whose answer was lost is sent again, but no other.
+  void post_notice(const std::string& text) {
+    if (channel_is_down_) {
+      journal_.count("notices: met a channel that was down");
+      throw TransientError("the channel is down");
+    }
+    wire_.call({"post_notice", Channel::git, true}, [&] {
+      journal_.note("the channel is told: {}", one_line(text));
+      return oracle_.books.notices.emplace_back(text);
+    });
+    journal_.count("notices");
+    if (!answered_notices_.insert(text).second) journal_.fail("a notice was sent twice");
   }
 
   void start_engine() {
     engine_.reset();
     wire_.crashed = false;
-    engine_.emplace(store_, *forge_, *mirrors_, clock_, engine::Options{.run_jobs = run_in_order});
+    const auto post = [this](const std::string& /*channel*/, const std::string& text) { post_notice(text); };
+    engine_.emplace(store_, *forge_, *mirrors_, clock_, engine::Options{.post_notice = post, .run_jobs = run_in_order});
   }
 
   void recover_from_crash() {
@@ -153,8 +143,7 @@ class Run {
     if (acts_left_ == 0) return;
     --acts_left_;
     clock_.advance(1s);
-    if (random_.percent(oracle_.books.paused ? 30 : 2)) return set_paused(!oracle_.books.paused);
-    crowd_.act();
+    if (!admin_.maybe_act()) crowd_.act();
   }
 
   void send_webhooks() {
@@ -251,11 +240,12 @@ class Run {
   [[nodiscard]] std::string still_going_on() {
     if (wire_.holds_writes() || !in_flight_.empty()) return "something is on its way";
     for (const auto& [branch, tips] : hub_.branches) {
-      if (branch.starts_with(queue_prefix)) return fmt::format("the branch {} is left", branch);
+      if (is_candidate(branch)) return fmt::format("the branch {} is left", branch);
     }
-    return store_.read([](store::Db& db) -> std::string {
-      if (const auto failing = testing::failing_tasks(db); !failing.empty())
-        return "a task keeps failing: " + failing.front();
+    return store_.read([&](store::Db& db) -> std::string {
+      for (const auto& failing : testing::failing_tasks(db)) {
+        if (!channel_is_down_ || !failing.starts_with("notice ")) return "a task keeps failing: " + failing;
+      }
       return store::count_active_merges(db) > 0 ? "a merge never ends" : "";
     });
   }
@@ -265,7 +255,7 @@ class Run {
     journal_.note("the faults stop");
     wire_.mix = {};
     hub_.set_outage(false);
-    if (oracle_.books.paused) set_paused(false);
+    if (oracle_.books.paused) admin_.set_paused(false);
     const auto deadline = clock_.now() + longest_drain;
     auto changed_at = clock_.now();
     while (going()) {
@@ -275,7 +265,10 @@ class Run {
       const auto now = clock_.now();
       if (hub_.tick != before) changed_at = now;
       const auto unfinished = still_going_on();
-      if (unfinished.empty() && now - changed_at >= rest_that_ends_a_run) return;
+      if (unfinished.empty() && now - changed_at >= rest_that_ends_a_run) {
+        // Everything else has had to end without the channel.
+        if (!std::exchange(channel_is_down_, false) || still_going_on().empty()) return;
+      }
       if (now > deadline) return journal_.fail(unfinished.empty() ? "the bot never comes to rest" : unfinished);
       const auto due = store_.read([&](store::Db& db) { return store::next_due_after(db, now); });
       clock_.advance(ci_ended ? Duration(1s) : std::clamp<Duration>(due.value_or(now) - now, 1s, 33s));
@@ -290,12 +283,14 @@ class Run {
   Wire wire_{clock_, random_, journal_};
   Oracle oracle_{hub_, journal_};
   Crowd crowd_{hub_, oracle_, random_, journal_};
+  Admin admin_{store_, hub_, oracle_, random_, journal_};
   std::set<Sha> mirrored_;
   std::unique_ptr<forge::Forge> forge_ = make_forge({hub_, wire_, oracle_, journal_});
   std::unique_ptr<git::Mirrors> mirrors_ = make_mirrors({hub_, wire_, oracle_, journal_}, mirrored_);
   std::optional<engine::Engine> engine_;
   std::multimap<Instant, Webhook> in_flight_;
-  std::string settings_;
+  std::set<std::string> answered_notices_;
+  bool channel_is_down_ = false;
   int acts_left_ = 0;
   int tasks_run_ = 0;
 };

@@ -18,21 +18,47 @@ class ReviewExaminer {
       if (role_held_by(reviews[i].reviewer) >= Role::write) latest[reviews[i].reviewer] = i;
     }
     std::string lack = "unapproved";
+    Strings approvers;
     for (const auto& [reviewer, index] : latest) {
       if (reviews[index].state == ReviewState::changes_requested) return "against a request for changes";
-      if (reviews[index].state != ReviewState::approved || lack.empty()) continue;
-      lack = needs_owner() && reviewer != owner_of_shared_file ? "without the owner of one of its files"
-                                                               : flaw_of_approval(reviewer, index);
+      if (reviews[index].state != ReviewState::approved) continue;
+      lack = flaw_of_approval(reviewer, index);
+      if (lack.empty()) approvers.push_back(reviewer);
     }
-    return lack;
+    if (approvers.empty() && !is_trusted_authors_alone(reviewed)) return lack;
+    return lacks_an_owner(approvers) ? "without the owner of one of its files" : "";
   }
 
  private:
-  [[nodiscard]] bool needs_owner() const {
-    if (!books_.house.per_path) return false;
+  /// Those that it changes, whichever tip of its base it is taken to start from.
+  [[nodiscard]] Strings changed_paths() const {
+    const auto& history = hub_.history;
     const auto& onto = destination_.parent.empty() ? hub_.tip(destination_.branch) : destination_.parent;
-    return std::ranges::all_of(trees_from(hub_, books_, pull_, onto), [&](const Sha& tree) {
-      return includes(hub_.history.changed_paths(onto, tree), shared_file);
+    const auto trees = trees_from(hub_, books_, pull_, onto);
+    if (trees.empty())
+      return history.changed_paths(history.merge_base(pull_.head, hub_.tip(pull_.base)).value(), pull_.head);
+    auto paths = history.changed_paths(onto, trees.front());
+    for (const auto& tree : trees) {
+      const auto others = history.changed_paths(onto, tree);
+      std::erase_if(paths, [&](const std::string& path) { return !includes(others, path); });
+    }
+    return paths;
+  }
+
+  [[nodiscard]] bool lacks_an_owner(const Strings& approvers) const {
+    const auto& house = books_.house;
+    return (house.per_path || house.has_code_owners) && std::ranges::any_of(changed_paths(), [&](const auto& path) {
+             const auto owners = house.owners_of(path);
+             return !owners.empty() && std::ranges::find_first_of(owners, approvers) == owners.end();
+           });
+  }
+
+  [[nodiscard]] bool is_trusted_authors_alone(const PullState& state) const {
+    if (!books_.house.trusts_author || pull_.author != trusted_author || state.retargeted_by_another) return false;
+    return std::ranges::all_of(changed_paths(), [&](const std::string& path) {
+      const auto work = books_.work.find(path);
+      return work != books_.work.end() &&
+             (work->second.by == trusted_author || !hub_.history.files(pull_.head).contains(path));
     });
   }
 

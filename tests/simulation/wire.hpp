@@ -14,7 +14,7 @@ struct Crash {};
 
 enum class Channel {
   local,       // git on the mirror
-  git,         // git over the network
+  git,         // git over the network, or the operator's channel
   api,         // can be rate-limited
   locked_api,  // the same, but the caller may hold a lock that another task would wait for
 };
