@@ -1,6 +1,7 @@
 #include "config/layers.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "base/errors.hpp"
@@ -21,21 +22,26 @@ struct Key {
   }
 };
 
-std::vector<Key> keys_of(Settings& settings) {
+std::vector<Key> keys_of(schema::Binding bound) {
   std::vector<Key> keys;
-  for (const auto& top : bind_settings(settings).entries) {
-    if (top.binding.entries.empty()) keys.push_back({"", top});
-    for (const auto& entry : top.binding.entries) keys.push_back({top.key, entry});
+  for (auto& top : bound.entries) {
+    for (auto& entry : top.binding.entries) keys.push_back({top.key, std::move(entry)});
+    if (top.binding.entries.empty()) keys.push_back({"", std::move(top)});
   }
   return keys;
 }
 
-void check_locks(const yaml::Node& locked) {
+Strings lockable_names() {
   Strings lockable{"rules"};
   for (const auto& key : setting_keys()) {
     if (const auto section = key.substr(0, key.find('.')); !includes(lockable, section)) lockable.push_back(section);
     if (!includes(lockable, key)) lockable.push_back(key);
   }
+  return lockable;
+}
+
+void check_locks(const yaml::Node& locked) {
+  static const Strings lockable = lockable_names();
   yaml::for_each_item(locked, [&](const yaml::Node& item) {
     const auto name = yaml::as_text(item);
     if (includes(lockable, name)) return;
@@ -77,19 +83,22 @@ Strings misfits_of(const Settings& settings, const yaml::Node& root) {
 }  // namespace
 
 Layered lay_over(const Settings& below, std::string_view bytes, Level level) {
-  const auto root = yaml::parse(bytes, yaml::Slips::refused);
+  const auto parsed = yaml::parse_policy(bytes);
+  const auto& root = *parsed;
   Layered layered{below};
-  bind_settings(layered.settings).read(root);
+  auto bound = bind_settings(layered.settings);
+  bound.read(root);
   if (const auto* locked = root.find("locked"); locked != nullptr && level == Level::owner) check_locks(*locked);
 
   auto lower_layer = below;
-  const auto before = keys_of(lower_layer);
-  const auto after = keys_of(layered.settings);
+  const bool meets_locks = level != Level::owner && (!below.locked.empty() || root.find("locked") != nullptr);
+  const auto before = meets_locks ? keys_of(bind_settings(lower_layer)) : std::vector<Key>();
+  const auto after = keys_of(std::move(bound));
   for (std::size_t at = 0; at < after.size(); ++at) {
     const auto* given = after[at].in(root);
     if (given == nullptr) continue;
     const auto name = after[at].name();
-    if (level == Level::owner || (name != "locked" && !is_locked(below, name))) {
+    if (!meets_locks || (name != "locked" && !is_locked(below, name))) {
       layered.keys.push_back(name);
     } else if (const auto kept = before[at].entry.binding.write(); kept != after[at].entry.binding.write()) {
       layered.overruled.push_back(yaml::located(
@@ -111,7 +120,7 @@ void require_sound(const Layered& layered) {
 Strings setting_keys() {
   Settings settings;
   Strings names;
-  for (const auto& key : keys_of(settings)) names.push_back(key.name());
+  for (const auto& key : keys_of(bind_settings(settings))) names.push_back(key.name());
   return names;
 }
 

@@ -61,7 +61,8 @@ schema::Binding bind_rule(Rule& rule) {
 }  // namespace
 
 Rules parse_rules(std::string_view bytes) {
-  const auto root = yaml::parse(bytes, yaml::Slips::refused);
+  const auto parsed = yaml::parse_policy(bytes);
+  const auto& root = *parsed;
   Rules rules;
   if (root.kind != yaml::Kind::scalar) schema::list_of(rules, bind_rule).read(root);
   if (rules.empty()) {

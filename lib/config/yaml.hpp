@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,8 @@ enum class Slips { allowed, refused };
 
 /// One document, with aliases and `<<` expanded. An empty file gives a null node.
 [[nodiscard]] Node parse(std::string_view bytes, Slips slips = Slips::allowed);
+/// Refuses slips, and remembers recent trees: an owner's rules and settings are read again for each repository.
+[[nodiscard]] std::shared_ptr<const Node> parse_policy(std::string_view bytes);
 
 /// "line N: `path`: cause".
 [[nodiscard]] std::string located(const Node& node, std::string_view cause);

@@ -12,6 +12,7 @@
 #include <optional>
 #include <sstream>
 
+#include "base/cache.hpp"
 #include "base/errors.hpp"
 #include "config/documents.hpp"
 #include "config/yaml.hpp"
@@ -22,6 +23,7 @@ namespace {
 
 constexpr std::size_t max_expanded_bytes = 8 * max_document_bytes;
 constexpr std::size_t max_path_bytes = 100;
+constexpr std::size_t max_remembered_bytes = 1 << 20;
 
 [[noreturn]] void fail_at(int line, std::string_view cause) {
   throw InputError(fmt::format("line {}: {}", line, cause));
@@ -281,6 +283,12 @@ void refuse_control_characters(std::string_view text) {
           "there is a control character; save the file as UTF-8 text");
 }
 
+std::size_t bytes_held_by(const Node& node) {
+  auto bytes = sizeof(Node) + node.key.size() + node.path.size() + node.text.size();
+  for (const auto& child : node.children) bytes += bytes_held_by(child);
+  return bytes;
+}
+
 }  // namespace
 
 Node parse(std::string_view bytes, Slips slips) {
@@ -300,6 +308,17 @@ Node parse(std::string_view bytes, Slips slips) {
   }
   auto root = builder.take_root();
   assign_paths(root);
+  return root;
+}
+
+std::shared_ptr<const Node> parse_policy(std::string_view bytes) {
+  static Cache<std::string, Node> recent(max_remembered_bytes);
+  const std::string key(bytes);
+  auto root = recent.find(key);
+  if (!root) {
+    root = std::make_shared<const Node>(parse(bytes, Slips::refused));
+    recent.keep(key, root, 2 * key.size() + bytes_held_by(*root));
+  }
   return root;
 }
 

@@ -17,9 +17,12 @@ std::string dump_column(const nlohmann::json& value) {
   return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-/// Counting allocations takes a lock that all connections share. This has an effect only before the first is opened.
+/// This has an effect only before the first connection is opened.
 const std::filesystem::path& with_sqlite_configured(const std::filesystem::path& file) {
-  [[maybe_unused]] static const int once = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  // Counting allocations takes a lock that all connections share.
+  [[maybe_unused]] static const int uncounted = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  // Otherwise each scratch table of a query, which mostly needs one page, begins by setting up twenty.
+  [[maybe_unused]] static const int by_the_page = sqlite3_config(SQLITE_CONFIG_PAGECACHE, nullptr, 0, 0);
   return file;
 }
 

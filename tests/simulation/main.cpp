@@ -20,6 +20,8 @@ constexpr std::string_view usage = R"(Usage: simulate [OPTION] FIRST COUNT   pla
   --first-failure   stop at the first seed that fails
 )";
 
+constexpr const char* database = "file:simulation?mode=memory&cache=shared";
+
 /// So many seeds that miss one of these have stopped testing it.
 constexpr std::uint64_t seeds_that_reach_everything = 300;
 constexpr std::string_view always_reached[] = {"landings: through the merge API",
@@ -108,8 +110,11 @@ int simulate(Strings arguments) {
     return 2;
   }
   sqlite3_config(SQLITE_CONFIG_URI, 1);
-  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  store::Store store("file:simulation?mode=memory&cache=shared");
+  sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
+  // Every write copies each page that it touches, and a run's tables are tiny.
+  store::Db before_any_table(database);
+  before_any_table.run_script("PRAGMA page_size = 1024");
+  store::Store store(database);
   store.write([](store::Db& db) { db.run("PRAGMA secure_delete = OFF"); });
   return shows_one ? show_seed(store, *first) : play_seeds(store, *first, *count, twice, stops_early);
 }
