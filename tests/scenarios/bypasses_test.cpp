@@ -79,6 +79,18 @@ TEST_CASE("a merge whose answer was lost is not taken for somebody else's") {
   CHECK(bypasses_in(s).empty());
 }
 
+TEST_CASE("a request to merge that came to nothing does not hold up the audit") {
+  Scenario s({.settings = "merge: {method: squash}"});
+  const int pr = s.green_pull();
+  s.github.traffic().inject({.method = "PUT", .path = "*/merge", .status = 502, .times = 100});
+  s.say(pr, who::author, "@mergebot merge");
+  s.say(pr, who::author, "@mergebot cancel");
+  const auto pushed = s.repo.commit("main", {{"a.txt", "x\n"}});
+  s.wait(5min);
+  REQUIRE(s.state(pr) == "cancelled");
+  CHECK_THAT(join(bypasses_in(s), "\n"), mentions("landed_outside", pushed));
+}
+
 TEST_CASE("every served branch is watched, also for a forced push, and no other") {
   Scenario s({.settings = "merge: {branches: ['release/*']}"});
   const auto start = s.repo.tip("main");

@@ -27,7 +27,7 @@ HouseRules HouseRules::at_random(Random& random, Instant now) {
   house.is_read_early = !house.in_files || random.percent(70);
   house.has_code_owners = random.percent(15);
   house.trusts_author = random.percent(15);
-  house.backports = house.is_read_early && random.percent(15);
+  house.backports = house.is_read_early && random.percent(20);
   house.notifies = house.is_read_early && random.percent(25);
   house.merges_by_label = random.percent(20);
   house.per_path = random.percent(20);

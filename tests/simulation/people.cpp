@@ -153,7 +153,7 @@ void Crowd::toggle_auto_label(int number, const std::string& by) {
 
 void Crowd::toggle_backport_label(int number) {
   const bool wanted = !includes(hub_.pull(number).labels, backport_label);
-  const auto* giver = random_.percent(30) ? "sam" : "bob";
+  const auto* giver = random_.percent(40) ? "sam" : "bob";
   journal_.note("{} {} {} on #{}", giver, wanted ? "adds" : "removes", backport_label, number);
   hub_.set_label(number, backport_label, wanted, giver);
 }

@@ -246,6 +246,7 @@ class Run {
       for (const auto& failing : testing::failing_tasks(db)) {
         if (!channel_is_down_ || !failing.starts_with("notice ")) return "a task keeps failing: " + failing;
       }
+      if (db.any("SELECT 1 FROM tasks WHERE kind = 'audit_branch' AND waits > 0", {})) return "the audit is held up";
       return store::count_active_merges(db) > 0 ? "a merge never ends" : "";
     });
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/wildcard.hpp"
@@ -22,6 +23,9 @@ constexpr int most_commits_audited = 5000;
 constexpr int most_pulls_looked_up = 100;
 /// For the forge's clock, and a webhook's way here.
 constexpr Duration slack_for_pushes = std::chrono::minutes(1);
+
+/// Until then, the forge may have moved the branch and not yet marked the PR as merged.
+constexpr Duration longest_merge_request = std::chrono::minutes(3);
 
 /// Not in the branch's lane, so that it delays no landing.
 struct AuditBranch {
@@ -60,13 +64,21 @@ Sha where_the_log_begins(const AuditPorts& ports, const AuditBranch& task, const
 
 bool is_own_commit(const Repo& repo, const Sha& commit) { return repo.query(store::was_written_by_the_bot, commit); }
 
-/// The forge chooses the commit of a merge, which is the bot's own only once its answer is on record.
-bool a_merge_is_in_doubt(const Repo& repo) {
-  return repo.read([&](store::Db& db) {
-    return std::ranges::any_of(store::branches_in_doubt(db, repo.id), [&](const std::string& branch) {
-      return std::ranges::any_of(store::landings_in_doubt(db, repo.id, branch),
-                                 [](const store::Landing& landing) { return landing.method != MergeMethod::push; });
-    });
+std::vector<store::Landing> merges_in_doubt(store::Db& db, store::RepoId repo) {
+  std::vector<store::Landing> merges;
+  for (const auto& branch : store::branches_in_doubt(db, repo)) {
+    for (auto& landing : store::landings_in_doubt(db, repo, branch)) {
+      if (landing.method != MergeMethod::push) merges.push_back(std::move(landing));
+    }
+  }
+  return merges;
+}
+
+/// The forge chooses the commit of a merge, which is the bot's own only once its answer is on record. A request that
+/// came to nothing stays in doubt for an hour, and must not hold up the log for so long.
+bool may_have_made_a_commit(const AuditPorts& ports, const std::vector<store::Landing>& doubts) {
+  return std::ranges::any_of(doubts, [&](const store::Landing& doubt) {
+    return ports.repo.now() < doubt.time + longest_merge_request || ports.pulls.pull(doubt.pull.number).merged;
   });
 }
 
@@ -114,10 +126,10 @@ Step audit_branch(const AuditPorts& ports, const AuditBranch& task, Run& run) {
     const auto pusher = pushers_of({tip}, ports.refs.pushes_to(task.branch, since)).front();
     found.push_back({0, branch_rewritten(task.branch, last->commit, tip, pusher)});
   } else if (!tip.empty()) {
-    const bool in_doubt = a_merge_is_in_doubt(repo);
+    const auto doubts = repo.query(merges_in_doubt);
     const auto commits = ports.mirror.first_parents(last->commit, tip, most_commits_audited, {});
     if (!std::ranges::all_of(commits, [&](const git::Commit& each) { return is_own_commit(repo, each.id); })) {
-      if (in_doubt) return run.wait_a_moment();
+      if (may_have_made_a_commit(ports, doubts)) return run.wait_a_moment();
       found = outside_landings(foreign_commits(ports, task.branch, commits, since), task.branch);
     }
   }
