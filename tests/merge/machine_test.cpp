@@ -84,6 +84,16 @@ TEST_CASE("force replaces a waiting merge, and news of the old one is then ignor
   CHECK_FALSE(step(next.merge, assessed(Facts::fresh_on_branch)).land);
 }
 
+TEST_CASE("a command whose merge is replaced by an automatic one gets its answer") {
+  auto automatic = merge_in(Phase::waiting);
+  automatic.pulls[0].head = Sha(40, 'b');
+  automatic.options.automatic = AutoTrigger{"automerge", "nico"};
+  const MergeRequested request{automatic, {}};
+  CHECK(includes(effects_of(step(merge_in(Phase::waiting), request)), "### Merge cancelled"));
+  CHECK_FALSE(includes(effects_of(step(automatic, request)), "### Merge cancelled"));
+  CHECK_FALSE(includes(effects_of(step(merge_in(Phase::failed), request)), "### Merge cancelled"));
+}
+
 TEST_CASE("remembered facts neither land nor end a merge") {
   const auto waiting = merge_in(Phase::waiting);
   CHECK(effects_of(step(waiting, assessed(Facts::remembered))) == Strings{"try"});

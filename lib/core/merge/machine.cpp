@@ -152,6 +152,11 @@ Decision on_event(const Current& current, const MergeRequested& request, const C
   merge.phase = Phase::waiting;
   merge.owes_ci_labels = !around.settings.start_ci.empty() && !may_start_ci(request.verdict);
   auto effects = starting_effects(merge, around);
+  // The automatic merge may end without a word, and the command must have its answer.
+  if (merge.options.automatic && current && current->active() && !current->options.automatic) {
+    effects.emplace_back(PostComment{
+        messages::merge_cancelled("This PR has changed since the merge was asked for. `merge.auto` takes over.")});
+  }
   auto next = ready ? Decision{merge, {TryLanding{}}} : keep_waiting(merge, request.verdict, around);
   next.effects.insert(next.effects.begin(), effects.begin(), effects.end());
   return next;
