@@ -116,6 +116,19 @@ TEST_CASE("a push that GitHub refuses the queue is explained") {
   }
 }
 
+TEST_CASE("a try whose commit is lost with the mirror says what to do") {
+  Scenario s;
+  const int pr = s.open_pull();
+  s.github.traffic().inject({.method = "POST", .path = git_push, .times = 1000});
+  s.say(pr, who::reviewer, "@mergebot try");
+  s.stop_bot();
+  s.github.traffic().heal();
+  REQUIRE(remove_all(s.data_directory() / "mirrors") > 0);
+  s.restart_bot();
+  s.wait(1min);
+  CHECK_THAT(s.last_reply(pr), mentions("Try failed", "`@mergebot try` again"));
+}
+
 TEST_CASE("a candidate that can never be pushed fails at the queue's timeout") {
   QueueScenario s;
   s.set_settings("queue: {enabled: true, checks: [full], timeout: 3m}");

@@ -99,7 +99,11 @@ Step follow_try(const QueuePorts& ports, const FollowTry& task, Run& run) {
   auto tried = ports.repo.query(try_of, task.number);
   if (!tried) return run.done();
   auto& trial = tried->trial;
-  if (!trial.pushed) {
+  if (!trial.pushed && !mirror_has(ports.mirror, trial.commit)) {
+    trial.result = queue::Result::failed;
+    trial.failure =
+        fmt::format("The bot lost this commit before it could push it. Comment `@{} try` again.", ports.repo.handle());
+  } else if (!trial.pushed) {
     trial = push_trial(ports, trial);
     ports.repo.write([&](const Transaction& tx) {
       store::update_trial(tx.db, tx.repo, trial);
