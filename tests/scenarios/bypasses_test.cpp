@@ -6,6 +6,8 @@
 
 #include "http/server.hpp"
 #include "scenario_kit/scenario.hpp"
+#include "store/audit.hpp"
+#include "store/store.hpp"
 
 namespace mergebot::scenario {
 namespace {
@@ -79,6 +81,17 @@ TEST_CASE("a merge whose answer was lost is not taken for somebody else's") {
   CHECK(bypasses_in(s).empty());
 }
 
+TEST_CASE("the button is a bypass also while the bot is asking for the same merge") {
+  Scenario s({.settings = "merge: {method: squash}"});
+  const int pr = s.green_pull();
+  s.github.traffic().before("PUT", "*/merge", [&] { s.repo.merge(pr, who::maintainer); });
+  s.say(pr, who::author, "@mergebot merge");
+  s.wait(2min);
+  CHECK(s.replies(pr, "Merge failed").empty());
+  CHECK_FALSE(includes(s.labels(pr), "merging"));
+  CHECK_THAT(join(bypasses_in(s), "\n"), mentions("carol landed_outside"));
+}
+
 TEST_CASE("a request to merge that came to nothing does not hold up the audit") {
   Scenario s({.settings = "merge: {method: squash}"});
   const int pr = s.green_pull();
@@ -89,6 +102,20 @@ TEST_CASE("a request to merge that came to nothing does not hold up the audit") 
   s.wait(5min);
   REQUIRE(s.state(pr) == "cancelled");
   CHECK_THAT(join(bypasses_in(s), "\n"), mentions("landed_outside", pushed));
+}
+
+TEST_CASE("a push is audited though it came before a new repository could first be read") {
+  Scenario s;
+  s.github.traffic().inject({.method = "GET", .path = "*/git/*", .times = 1000});
+  auto& added = s.github.create_repository("acme/gadgets", {{"README.md", "x\n"}});
+  s.wait(10s);
+  const auto pushed = added.commit("main", {{"a.txt", "x\n"}});
+  s.wait(3min);
+  s.github.traffic().heal();
+  s.wait(2min);
+  const auto log = s.store().read([](store::Db& db) { return store::audit_entries_under(db, "", {.bypasses = true}); });
+  REQUIRE(log.size() == 1);
+  CHECK_THAT(log[0].actor + log[0].detail, mentions(who::author, pushed));
 }
 
 TEST_CASE("every served branch is watched, also for a forced push, and no other") {

@@ -63,12 +63,12 @@ Finding look_at_pull(const LandingPorts& ports, const store::Landing& landing) {
   if (pull.head != landing.pull.head) return {};
   // A closed PR can be reopened before the request arrives.
   if (!pull.merged) return {.may_yet_land = true};
+  // Whoever pressed the button meant the base that they saw, and the audit log must name them.
+  if (!pull.merged_by.empty() && !ports.repo.is_bot(pull.merged_by)) return {};
   const auto tries = ports.repo.query(store::landings_in_doubt_of, pull.number);
   const auto explains_it = std::ranges::find_if(tries, [&](const store::Landing& other) {
     return other.method != MergeMethod::push && other.branch == pull.base && other.pull.head == pull.head;
   });
-  // Whoever pressed the button meant the base that they saw.
-  if (explains_it == tries.end() && !pull.merged_by.empty() && !ports.repo.is_bot(pull.merged_by)) return {};
   return {.landed = as_merged(explains_it == tries.end() ? landing : *explains_it, pull.base, pull.merge_commit)};
 }
 

@@ -24,6 +24,8 @@ constexpr int most_pulls_looked_up = 100;
 /// For the forge's clock, and a webhook's way here.
 constexpr Duration slack_for_pushes = std::chrono::minutes(1);
 
+/// A big clone or a rate limit can hold it up, and what is pushed meanwhile belongs in the log.
+constexpr Duration longest_first_sync = std::chrono::days(1);
 /// Until then, the forge may have moved the branch and not yet marked the PR as merged.
 constexpr Duration longest_merge_request = std::chrono::minutes(3);
 
@@ -54,12 +56,16 @@ bool is_audited(const store::Repo& repo, const Settings& settings, const std::st
 }
 
 /// For a branch that is new to the log: where it stood before the pushes that have just been heard of.
-Sha where_the_log_begins(const AuditPorts& ports, const AuditBranch& task, const Run& run, const Sha& tip) {
-  const auto since = std::max(ports.repo.first_seen_at + std::chrono::seconds(1), run.created_at() - slack_for_pushes);
-  if (since > ports.repo.now()) return tip;
+store::AuditedTip where_the_log_begins(const AuditPorts& ports, const AuditBranch& task, const Run& run,
+                                       const Sha& tip) {
+  auto since = ports.repo.first_seen_at + std::chrono::seconds(1);
+  const bool follows_first_sync =
+      task.branch == ports.repo.remote.default_branch && run.created_at() < since + longest_first_sync;
+  if (!follows_first_sync) since = std::max(since, run.created_at() - slack_for_pushes);
+  if (since > ports.repo.now()) return {tip, since};
   const auto pushes = ports.refs.pushes_to(task.branch, since);
-  if (pushes.empty()) return tip;
-  return pushes.front().before.empty() ? pushes.front().after : pushes.front().before;
+  if (pushes.empty()) return {tip, since};
+  return {pushes.front().before.empty() ? pushes.front().after : pushes.front().before, since};
 }
 
 bool is_own_commit(const Repo& repo, const Sha& commit) { return repo.query(store::was_written_by_the_bot, commit); }
@@ -118,7 +124,7 @@ Step audit_branch(const AuditPorts& ports, const AuditBranch& task, Run& run) {
   const auto tip = fetch_tip(ports.refs, ports.mirror, task.branch).value_or("");
   auto last = repo.query(store::audited_tip, task.branch);
   if (last ? last->commit == tip : tip.empty()) return run.done({}, store::Durability::deferred);
-  if (!last) last = {where_the_log_begins(ports, task, run, tip), run.created_at()};
+  if (!last) last = where_the_log_begins(ports, task, run, tip);
 
   std::vector<OutsideLanding> found;
   const auto since = last->time - slack_for_pushes;
