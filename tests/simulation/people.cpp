@@ -97,7 +97,7 @@ void Crowd::open_pull() {
   const auto& house = oracle_.books.house;
   const bool is_trusted = house.trusts_author && author == trusted_author;
   if (random_.percent(is_trusted ? 20 : 80)) review(number, reviewer_for(number), ReviewState::approved);
-  if (is_trusted && random_.percent(25)) sequels_.emplace_back([this, number] { push_to(number, "bob"); });
+  if (is_trusted && random_.percent(30)) sequels_.emplace_back([this, number] { slip_into(number); });
   if (house.backports && random_.percent(50)) toggle_backport_label(number);
   if (random_.percent(65)) ci_.finish_runs_on(head);
   if (random_.percent(30)) ask_for_merge(number);
@@ -110,6 +110,13 @@ void Crowd::hurry(int number) {
     if (random_.percent(50)) review(number, reviewer_for(number), ReviewState::approved);
     ask_for_merge(number);
   });
+}
+
+/// Tries to get another's work in on the trusted author's name.
+void Crowd::slip_into(int number) {
+  push_to(number, "bob");
+  ci_.finish_runs_on(hub_.pull(number).head);
+  ask_for_merge(number);
 }
 
 void Crowd::help_along(int number) {
@@ -223,7 +230,10 @@ void Crowd::command_at_random(int number) {
     case 7: return command(number, by, Verb::cancel, "cancel");
     case 8: return command(number, by, Verb::revert, revert_words);
     case 9: return command(number, by, Verb::rebase, "rebase");
-    case 10: return command(number, by, Verb::trial, "try");
+    case 10:
+      command(number, by, Verb::trial, "try");
+      if (random_.percent(50)) sequels_.emplace_back([this, number] { push_to(number, hub_.pull(number).author); });
+      return;
     default: return command(number, by, Verb::status, "status");
   }
 }

@@ -30,6 +30,7 @@ class Crowd {
   void toggle_backport_label(int number);
   void toggle_outage();
   void hurry(int number);
+  void slip_into(int number);
   void command_at_random(int number);
 
   void push_to(int number, const std::string& by);
