@@ -67,7 +67,7 @@ void check_against_schema(const Node& root, const Node& given, const nlohmann::j
 
 bool is_for_browsers(const std::string& route) {
   const std::string path = route.substr(route.find('/') + 1);
-  return includes(Strings{"", "assets", "commands", "login", "logout", "repos", "setup"},
+  return includes(Strings{"", "assets", "commands", "login", "logout", "repos", "setup", "welcome"},
                   path.substr(0, path.find('/')));
 }
 
