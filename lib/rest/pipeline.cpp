@@ -135,7 +135,7 @@ Answer Pipeline::send(const Call& call, Credential& credential, forge::Urgency u
   auto pause = first_pause;
   for (int attempt = 1;; ++attempt, pause *= 2, received = 0) {
     try {
-      return send_authorized(resumable, credential, urgency);
+      return send_admitted(resumable, credential, urgency);
     } catch (const Hiccup& error) {
       if (!call.repeatable || attempt == most_attempts || clock_.now() - started > patience) {
         throw TransientError(error.what());
@@ -145,8 +145,24 @@ Answer Pipeline::send(const Call& call, Credential& credential, forge::Urgency u
   }
 }
 
-Answer Pipeline::send_authorized(const Call& call, Credential& credential, forge::Urgency urgency) {
-  credential.limits().admit(urgency, call.creates_content, clock_.now());
+Answer Pipeline::send_admitted(const Call& call, Credential& credential, forge::Urgency urgency) {
+  const auto admitted_at = clock_.now();
+  credential.limits().admit(urgency, call.creates_content, admitted_at);
+  // Or else the tries during a short outage would hold up comments for an hour.
+  const auto give_back = [&] {
+    if (call.creates_content) credential.limits().give_back(urgency, admitted_at);
+  };
+  try {
+    auto answer = send_authorized(call, credential);
+    if (!answer.ok()) give_back();
+    return answer;
+  } catch (...) {
+    give_back();
+    throw;
+  }
+}
+
+Answer Pipeline::send_authorized(const Call& call, Credential& credential) {
   // Nothing was done in the name of a refused token, so any call can go again.
   for (bool replaced = false;;) {
     const auto token = credential.token();
@@ -185,7 +201,7 @@ Answer Pipeline::send_conditional(const Call& call, const std::string& token, Ra
   if (cached && cached->updated_since > call.updated_since) cached = nullptr;
   if (cached) request.headers["If-None-Match"] = cached->etag;
 
-  auto answer = follow_redirects(std::move(request), call.sink, limits);
+  auto answer = follow_redirects(std::move(request), call, limits);
   if (cached && answer.status == 304 && answer.from_api) {
     answer.status = 200;
     answer.body = cached->body;
@@ -207,9 +223,9 @@ Answer Pipeline::send_conditional(const Call& call, const std::string& token, Ra
   return answer;
 }
 
-Answer Pipeline::follow_redirects(http::Request request, const forge::Sink& sink, RateLimits& limits) {
-  http::SendOptions options{.sink = sink};
-  if (sink) options.timeout = download_timeout;
+Answer Pipeline::follow_redirects(http::Request request, const Call& call, RateLimits& limits) {
+  http::SendOptions options{.sink = call.sink};
+  if (call.sink) options.timeout = download_timeout;
   Answer answer{.forge = dialect_.name, .request = name_of_request(request)};
   for (int redirects = 0; redirects <= most_redirects; ++redirects) {
     answer.from_api = answer.from_api && same_origin(request.target, api_url_);
@@ -224,7 +240,7 @@ Answer Pipeline::follow_redirects(http::Request request, const forge::Sink& sink
       throw Hiccup(fmt::format("{} did not answer {}: {}", answer.forge, answer.request, error.what()));
     }
     // A 401 reports the allowance of anonymous callers, which is not ours.
-    if (answer.from_api && answer.status != 401) limits.observe(answer, clock_.now());
+    if (answer.from_api && answer.status != 401) limits.observe(answer, call.creates_content, clock_.now());
     note_sunset(answer);
     if (!is_redirect(answer.status)) return answer;
     request.target = redirect_target(request, answer);

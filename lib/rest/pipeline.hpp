@@ -85,9 +85,10 @@ class Pipeline {
     Instant updated_since;
   };
 
-  [[nodiscard]] Answer send_authorized(const Call& call, Credential& credential, forge::Urgency urgency);
+  [[nodiscard]] Answer send_admitted(const Call& call, Credential& credential, forge::Urgency urgency);
+  [[nodiscard]] Answer send_authorized(const Call& call, Credential& credential);
   [[nodiscard]] Answer send_conditional(const Call& call, const std::string& token, RateLimits& limits);
-  [[nodiscard]] Answer follow_redirects(http::Request request, const forge::Sink& sink, RateLimits& limits);
+  [[nodiscard]] Answer follow_redirects(http::Request request, const Call& call, RateLimits& limits);
 
   void note_sunset(const Answer& answer);
 

@@ -39,11 +39,22 @@ bool is_limit_refusal(const Answer& answer) {
          contains(reasons, "rate limit") || contains(reasons, "abuse detection");
 }
 
+bool blames_content(const Answer& refusal) {
+  return refusal.status == 422 || contains(refusal.reasons(), "blocked from content creation");
+}
+
+/// When one more fits into the limit.
+Instant room_at(const std::deque<Instant>& times, const ContentLimit& limit) {
+  const auto most = static_cast<std::size_t>(limit.most);
+  return times.size() < most ? Instant{} : times[times.size() - most] + limit.period;
+}
+
 }  // namespace
 
 void RateLimits::admit(forge::Urgency urgency, bool creates_content, Instant now) {
   const std::lock_guard lock(mutex_);
-  if (now < away_until_) throw wait_until(away_until_, "the forge's rate limit was exceeded");
+  const auto away_until = std::max(on_everything_.until, creates_content ? on_content_.until : Instant{});
+  if (now < away_until) throw wait_until(away_until, "the forge's rate limit was exceeded");
   if (window_ && now < window_->ends && window_->remaining <= reserved_from(urgency, window_->limit)) {
     throw wait_until(window_->ends, window_->remaining == 0
                                         ? "the forge's hourly rate limit is used up"
@@ -52,15 +63,29 @@ void RateLimits::admit(forge::Urgency urgency, bool creates_content, Instant now
   if (creates_content && !unmetered_) admit_content(urgency, now);
 }
 
+/// What landings have used comes out of their own reserve, and so does not shrink the share of normal work as well.
 void RateLimits::admit_content(forge::Urgency urgency, Instant now) {
-  while (!created_.empty() && created_.front() + content_limits.back().period <= now) created_.pop_front();
+  for (auto* times : {&created_, &created_for_no_landing_}) {
+    while (!times->empty() && times->front() + content_limits.back().period <= now) times->pop_front();
+  }
+  const auto& counted = urgency == forge::Urgency::normal ? created_for_no_landing_ : created_;
   Instant free_at = now;
   for (const auto& limit : content_limits) {
-    const auto share = static_cast<std::size_t>(limit.most - reserved_from(urgency, limit.most));
-    if (created_.size() >= share) free_at = std::max(free_at, created_[created_.size() - share] + limit.period);
+    const ContentLimit share{limit.most - reserved_from(urgency, limit.most), limit.period};
+    free_at = std::max({free_at, room_at(created_, limit), room_at(counted, share)});
   }
   if (free_at > now) throw wait_until(free_at, "the forge's rate limit on creating content is near");
   created_.push_back(now);
+  if (urgency != forge::Urgency::landing) created_for_no_landing_.push_back(now);
+}
+
+void RateLimits::give_back(forge::Urgency urgency, Instant admitted_at) {
+  const std::lock_guard lock(mutex_);
+  const auto erase_from = [&](std::deque<Instant>& times) {
+    if (const auto found = std::ranges::find(times, admitted_at); found != times.end()) times.erase(found);
+  };
+  erase_from(created_);
+  if (urgency != forge::Urgency::landing) erase_from(created_for_no_landing_);
 }
 
 std::optional<forge::Allowance> RateLimits::allowance(Instant now) {
@@ -70,18 +95,21 @@ std::optional<forge::Allowance> RateLimits::allowance(Instant now) {
                           .limit = window_->limit};
 }
 
-void RateLimits::observe(const Answer& answer, Instant now) {
+void RateLimits::observe(const Answer& answer, bool creates_content, Instant now) {
   const bool refused = is_limit_refusal(answer);
   const std::lock_guard lock(mutex_);
   update_window(answer, now);
   if (refused) {
-    away_until_ = std::max(away_until_, end_of_penalty(answer, now));
-    throw wait_until(away_until_, "the rate limit was exceeded: " + answer.describe());
+    auto& penalty = creates_content && blames_content(answer) ? on_content_ : on_everything_;
+    penalty.until = std::max(penalty.until, end_of(penalty, answer, now));
+    throw wait_until(penalty.until, "the rate limit was exceeded: " + answer.describe());
   }
-  if (answer.ok() && now >= away_until_) strikes_ = 0;
+  if (answer.ok() && now >= on_everything_.until) on_everything_.strikes = 0;
+  if (answer.ok() && creates_content && now >= on_content_.until) on_content_.strikes = 0;
 }
 
 void RateLimits::update_window(const Answer& answer, Instant now) {
+  if (http::header(answer.headers, "X-RateLimit-Resource") == "graphql") return;  // an allowance of its own
   const auto limit = answer.number_header("X-RateLimit-Limit");
   const auto remaining = answer.number_header("X-RateLimit-Remaining");
   const auto reset = answer.number_header("X-RateLimit-Reset");
@@ -100,11 +128,11 @@ void RateLimits::update_window(const Answer& answer, Instant now) {
   window_ = reported;
 }
 
-Instant RateLimits::end_of_penalty(const Answer& answer, Instant now) {
+Instant RateLimits::end_of(Penalty& penalty, const Answer& answer, Instant now) {
   if (const auto told = answer.retry_after(now)) return *told;
   if (window_ && window_->remaining == 0 && now < window_->ends) return window_->ends;
-  if (now < away_until_) return away_until_;  // it was already on its way when the first refusal came
-  const int doublings = std::min(strikes_++, most_doublings);
+  if (now < penalty.until) return penalty.until;  // it was already on its way when the first refusal came
+  const int doublings = std::min(penalty.strikes++, most_doublings);
   return now + 1min * (1 << doublings);
 }
 
