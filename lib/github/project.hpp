@@ -47,7 +47,8 @@ class Project final : public rest::Project {
   void add_labels(int number, const Strings& names) override;
   void remove_label(int number, const std::string& name) override;
 
-  CiReport ci(const Sha& commit) override;
+  CiReport ci(const Sha& commit) override { return ci_expecting(commit, 0); }
+  CiReport ci_expecting(const Sha& commit, std::size_t heard_of) override;
   std::optional<Instant> earliest_check_suite(const Sha& commit) override;
   bool job_log(std::int64_t job, const forge::Sink& sink) override;
   std::string check_output(std::int64_t check_run) override;

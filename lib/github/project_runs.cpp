@@ -132,7 +132,7 @@ void Project::add_unlisted_run(const Suite& suite, const Sha& commit, CiReport& 
   }
 }
 
-CiReport Project::ci(const Sha& commit) {
+CiReport Project::ci_expecting(const Sha& commit, std::size_t heard_of) {
   const auto path = fmt::format("{}/commits/{}", root_, path_segment(commit));
   const auto read_own_status = [&](json::Value item) { return read_status(item, commit, item["creator"]); };
   CiReport report;
@@ -142,8 +142,9 @@ CiReport Project::ci(const Sha& commit) {
       [&] { suites = suites_of(commit); },
       // By default GitHub shows one check of each name, which can hide a failed one.
       [&] {
-        report.check_runs =
-            list({.path = path + "/check-runs", .query = {{"filter", "all"}}, .key = "check_runs"}, read_check_run);
+        report.check_runs = list(
+            {.path = path + "/check-runs", .query = {{"filter", "all"}}, .key = "check_runs", .expected = heard_of},
+            read_check_run);
       },
       // The combined status is shorter, but does not say who reported each one.
       [&] { report.statuses = list({.path = path + "/statuses"}, read_own_status); },

@@ -17,6 +17,7 @@ namespace mergebot::rest {
 namespace {
 
 constexpr std::size_t most_pages = 1000;
+constexpr std::size_t most_pages_guessed = 16;
 constexpr int most_readings = 4;
 
 struct Page {
@@ -89,9 +90,23 @@ Page read_page(const Answer& answer, const Listing& listing, const Dialect& dial
   return page;
 }
 
+/// The first page, and those that are expected to follow it and do.
+std::vector<Page> read_first_pages(const Listing& listing, const Dialect& dialect, const Fetch& fetch) {
+  const auto guess = (listing.expected + dialect.page_size - 1) / dialect.page_size;
+  std::vector<Answer> answers(std::clamp<std::size_t>(guess, 1, most_pages_guessed));
+  std::vector<std::function<void()>> jobs;
+  for (std::size_t at = 0; at < answers.size(); ++at)
+    jobs.emplace_back([&, at] { answers[at] = fetch(page_target(listing, dialect, at + 1)); });
+  side_by_side(jobs);
+  std::vector<Page> pages{read_page(answers.front(), listing, dialect, 1, 0)};
+  while (pages.size() < answers.size() && pages.back().has_more)
+    pages.push_back(read_page(answers[pages.size()], listing, dialect, pages.size() + 1, pages.front().length));
+  return pages;
+}
+
 std::vector<Page> read_pages(const Listing& listing, const Pipeline& api, const Fetch& fetch) {
   const auto& dialect = api.dialect();
-  std::vector<Page> pages{read_page(fetch(page_target(listing, dialect, 1)), listing, dialect, 1, 0)};
+  auto pages = read_first_pages(listing, dialect, fetch);
   const auto first_length = pages.front().length;
   while (pages.back().has_more && !listing.first_page_only) {
     const auto known = pages.size();

@@ -13,7 +13,8 @@ namespace mergebot::rest {
 struct Listing {
   std::string path;
   http::Query query;
-  std::string_view key;  // of the array beside `total_count`; empty if the answer is the array itself
+  std::string_view key;      // of the array beside `total_count`; empty if the answer is the array itself
+  std::size_t expected = 0;  // the pages for this many items are asked for at once; a wrong guess only costs requests
   /// Items shift when a list changes between two pages, and one can be missed. So a list of several pages is read
   /// until it adds up to its total or comes out the same twice. A busy repository's own lists may never do that.
   bool must_settle = true;

@@ -190,4 +190,22 @@ TEST_CASE("polling for comments is free while nothing changes") {
   CHECK(query_value(gh.client.sent(route).at(0), "since") == "2027-01-15T08:00:00Z");
 }
 
+TEST_CASE("check runs are complete however many were expected") {
+  ScriptedGitHub gh;
+  const auto commit = "GET " + repo_root + "/commits/" + sha_a;
+  gh.client.reply("GET " + repo_root + "/actions/runs", "{'total_count': 0}");
+  gh.client.reply(commit + "/check-suites", "{'total_count': 0}");
+  gh.client.reply(commit + "/statuses", "[]");
+  const NumberedList checks{1, 350, [](int id) { return check_run_json(id); }, "check_runs"};
+  const int expected = GENERATE(0, 150, 350, 600);
+  // No page is answered until all that were expected have been asked for.
+  std::latch asked_for((expected + 99) / 100);
+  gh.client.on(commit + "/check-runs", [&](const http::Request& request, auto&&) {
+    if (100 * (page_asked_for(request) - 1) < expected) asked_for.arrive_and_wait();
+    return checks.page_for(request);
+  });
+  CHECK(has_ids(gh.project()->ci_expecting(sha_a, expected).check_runs, 1, 350));
+  CHECK(gh.client.count(commit + "/check-runs") == (expected == 600 ? 6 : 4));
+}
+
 }  // namespace mergebot::testing

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "store/ci.hpp"
+
 namespace mergebot::engine {
 
 template <typename Map, typename Key, typename Port, typename Ask>
@@ -15,7 +17,13 @@ void FreshReads::want_reviews(int pull) {
   want_in(reviews_, pull, ports_.pulls, &forge::Pulls::reviews);
   want_in(timelines_, pull, ports_.pulls, &forge::Pulls::timeline);
 }
-void FreshReads::want_ci(const Sha& commit) { want_in(ci_, commit, ports_.ci, &forge::CiResults::ci); }
+void FreshReads::want_ci(const Sha& commit) {
+  const auto added = ci_.try_emplace(commit);
+  if (!added.second) return;
+  want([this, entry = added.first, heard_of = ports_.repo.query(store::count_check_runs, commit)] {
+    entry->second = ports_.ci.ci_expecting(entry->first, heard_of);
+  });
+}
 void FreshReads::want_required_checks(const std::string& branch) {
   want_in(required_, branch, ports_.ci, &forge::CiResults::required_checks);
 }
