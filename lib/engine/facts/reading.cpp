@@ -14,6 +14,7 @@
 #include "engine/facts/pull_checks.hpp"
 #include "engine/facts/reviews.hpp"
 #include "engine/facts/stack.hpp"
+#include "engine/repo/outbox.hpp"
 #include "engine/repo/picture.hpp"
 #include "engine/repo/policy.hpp"
 #include "engine/repo/remote.hpp"
@@ -25,9 +26,10 @@ namespace {
 /// One reading of a situation, step by step.
 class SituationReader {
  public:
-  SituationReader(const FactPorts& ports, int number)
+  SituationReader(const FactPorts& ports, int number, Purpose purpose)
       : ports_(ports),
         number_(number),
+        for_landing_(purpose == Purpose::may_land && ports.urgency == forge::Urgency::landing),
         default_branch_(ports.repo.remote.default_branch),
         reads_(ports),
         earlier_(ports.situations.find({ports.repo.id, number})) {}
@@ -44,6 +46,7 @@ class SituationReader {
     ports_.repo.write([&](const Transaction& tx) {
       for (const auto& layer : situation_.layers) {
         store::note_pull(tx.db, tx.repo, layer.facts.pull);
+        note_labels_to_remove(tx, layer.facts.pull);
         record_ci(tx, layer.facts.pull.head, reads_.ci(layer.facts.pull.head));
       }
     });
@@ -69,7 +72,10 @@ class SituationReader {
     reads_.want([&] { outages_ = ports_.issues.open_issues(std::string(freeze_label)); });
     reads_.want_reviews(number_);
     reads_.want_tip(default_branch_);
-    reads_.want([&] { ports_.policies.follow_owner(ports_.repo, ports_.urgency); });
+    reads_.want([&] {
+      for_landing_ ? ports_.policies.look_at_home(ports_.repo, ports_.urgency)
+                   : ports_.policies.follow_owner(ports_.repo, ports_.urgency);
+    });
     if (guess) {
       revision_ = guess->revision;
       reads_.want_tip(guess->base);
@@ -202,6 +208,7 @@ class SituationReader {
 
   const FactPorts& ports_;
   int number_;
+  bool for_landing_;
   std::string default_branch_;
   FreshReads reads_;
   std::shared_ptr<const Situation> earlier_;
@@ -213,8 +220,8 @@ class SituationReader {
 
 }  // namespace
 
-Situation read_situation(const FactPorts& ports, int number) {
-  auto situation = SituationReader(ports, number).read();
+Situation read_situation(const FactPorts& ports, int number, Purpose purpose) {
+  auto situation = SituationReader(ports, number, purpose).read();
   auto kept = std::make_shared<Situation>(situation);
   for (auto& layer : kept->layers) layer.facts.checks = std::vector<Check>();  // the store has those
   ports.situations.keep({ports.repo.id, number}, std::move(kept));

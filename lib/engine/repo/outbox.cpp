@@ -10,6 +10,8 @@
 
 #include "engine/repo/notices.hpp"
 #include "store/audit.hpp"
+#include "store/labels.hpp"
+#include "store/landings.hpp"
 #include "store/merges.hpp"
 
 namespace mergebot::engine {
@@ -99,6 +101,12 @@ forge::Urgency urgency_of_effect(const Repo& repo, const Task& task) {
   return landed ? forge::Urgency::landing : forge::Urgency::normal;
 }
 
+/// Every landing takes `Reverted` off, and few PRs ever had it. The reading before a landing notes it if it is there.
+bool may_have_label(const Transaction& tx, int number, const std::string& name) {
+  return name != reverted_label || store::last_reverted_at(tx.db, tx.repo, number).has_value() ||
+         includes_ignoring_case(store::labels_seen(tx.db, tx.repo, number), name);
+}
+
 struct Emitter {
   const Transaction& tx;
   int number;
@@ -107,7 +115,9 @@ struct Emitter {
     tx.schedule(SendComment{number, shorten(effect.body, longest_comment)});
   }
   void operator()(const AddLabels& effect) const { tx.schedule(SendLabels{number, effect.names}); }
-  void operator()(const RemoveLabel& effect) const { tx.schedule(SendLabelRemoval{number, effect.name}); }
+  void operator()(const RemoveLabel& effect) const {
+    if (may_have_label(tx, number, effect.name)) tx.schedule(SendLabelRemoval{number, effect.name});
+  }
   void operator()(const ThumbsUp& effect) const { tx.schedule(SendThumbsUp{number, effect.comment}); }
   void operator()(const ClosePull& /*effect*/) const { tx.schedule(SendClosing{number}); }
   void operator()(const Audit& effect) const {
@@ -129,6 +139,12 @@ struct Emitter {
 
 void emit(const Transaction& tx, int number, const Effects& effects) {
   for (const auto& effect : effects) std::visit(Emitter{tx, number}, effect);
+}
+
+void note_labels_to_remove(const Transaction& tx, const Pull& pull) {
+  if (!pull.open || !includes_ignoring_case(pull.labels, reverted_label)) return;
+  store::note_label_subject(tx.db, tx.repo, pull.number, true, tx.now);
+  store::note_labels_seen(tx.db, tx.repo, pull.number, {std::string(reverted_label)});
 }
 
 bool is_being_closed(const Transaction& tx, int pull) { return tx.pending<SendClosing>(pull).has_value(); }

@@ -228,8 +228,7 @@ void Policies::look_at_home(const Repo& repo, forge::Urgency urgency) {
 
 void Policies::follow_owner(const Repo& repo, forge::Urgency urgency) {
   const auto known = homes_.find(lower(repo.remote.owner()));
-  if (!known || urgency == forge::Urgency::landing ||
-      (known->polled && repo.now() >= known->asked_at + home_is_known_for)) {
+  if (!known || (known->polled && repo.now() >= known->asked_at + home_is_known_for)) {
     look_at_home(repo, urgency);
   }
 }

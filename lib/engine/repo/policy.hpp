@@ -36,9 +36,10 @@ class Policies {
 
   // These store what the files now say, as new versions where they are followed.
   void follow_files(const Repo& repo, git::Mirror& mirror, const Sha& default_tip);
-  /// But for a landing, a recent look is enough. An `OWNER/.github` that was missing is not polled for, since that
-  /// answer is never free.
+  /// A recent look is enough. An `OWNER/.github` that was missing is not polled for, since that answer is never free.
   void follow_owner(const Repo& repo, forge::Urgency urgency);
+  /// Always asks, as a landing must.
+  void look_at_home(const Repo& repo, forge::Urgency urgency);
   /// Asks the forge for every settings file that counts. True if `repo` no longer has the settings in force.
   [[nodiscard]] bool refresh(const Repo& repo, forge::Refs& refs, git::Mirror& mirror, forge::Urgency urgency);
 
@@ -56,7 +57,6 @@ class Policies {
   [[nodiscard]] policy::Layers layers_of(const store::Repo& repo);
   [[nodiscard]] std::shared_ptr<const Policy> parse(store::RepoId repo, const policy::Layers& layers);
   [[nodiscard]] std::shared_ptr<const PolicyFiles> files_at(std::int64_t forge_id, git::Mirror& mirror, const Sha& tip);
-  void look_at_home(const Repo& repo, forge::Urgency urgency);
   [[nodiscard]] std::optional<PolicyFiles> read_owners_files(const Repo& repo, forge::Urgency urgency);
 
   store::Store& store_;

@@ -38,10 +38,12 @@ Step assess_merge(const MergePorts& ports, const Task& task, Run& run) {
   const int number = task.number;
   const auto merge = merge_of(ports.repo, number);
   if (!merge || !merge->active() || ports.repo.observing()) return run.done();
+  // The webhooks of a landing can come before it is confirmed, and whatever was read for them would go unused.
+  if (merge->phase == Phase::landing) return run.done([&](const Transaction& tx) { emit(tx, number, {TryLanding{}}); });
 
   auto situation = Task::may_recall ? recall_situation(ports.facts, number) : std::nullopt;
   const auto facts = situation ? Facts::remembered : Facts::fresh;
-  if (!situation) situation = read_situation(ports.facts, number);
+  if (!situation) situation = read_situation(ports.facts, number, Purpose::only_judges);
   const Assessed assessed{merge->serial, facts, situation->pinned(), situation->target,
                           judge(*situation, merge->options, ports.repo.now()).verdict};
   const bool goes_on_waiting = merge->phase == Phase::waiting && assessed.verdict.readiness() == Readiness::waiting;
