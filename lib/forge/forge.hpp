@@ -41,6 +41,13 @@ struct Site {
   OwnersDialect owners = OwnersDialect::github;
 };
 
+/// Enough of a repository to tell whether anything has happened there.
+struct Pulse {
+  Repository repository;  // without its installation
+  Sha tip;                // of the default branch; empty if there is none
+  Instant last_change;    // the latest push, or update of an issue or a PR, which a comment or a review is too
+};
+
 /// All the ports of one repository, as an adapter provides them. Code that uses the forge takes only those it needs.
 class Project : public Refs,
                 public Members,
@@ -60,6 +67,8 @@ class Forge {
   [[nodiscard]] virtual std::vector<Allowance> allowances() = 0;
   /// Cheap: it makes no request.
   [[nodiscard]] virtual std::unique_ptr<Project> project(const Repository& repository, Urgency urgency) = 0;
+  /// Of some dozens of one owner's repositories, in one request. Leaves out those of which it cannot tell.
+  [[nodiscard]] virtual std::vector<Pulse> pulses(const std::vector<Repository>& /*repositories*/) { return {}; }
 };
 
 }  // namespace mergebot::forge

@@ -25,6 +25,7 @@ class Connection final : public forge::Forge {
   [[nodiscard]] std::vector<forge::Allowance> allowances() override;
   [[nodiscard]] std::unique_ptr<forge::Project> project(const forge::Repository& repository,
                                                         forge::Urgency urgency) override;
+  [[nodiscard]] std::vector<forge::Pulse> pulses(const std::vector<forge::Repository>& repositories) override;
 
   [[nodiscard]] bool is_app() const { return app_.has_value(); }
   [[nodiscard]] Clock& clock() { return clock_; }

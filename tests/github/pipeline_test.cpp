@@ -237,7 +237,7 @@ TEST_CASE("the limits on creating content have a reserve too") {
 
   int in_the_hour = 80;
   for (const auto& [urgency, share] :
-       {std::pair(Urgency::cosmetic, 300), {Urgency::normal, 400}, {Urgency::landing, 500}}) {
+       {std::pair(Urgency::cosmetic, 300), {Urgency::normal, 400 + 16}, {Urgency::landing, 500}}) {
     for (int minute = 0; minute < 10; ++minute) {
       gh.clock.advance(1min);
       in_the_hour += edits_until_held_back(gh, urgency);
@@ -246,6 +246,62 @@ TEST_CASE("the limits on creating content have a reserve too") {
   }
   gh.clock.advance(30min);
   CHECK(edits_until_held_back(gh, Urgency::landing) == 80);
+}
+
+TEST_CASE("160 merges an hour, of a reaction and two comments each, are never held back") {
+  ScriptedGitHub gh;
+  gh.client.reply(edit_route, {{.headers = allowance(1000, gh.clock.now() + 1h)}});
+  for (int merge = 0; merge < 2 * 160; ++merge) {
+    for (const auto urgency : {Urgency::normal, Urgency::normal, Urgency::landing})
+      REQUIRE_NOTHROW(gh.project(urgency)->edit_comment(1, "x"));
+    gh.clock.advance(Duration(1h) / 160);
+  }
+}
+
+TEST_CASE("content that could not be created uses up no allowance") {
+  ScriptedGitHub gh;
+  const auto headers = allowance(1000, gh.clock.now() + 1h);
+  const auto route = "POST " + repo_root + "/issues/1/comments";
+  gh.client.reply(route, {{.status = GENERATE(0, 404, 502), .headers = headers}});
+  for (int attempt = 0; attempt < 100; ++attempt) REQUIRE_THROWS(gh.project()->post_comment(1, "x"));
+  CHECK(gh.client.count(route) == 100);
+  gh.client.reply(edit_route, {{.headers = headers}});
+  CHECK(edits_until_held_back(gh, Urgency::normal) == 64);
+}
+
+TEST_CASE("a ban on creating content holds up nothing else") {
+  ScriptedGitHub gh;
+  const auto ban =
+      js("{'message': 'You have exceeded a secondary rate limit and have been temporarily blocked from "
+         "content creation.'}");
+  gh.client.reply(edit_route, {{.status = 403, .body = ban}});
+  gh.client.reply(pull_route, pull_json(1));
+  const auto edit = [&] { gh.project()->edit_comment(1, "x"); };
+  for (const auto wait : {1min, 2min}) {
+    CHECK(transient_error_of(edit).retry_at() == gh.clock.now() + wait);
+    CHECK(transient_error_of(edit).retry_at() == gh.clock.now() + wait);
+    CHECK(gh.project()->pull(1).number == 1);
+    gh.clock.advance(wait);
+  }
+  CHECK(gh.client.count(edit_route) == 2);
+}
+
+TEST_CASE("pulses come from GraphQL, whose allowance is its own") {
+  ScriptedGitHub gh;
+  auto spent = allowance(0, gh.clock.now() + 1h);
+  spent["x-ratelimit-resource"] = "graphql";
+  const auto body = js(
+      "{'data': {'r8': null, 'r7': {'databaseId': 7, 'nameWithOwner': 'acme/gadgets', 'isPrivate': true, 'pushedAt': "
+      "'2027-01-01T00:00:00Z', 'defaultBranchRef': {'name': 'main', 'target': {'oid': '$A'}}, 'issues': {'nodes': []}, "
+      "'pullRequests': {'nodes': [{'updatedAt': '2027-01-02T00:00:00Z'}]}}}, 'errors': [{'type': 'NOT_FOUND'}]}");
+  gh.client.reply("POST https://forge.test/api/graphql", {{.headers = spent, .body = body}});
+  const auto pulses = gh.forge->pulses({gh.repository, {.id = 8, .name = "acme/gone"}});
+  REQUIRE(pulses.size() == 1);
+  CHECK(pulses[0].repository == forge::Repository{7, "acme/gadgets", 0, "main", true});
+  CHECK(pulses[0].tip == sha_a);
+  CHECK(format_time(pulses[0].last_change) == "2027-01-02T00:00:00Z");
+  gh.client.reply(pull_route, pull_json(1));
+  CHECK(gh.project()->pull(1).number == 1);
 }
 
 TEST_CASE("a server that reports no limits is held to none") {

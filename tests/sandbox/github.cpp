@@ -14,6 +14,7 @@ http::Response serve_site(Site& site, const http::Request& request) {
   auto target = http::parse_target(request.target).value();
   if (auto signing_in = serve_oauth(site, request, target)) return *signing_in;
   if (auto making_app = serve_manifests(site, request, target)) return *making_app;
+  if (request.method == "POST" && request.target == "/api/graphql") return serve_graphql(site, request);
   if (!request.target.starts_with("/api/v3/")) return serve_git(site, request, target);
   target.segments.erase(target.segments.begin(), target.segments.begin() + 2);
   return serve_rest(site, request, std::move(target));

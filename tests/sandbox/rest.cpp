@@ -233,7 +233,8 @@ http::Response dispatch(Call& call, Strings segments) {
 
 void apply_etag(const http::Request& request, http::Response& response) {
   if (request.method != "GET" || response.status != 200) return;
-  const std::string etag = fmt::format("W/\"{:x}\"", std::hash<std::string>()(response.body));
+  // An ETag holds only for the token that got it.
+  const std::string etag = fmt::format("W/\"{:x}\"", std::hash<std::string>()(credential(request) + response.body));
   if (http::header(request.headers, "If-None-Match") == etag) response = {.status = 304};
   response.headers["ETag"] = etag;
 }

@@ -8,6 +8,8 @@ namespace mergebot::sandbox {
 
 /// `target` is what follows /api/v3.
 [[nodiscard]] http::Response serve_rest(Site& site, const http::Request& request, http::Target target);
+/// Knows one query: that for the pulses of repositories.
+[[nodiscard]] http::Response serve_graphql(Site& site, const http::Request& request);
 /// Signing in, and what a person's token may ask. Nothing for any other request.
 [[nodiscard]] std::optional<http::Response> serve_oauth(Site& site, const http::Request& request,
                                                         const http::Target& target);

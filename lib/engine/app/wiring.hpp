@@ -38,6 +38,7 @@ struct Parts {
   Policies policies{records.store, forge, mirrors};
   Situations situations{12000};
   KnownWorkflows workflows{50000};
+  Pulses pulses{forge, options.reconcile_interval};
   Instant rechecks_due_at;
 };
 
@@ -85,6 +86,7 @@ struct Wiring {
                               .mirror = mirror,
                               .landing = landing,
                               .policies = parts.policies,
+                              .pulses = parts.pulses,
                               .interval = parts.options.reconcile_interval,
                               .rechecks_due_at = parts.rechecks_due_at};
   const CherryPickPorts cherry_pick{.repo = repo,

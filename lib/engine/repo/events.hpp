@@ -52,6 +52,7 @@ struct CaughtUp {
   const store::Repo& repo;
   const Settings& settings;
   Duration interval;
+  bool at_rest = false;  // nothing was pushed, and no issue or PR has changed, since a round that was not at rest
 };
 /// The rules or settings of the repository, or of its owner, have a new version.
 struct PolicyChanged {};

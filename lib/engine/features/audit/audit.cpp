@@ -178,6 +178,7 @@ void tell_audit(const Transaction& tx, const BranchSynced& news) {
 }
 
 void tell_audit(const Transaction& tx, const CaughtUp& news) {
+  if (news.at_rest) return;
   for (const auto& branch : store::audited_branches(tx.db, tx.repo)) {
     if (branch != news.repo.remote.default_branch && is_audited(news.repo, news.settings, branch))
       tx.schedule(AuditBranch{branch});

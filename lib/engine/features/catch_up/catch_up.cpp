@@ -10,6 +10,7 @@
 #include "store/ci.hpp"
 #include "store/merges.hpp"
 #include "store/pulls.hpp"
+#include "store/trunk_actions.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -48,6 +49,9 @@ bool ci_is_in_full_swing(const CatchUpPorts& ports, int pull) {
   const auto since = ports.repo.now() - quiet_rounds * ports.interval;
   const auto heard = ports.repo.query(store::lively_runs, head, since);
   if (heard.empty()) return false;
+  // A run changes with each of its jobs, so that list is charged for too, and can wait for a lull.
+  const auto last_round = ports.repo.now() - ports.interval - std::chrono::seconds(1);
+  if (!ports.repo.query(store::lively_runs, head, last_round).empty()) return true;
   std::vector<std::int64_t> running;
   for (const auto& run : ports.ci.runs_of(head)) {
     if (run.outcome == Outcome::pending) running.push_back(run.id);
@@ -75,10 +79,17 @@ void schedule_rechecks(const CatchUpPorts& ports, const Transaction& tx, const s
   }
 }
 
-Step catch_up(const CatchUpPorts& ports, const CatchUp& /*task*/, Run& run) {
+void end_round(const CatchUpPorts& ports, const Transaction& tx, bool at_rest) {
+  for (const auto& branch : store::branches_in_doubt(tx.db, tx.repo)) tx.schedule(SyncBranch{branch});
+  tx.schedule(PruneInbox{}, tx.now + std::chrono::days(1));
+  tx.announce(CaughtUp{ports.repo, ports.repo.settings(), ports.interval, at_rest});
+  schedule_next_round(ports, tx);
+}
+
+/// The repository counts as caught up to the newest thing that is found, or else to `at_least`.
+Step read_what_changed(const CatchUpPorts& ports, Run& run, Instant since, Instant at_least) {
   const auto started_at = ports.repo.now();
   const auto oldest_command = std::max(ports.repo.first_seen_at, started_at - remark_retention);
-  const auto since = std::max(ports.repo.first_seen_at, ports.repo.caught_up_to - catch_up_overlap);
   auto repository = ports.refs.repository();
   const auto comments = ports.issues.comments_updated_since(since);
   const auto pulls = ports.pulls.pulls_updated_since(since);
@@ -92,7 +103,7 @@ Step catch_up(const CatchUpPorts& ports, const CatchUp& /*task*/, Run& run) {
     store::note_repo(tx.db, repository, tx.now);
     // Commands are recorded in the order in which they were written, so that a `cancel` follows its `merge`.
     std::multimap<Instant, std::function<void()>> remarks;
-    Instant newest;
+    Instant newest = at_least;
     for (const auto& comment : comments) {
       remarks.emplace(comment.created_at, [&] { record_comment(tx, comment); });
       newest = std::max(newest, comment.updated_at);
@@ -109,13 +120,23 @@ Step catch_up(const CatchUpPorts& ports, const CatchUp& /*task*/, Run& run) {
     store::set_caught_up_to(tx.db, tx.repo, std::min(newest, started_at));
 
     schedule_rechecks(ports, tx, finished_runs);
-    auto branches = store::branches_in_doubt(tx.db, tx.repo);
-    branches.push_back(repository.default_branch);
-    for (const auto& branch : branches) tx.schedule(SyncBranch{branch});
-    tx.schedule(PruneInbox{}, tx.now + std::chrono::days(1));
-    tx.announce(CaughtUp{ports.repo, ports.repo.settings(), ports.interval});
-    schedule_next_round(ports, tx);
+    tx.schedule(SyncBranch{repository.default_branch});
+    end_round(ports, tx, false);
   });
+}
+
+Step catch_up(const CatchUpPorts& ports, const CatchUp& /*task*/, Run& run) {
+  const auto& repo = ports.repo;
+  const auto since = std::max(repo.first_seen_at, repo.caught_up_to - catch_up_overlap);
+  // A pulse may be minutes old, and a `cancel` that was missed cannot wait for the next.
+  const auto pulse = repo.query(store::active_merges).empty() ? ports.pulses.of(repo) : std::nullopt;
+  if (!pulse) return read_what_changed(ports, run, since, {});
+  if (!shows_rest(*pulse, repo.remote, repo.query(store::trunk_tip).value_or(""), since)) {
+    // So that it comes to rest once the overlap has passed, even if the change was of a kind that no list shows.
+    return read_what_changed(ports, run, since, pulse->last_change + catch_up_overlap + std::chrono::seconds(1));
+  }
+  ports.policies.follow_owner(repo, forge::Urgency::normal);
+  return run.done([&](const Transaction& tx) { end_round(ports, tx, true); }, store::Durability::deferred);
 }
 
 /// The bot may have been uninstalled, and may be installed again. Until then it cannot know who may see the repository.

@@ -7,7 +7,7 @@
 namespace mergebot::engine {
 
 /// Finds what webhooks missed in one repository, and schedules itself again. While nothing changes, its requests stay
-/// the same, so GitHub answers "not modified" and charges nothing.
+/// the same, so GitHub answers "not modified" and charges nothing until the token is renewed. See also Pulses.
 struct CatchUp {
   static constexpr Kind kind{.name = "catch_up", .lane = {"catch_up"}};
 };

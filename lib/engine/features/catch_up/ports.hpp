@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/features/catch_up/pulses.hpp"
 #include "engine/landing/ports.hpp"
 #include "engine/repo/policy.hpp"
 #include "engine/repo/run.hpp"
@@ -15,6 +16,7 @@ struct CatchUpPorts {
   git::Mirror& mirror;
   const LandingPorts& landing;
   Policies& policies;
+  Pulses& pulses;
   Duration interval;
   /// Of the next rechecks of waiting merges, which all repositories share. Only for use in a write transaction.
   Instant& rechecks_due_at;

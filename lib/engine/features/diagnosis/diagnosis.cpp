@@ -79,14 +79,14 @@ void tell_diagnosis(const Transaction& tx, const CiChanged& news) {
 
 void tell_diagnosis(const Transaction& tx, const BranchSynced& /*news*/) {
   // A repository that is new to the bot may have such issues already.
-  if (!store::next_issue_listing(tx.db, tx.repo)) list_marking_issues_if_due(tx);
+  if (!store::next_issue_listing(tx.db, tx.repo)) list_marking_issues_when_due(tx);
 }
 
 void tell_diagnosis(const Transaction& tx, const CaughtUp& news) {
   tend_test_reports(tx, news);
   if (news.settings.ci.publish_check) recheck_green_checks(tx);
   watch_quarantines_later(tx, news);
-  list_marking_issues_if_due(tx);
+  if (!news.at_rest) list_marking_issues_when_due(tx);
   const auto long_ago = tx.now - diagnosis_retention;
   store::forget_job_readings_before(tx.db, tx.repo, long_ago);
   store::forget_sent_reports_before(tx.db, tx.repo, long_ago);

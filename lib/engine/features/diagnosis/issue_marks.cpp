@@ -70,8 +70,8 @@ void hear_of_issue(const Transaction& tx, const Issue& issue) {
   }
 }
 
-void list_marking_issues_if_due(const Transaction& tx) {
-  if (store::next_issue_listing(tx.db, tx.repo).value_or(tx.now) <= tx.now) tx.schedule(ListMarkingIssues{});
+void list_marking_issues_when_due(const Transaction& tx) {
+  tx.schedule(ListMarkingIssues{}, std::max(tx.now, store::next_issue_listing(tx.db, tx.repo).value_or(tx.now)));
 }
 
 }  // namespace mergebot::engine

@@ -8,6 +8,6 @@ namespace mergebot::engine {
 [[nodiscard]] Duties<DiagnosisPorts> issue_mark_duties();
 
 void hear_of_issue(const Transaction& tx, const Issue& issue);
-void list_marking_issues_if_due(const Transaction& tx);
+void list_marking_issues_when_due(const Transaction& tx);
 
 }  // namespace mergebot::engine

@@ -27,6 +27,8 @@ constexpr Duration time_to_read_an_issue = std::chrono::seconds(30);
 constexpr int trunk_commits_to_watch = 10;
 constexpr int trunk_looks_a_round = 3;
 constexpr Duration longest_trunk_watch = std::chrono::days(1);
+/// A repository without CI on its default branch would otherwise be asked about it for a day.
+constexpr Duration trunk_watch_at_rest = std::chrono::hours(1);
 
 struct KeepTrunkUp {
   static constexpr Kind kind{.name = "trunk_upkeep", .lane = {"trunk_upkeep"}};
@@ -99,7 +101,7 @@ void tell_trunk(const Transaction& tx, const CaughtUp& news) {
   // While a commit's webhooks keep coming there is no need to ask.
   const store::LookQuery query{.among_newest = trunk_commits_to_watch,
                                .most = trunk_looks_a_round,
-                               .news_since = tx.now - longest_trunk_watch,
+                               .news_since = tx.now - (news.at_rest ? trunk_watch_at_rest : longest_trunk_watch),
                                .quiet_since = tx.now - news.interval,
                                .any_required = !news.settings.trunk.required.empty()};
   for (const auto& sha : store::take_commits_to_look_at(tx.db, tx.repo, query, tx.now)) {
