@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "base/text.hpp"
 #include "bench/service/measures.hpp"
 #include "bench/service/parts.hpp"
@@ -95,7 +98,9 @@ Comparison compare(Rig& rig, sandbox::Repo& repo, BareGit& bare, bool base_moves
     near.push_back(seconds_to_land(rig, repo, {base_moves}));
     far.push_back(seconds_to_land(rig, repo, {base_moves, far_away}));
   }
-  return {median(near), median(plain), (median(far) - median(near)) / std::chrono::duration<double>(far_away).count()};
+  // They are whole, and the rest is the machine's noise, which only ever adds time.
+  const double added = std::ranges::min(far) - std::ranges::min(near);
+  return {median(near), median(plain), std::round(added / std::chrono::duration<double>(far_away).count())};
 }
 
 }  // namespace
@@ -114,7 +119,7 @@ void measure_landing(const Programs& programs) {
       print_figure(method + (base_moves ? ", and the base moves in the same instant" : ""), 1000 * found.seconds, "ms");
       print_figure("  bare git: fetch, merge-tree, commit-tree, push", 1000 * found.bare_seconds, "ms");
       print_at_most("  against bare git", found.seconds / found.bare_seconds, "x", 2);
-      print_at_most("  round trips in a row", found.round_trips, "", 6);
+      print_at_most("  round trips in a row", found.round_trips, "", base_moves ? 6 : 3);
     }
   }
 }

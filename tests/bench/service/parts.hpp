@@ -13,6 +13,7 @@ struct Programs {
 void measure_intake(const Programs& programs);
 void measure_landing(const Programs& programs);
 void measure_calls(const Programs& programs);
+void measure_idle(const Programs& programs);
 void measure_overload(const Programs& programs);
 void measure_scale(const Programs& programs);
 

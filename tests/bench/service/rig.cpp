@@ -1,8 +1,8 @@
 #include "bench/service/rig.hpp"
 
-#include <algorithm>
 #include <utility>
 
+#include "bench/service/charges.hpp"
 #include "bench/service/measures.hpp"
 #include "store/db.hpp"
 
@@ -67,11 +67,7 @@ double Rig::metric(const std::string& name) const {
   return std::stod(text.substr(at + name.size() + 2));
 }
 
-int Rig::charged_calls() {
-  return static_cast<int>(std::ranges::count_if(github_.traffic().exchanges(), [](const sandbox::Exchange& exchange) {
-    return exchange.path.starts_with("/api/v3/") && exchange.status != 304;
-  }));
-}
+int Rig::charged_calls() { return charges_for(github_.traffic().exchanges()).calls; }
 
 std::int64_t Rig::query(const std::string& sql) const {
   return store::Db(directory() / "data" / "mergebot.db").first(sql, {}, &store::Row::integer).value();

@@ -40,7 +40,7 @@ class Rig {
   double restart();
 
   [[nodiscard]] double metric(const std::string& name) const;
-  /// REST calls so far that GitHub would count: all but those answered 304.
+  /// REST calls so far that GitHub would count.
   [[nodiscard]] int charged_calls();
   /// The one number that `sql` selects from the bot's database.
   [[nodiscard]] std::int64_t query(const std::string& sql) const;
