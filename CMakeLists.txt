@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(mergebot VERSION 0.1.0 DESCRIPTION "A self-hosted merge bot for GitHub and Gitea" LANGUAGES CXX)
+project(mergebot VERSION 0.2.0 DESCRIPTION "A self-hosted merge bot for GitHub and Gitea" LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

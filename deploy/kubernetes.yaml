@@ -36,7 +36,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: mergebot
-          image: registry.example.org/mergebot:0.1.0
+          image: registry.example.org/mergebot:0.2.0
           env:
             - {name: MERGEBOT_PUBLIC_URL, value: "https://mergebot.example.org"}
             - {name: MERGEBOT_DATA_DIR, value: /data/mergebot}  # made with mode 0700, unlike the volume's root
