@@ -15,7 +15,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr const char* console_help = R"(Type a comment, such as `@mergebot help` or `@mergebot merge`, or one of these:
+constexpr const char* console_help = R"(Type a comment, such as `@{0} help` or `@{0} merge`, or one of these:
 
   /as NAME       be somebody else: alice, bob (write), carol (maintain), or any other name
   /open [TITLE]  open a PR and go to it
@@ -23,10 +23,16 @@ constexpr const char* console_help = R"(Type a comment, such as `@mergebot help`
   /approve       approve the PR
   /push          push a commit to the PR
   /pass, /fail   finish the PR's CI
+  /queue start, /queue pass, /queue fail
+                 run CI on the queue's candidates
+  /install       install the App, after --not-installed
+  /down, /up     begin and end an outage of GitHub
   /log           show main's history
   /help, /quit
 
 )";
+
+void show_console_help(const Stage& stage) { std::cout << fmt::format(console_help, stage.handle()); }
 
 struct Seat {
   std::string person = contributor;
@@ -62,6 +68,23 @@ bool is_login(const std::string& text) {
   return !text.empty() && lower(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string::npos;
 }
 
+/// The orders that are about no PR.
+void obey_behind_the_scenes(Stage& stage, const std::string& line) {
+  if (line == "/queue start") {
+    stage.test_candidates(Outcome::pending);
+  } else if (line == "/queue pass" || line == "/queue fail") {
+    stage.test_candidates(line == "/queue pass" ? Outcome::success : Outcome::failure);
+  } else if (line == "/install") {
+    stage.install_app();
+  } else if (line == "/down" || line == "/up") {
+    stage.set_outage(line == "/down");
+  } else if (line == "/log") {
+    stage.show_history();
+  } else {
+    show_console_help(stage);
+  }
+}
+
 void obey(Stage& stage, Seat& seat, const std::string& line) {
   const std::string word = line.substr(0, line.find(' '));
   const std::string rest(trim(std::string_view(line).substr(word.size())));
@@ -79,10 +102,8 @@ void obey(Stage& stage, Seat& seat, const std::string& line) {
     stage.push_to(seat.pull);
   } else if (word == "/pass" || word == "/fail") {
     stage.finish_ci(seat.pull, word == "/pass");
-  } else if (word == "/log") {
-    stage.show_history();
   } else {
-    std::cout << console_help;
+    obey_behind_the_scenes(stage, line);
   }
 }
 
@@ -93,7 +114,7 @@ void hand_over(Stage& stage) {
   Seat seat;
   seat.pull = stage.open_pull(seat.person, "Paint the widgets blue");
   stage.show_pages(seat.pull);
-  std::cout << console_help;
+  show_console_help(stage);
   let_the_bot_answer(stage);
   for (auto line = read_line(stage, seat); line && *line != "/quit"; line = read_line(stage, seat)) {
     try {

@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <iostream>
+#include <limits>
 #include <stdexcept>
 #include <utility>
 
 #include "demo/interrupt.hpp"
 #include "demo/printing.hpp"
+#include "sandbox/apps.hpp"
+#include "server/setup/manifest.hpp"
 
 namespace mergebot::demo {
 namespace {
@@ -25,13 +28,32 @@ labels:
   required: [["release notes:*"]]
 )";
 
+sandbox::Job test_job(Outcome outcome) {
+  return {"test", outcome, outcome == Outcome::failure ? "FAILED tests/test_gears.py::test_ratio - assert 3 == 4" : ""};
+}
+
+sandbox::Repo& create_widgets(sandbox::GitHub& github, Start start) {
+  auto& repo = github.create_repository("acme/widgets");
+  auto& app = sandbox::app_record(repo);
+  const auto& needed = server::setup::needed_grants();
+  app.asked = app.accepted = {needed.permissions, needed.events};
+  if (start == Start::not_installed) {
+    app.slug = "acme-bot";
+    repo.set_installed(false);
+  }
+  return repo;
+}
+
 }  // namespace
 
-Stage::Stage(const std::filesystem::path& program, int days_of_history)
-    : github_(clock_, directory_.path() / "github"),
+Stage::Stage(const std::filesystem::path& program, int days_of_history, Start start)
+    : start_(start),
+      github_(clock_, directory_.path() / "github"),
       past_pulls_(play_history(github_, clock_, directory_.path() / "data", days_of_history)),
-      repo_(github_.create_repository("acme/widgets")),
+      repo_(create_widgets(github_, start)),
       bot_(program, directory_.path(), github_) {}
+
+std::string Stage::handle() const { return replace_all(github_.bot_login(), "[bot]", ""); }
 
 void Stage::set_up() {
   repo_.set_role(writer, Role::write);
@@ -40,6 +62,10 @@ void Stage::set_up() {
   repo_.define_labels({"release notes: feature", "release notes: fix", "do not merge"});
   github_.webhooks().drop();
   await("the bot did not start", [&] { return bot_.ready(); });
+  if (start_ == Start::not_installed) {
+    narrate(fmt::format("The App {} is running at {}, and is installed nowhere yet.", handle(), bot_.url()));
+    return;
+  }
   bot_.put("/repos/acme/widgets/rules", demo_rules);
   bot_.put("/repos/acme/widgets/settings", demo_settings);
   narrate(fmt::format("mergebot is serving acme/widgets on a sandbox GitHub, at {}.", bot_.url()));
@@ -47,6 +73,20 @@ void Stage::set_up() {
                       maintainer));
   print_block("Rules", demo_rules);
   print_block("Settings", demo_settings);
+}
+
+void Stage::install_app() {
+  sandbox::install_app(repo_, admin);
+  narrate(fmt::format("{} installs the App on {}, and GitHub leads on to {}/welcome", admin, repo_.name(), bot_.url()));
+}
+
+void Stage::set_outage(bool down) {
+  github_.traffic().heal();
+  if (down) {
+    github_.traffic().inject(
+        {.method = "GET", .path = "/api/v3/repo*", .status = 503, .times = std::numeric_limits<int>::max()});
+  }
+  narrate(down ? "GitHub is down." : "GitHub is up.");
 }
 
 void Stage::add_settings(const std::string& yaml) {
@@ -98,9 +138,26 @@ void Stage::finish_ci(int pull, bool passes) {
   const Sha head = repo_.pull(pull).head;
   const auto runs = repo_.ci(head).runs;
   if (runs.empty() || runs.back().outcome != Outcome::pending) start_ci(pull);
-  const sandbox::Job failed{"test", Outcome::failure, "FAILED tests/test_gears.py::test_ratio - assert 3 == 4"};
-  repo_.report_job(repo_.ci(head).runs.back().id, passes ? sandbox::Job{"test"} : failed);
+  repo_.report_job(repo_.ci(head).runs.back().id, test_job(passes ? Outcome::success : Outcome::failure));
   narrate(fmt::format("CI {} on #{}.", passes ? "passes" : "fails", pull));
+}
+
+void Stage::test_candidates(Outcome outcome) {
+  // Before it blames a PR, the queue waits to see whether main fails too.
+  if (const Sha tip = repo_.tip("main"); repo_.ci(tip).runs.empty())
+    repo_.start_run({.head = tip, .jobs = {test_job(Outcome::success)}});
+  for (const auto& [branch, commit] : repo_.branches()) {
+    if (!branch.starts_with("mergebot/queue/")) continue;
+    const auto runs = repo_.ci(commit).runs;
+    if (runs.empty()) {
+      repo_.start_run({.head = commit, .jobs = {test_job(outcome)}});
+    } else if (runs.back().outcome == Outcome::pending && outcome != Outcome::pending) {
+      repo_.report_job(runs.back().id, test_job(outcome));
+    } else {
+      continue;
+    }
+    narrate(fmt::format("CI on {}: {}.", branch, name_of(outcome)));
+  }
 }
 
 void Stage::say(int pull, const std::string& by, const std::string& text) {

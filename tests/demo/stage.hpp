@@ -17,14 +17,21 @@ constexpr const char* writer = "bob";
 constexpr const char* maintainer = "carol";
 constexpr const char* admin = "dana";
 
+/// How far the admin has come.
+enum class Start { configured, not_installed };
+
 /// The real bot beside a sandbox GitHub, with the conversation printed as it happens.
 class Stage {
  public:
-  Stage(const std::filesystem::path& program, int days_of_history);
+  Stage(const std::filesystem::path& program, int days_of_history, Start start);
 
   [[nodiscard]] sandbox::Repo& repo() const { return repo_; }
-  /// Waits for the bot to start, and stores its rules and settings.
+  [[nodiscard]] std::string handle() const;
+  /// Waits for the bot to start and, if the App is installed, stores its rules and settings.
   void set_up();
+  void install_app();
+  /// While it lasts, GitHub's API answers no question about a repository.
+  void set_outage(bool down);
   /// Stores the usual settings with these top-level keys added. Empty goes back to the usual ones.
   void add_settings(const std::string& yaml);
 
@@ -38,6 +45,8 @@ class Stage {
   void push_to(int pull);
   void approve(int pull, const std::string& by);
   void finish_ci(int pull, bool passes);
+  /// Brings the CI of each of the queue's candidates to that outcome, and starts it where there has been none.
+  void test_candidates(Outcome outcome);
   void say(int pull, const std::string& by, const std::string& text);
 
   /// Delivers webhooks and prints new comments. False if there were none of either.
@@ -51,6 +60,7 @@ class Stage {
   void start_ci(int pull);
   bool print_new_comments();
 
+  Start start_;
   testing::TemporaryDirectory directory_;
   LaggingClock clock_;
   sandbox::GitHub github_;

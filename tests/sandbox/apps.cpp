@@ -25,7 +25,7 @@ http::Response convert_manifest(Site& site, const std::string& code) {
   site.app.accepted = site.app.asked;
   site.webhooks.aim_at({manifest.at("hook_attributes").at("url").get<std::string>(), manifest_webhook_secret});
   return answer({{"id", std::stoi(app_id)},
-                 {"html_url", site.web_url + "/apps/" + bot_handle},
+                 {"html_url", site.web_url + "/apps/" + site.app.slug},
                  {"pem", GitHub::private_key()},
                  {"webhook_secret", manifest_webhook_secret},
                  {"client_id", client_id},
@@ -46,7 +46,8 @@ http::Response list_installed_repositories(Call& call) {
   const Token& token = found_in(call.site.tokens, std::string(header.substr(header.find(' ') + 1)));
   std::vector<Json> items;
   for (const auto& repo : call.site.repos) {
-    if (repo->state().installation() == token.installation) items.push_back(repository_json(repo->state()));
+    const RepoState& state = repo->state();
+    if (state.installed && state.installation() == token.installation) items.push_back(repository_json(state));
   }
   return call.page(items, "repositories");
 }
@@ -73,6 +74,17 @@ http::Response get_ruleset(Call&) { return answer({{"id", 1}, {"current_user_can
 Oddities& oddities(Repo& repo) { return repo.state().site.oddities; }
 
 AppRecord& app_record(Repo& repo) { return repo.state().site.app; }
+
+void install_app(Repo& repo, const std::string& by) {
+  RepoState& state = repo.state();
+  const auto lock = state.lock();
+  state.installed = true;
+  Json payload{{"action", "created"}, {"sender", user_json(by)}};
+  payload["installation"]["id"] = state.installation();
+  const Json whole = repository_json(state);
+  for (const char* key : {"id", "name", "full_name", "private"}) payload["repositories"][0][key] = whole.at(key);
+  state.site.webhooks.enqueue("installation", text_of(payload));
+}
 
 std::optional<http::Response> serve_manifests(Site& site, const http::Request& request, const http::Target& target) {
   if (request.method != "POST") return std::nullopt;

@@ -36,8 +36,8 @@ void require_jwt(const Call& call) {
 
 http::Response get_app(Call& call) {
   return answer({{"id", std::stoi(app_id)},
-                 {"slug", bot_handle},
-                 {"name", bot_handle},
+                 {"slug", call.site.app.slug},
+                 {"name", call.site.app.slug},
                  {"owner", user_json(app_owner)},
                  {"permissions", call.site.app.asked.permissions},
                  {"events", call.site.app.asked.events}});

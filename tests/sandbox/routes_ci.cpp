@@ -130,7 +130,7 @@ NewCheck requested_check(const Call& call) {
   if (!call.site.options.bot_is_app) throw Rejected(403, "You must authenticate via a GitHub App.");
   const Json output = call.body.value("output", Json::object());
   return {.head = call.field("head_sha"),
-          .app = bot_handle,
+          .app = call.site.app.slug,
           .name = call.field("name"),
           .outcome = call.body.contains("conclusion") ? outcome_named(call.field("conclusion")) : Outcome::pending,
           .title = output.value("title", ""),

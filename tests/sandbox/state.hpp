@@ -118,7 +118,7 @@ struct Site {
   std::int64_t next_id() { return ++last_id; }
   /// GitHub's times are whole seconds.
   [[nodiscard]] Instant now() const { return std::chrono::floor<std::chrono::seconds>(clock.now()); }
-  [[nodiscard]] std::string bot_login() const { return std::string(bot_handle) + (options.bot_is_app ? "[bot]" : ""); }
+  [[nodiscard]] std::string bot_login() const { return app.slug + (options.bot_is_app ? "[bot]" : ""); }
   /// By its present name or, failing that, a former one.
   [[nodiscard]] Repo* find(const std::string& name) const;
   /// Whether the bot may use `token` now.
