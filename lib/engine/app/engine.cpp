@@ -120,6 +120,12 @@ Role Engine::role_of(const forge::Repository& repository, const std::string& log
   return inside_->forge.project(repository, forge::Urgency::cosmetic)->role_of(login);
 }
 
+std::optional<int> Engine::recall_freeze(store::RepoId repo) { return remembered_freeze(*inside_, repo); }
+
+Ownership Engine::code_owners(store::RepoId repo, const Strings& paths) {
+  return owners_on_default_branch(*inside_, repo, paths);
+}
+
 Preview Engine::preview(store::RepoId repo, const Policy& draft) { return preview_draft(*inside_, repo, draft); }
 
 }  // namespace mergebot::engine

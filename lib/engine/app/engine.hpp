@@ -54,17 +54,21 @@ class Engine {
   /// Empty until it is known.
   [[nodiscard]] std::string known_login();
   [[nodiscard]] RememberedPull recall_pull(store::RepoId repo, const store::KnownPull& pull);
+  /// The issue that freezes merges, if a PR has been read since the last news of one.
+  [[nodiscard]] std::optional<int> recall_freeze(store::RepoId repo);
 
   // These block, may ask the forge, and then may throw TransientError.
   [[nodiscard]] Strings handles();
   /// Nothing if the repository has sent no event yet or has no such PR.
   [[nodiscard]] std::optional<PullView> view_pull(const std::string& repository, int number);
-  // These three are for pages, and so give way when the rate limit runs low.
+  // These four are for pages, and so give way when the rate limit runs low.
   /// Brings recall_pull() up to date.
   void refresh_pull(store::RepoId repo, int number);
   [[nodiscard]] Role role_of(const forge::Repository& repository, const std::string& login);
   /// Which open PRs the draft would judge otherwise. Failed checks keep their present classes.
   [[nodiscard]] Preview preview(store::RepoId repo, const Policy& draft);
+  /// By the default branch's CODEOWNERS.
+  [[nodiscard]] Ownership code_owners(store::RepoId repo, const Strings& paths);
 
  private:
   struct Inside;

@@ -138,6 +138,23 @@ RememberedPull remembered_pull(Parts& parts, store::RepoId repo, const store::Kn
           is_up_to_date(ports, situation), situation->own().facts.checks};
 }
 
+std::optional<int> remembered_freeze(Parts& parts, store::RepoId repo) {
+  return parts.records.store.read([&](store::Db& db) -> std::optional<int> {
+    const auto revision = store::repo(db, repo).revision;
+    for (const int number : store::open_pull_numbers(db, repo)) {
+      const auto kept = parts.situations.find({repo, number});
+      if (kept && kept->repo_revision == revision && !kept->problem) return kept->own().facts.freeze;
+    }
+    return std::nullopt;
+  });
+}
+
+Ownership owners_on_default_branch(Parts& parts, store::RepoId repo, const Strings& paths) {
+  const Wiring wiring(parts, parts.open(repo), forge::Urgency::cosmetic);
+  const auto tip = fetch_tip(wiring.forge, wiring.mirror, wiring.repo.remote.default_branch);
+  return tip ? code_owners_at(wiring.facts, *tip, paths) : Ownership{};
+}
+
 Preview preview_draft(Parts& parts, store::RepoId repo, const Policy& draft) {
   auto numbers = parts.records.store.read([&](store::Db& db) { return store::open_pull_numbers(db, repo); });
   Preview preview{.unjudged = static_cast<int>(numbers.size())};

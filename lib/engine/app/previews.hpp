@@ -8,6 +8,8 @@
 namespace mergebot::engine {
 
 [[nodiscard]] RememberedPull remembered_pull(Parts& parts, store::RepoId repo, const store::KnownPull& pull);
+[[nodiscard]] std::optional<int> remembered_freeze(Parts& parts, store::RepoId repo);
+[[nodiscard]] Ownership owners_on_default_branch(Parts& parts, store::RepoId repo, const Strings& paths);
 [[nodiscard]] Preview preview_draft(Parts& parts, store::RepoId repo, const Policy& draft);
 
 }  // namespace mergebot::engine

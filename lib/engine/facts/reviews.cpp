@@ -158,11 +158,15 @@ Changers read_changers(const FactPorts& ports, Layer& layer, const Pushes& recor
 
 }  // namespace
 
+Ownership code_owners_at(const FactPorts& ports, const Sha& tip, const Strings& paths) {
+  return ownership_at(ports.mirror, tip, paths, ports.repo.site().owners);
+}
+
 void read_code_owners(const FactPorts& ports, const Policy& policy, const Sha& target_tip, Layer& layer) {
   if (!policy.settings.merge.code_owners || layer.facts.files.empty()) return;
   auto& known = layer.lookups;
   if (known.owners_read_at != target_tip) {
-    layer.facts.ownership = ownership_at(ports.mirror, target_tip, layer.facts.files, ports.repo.site().owners);
+    layer.facts.ownership = code_owners_at(ports, target_tip, layer.facts.files);
     known.owners_read_at = target_tip;
   }
 }

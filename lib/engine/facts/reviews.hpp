@@ -5,6 +5,8 @@
 /// Gathers what the rules need to know about reviews and people.
 namespace mergebot::engine {
 
+[[nodiscard]] Ownership code_owners_at(const FactPorts& ports, const Sha& tip, const Strings& paths);
+
 /// Fills in who owns the PR's paths at `target_tip`, if the policy asks. The change must have been worked out.
 void read_code_owners(const FactPorts& ports, const Policy& policy, const Sha& target_tip, Layer& layer);
 
