@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "server/secrets.hpp"
@@ -15,11 +16,14 @@ namespace {
 
 constexpr std::size_t most_repositories_welcomed = 100;
 
-/// The webhook of an installation can be lost, and only a GitHub App gets one.
-void adopt_unheard(const Backend& backend, std::vector<forge::Repository> found) {
+/// The webhook of an installation can be lost, and only a GitHub App gets one. After any other first webhook, the open
+/// PRs are not looked for until a `round` has passed.
+void adopt_newcomers(const Backend& backend, Duration round, std::vector<forge::Repository> found) {
   backend.store.read([&](store::Db& db) {
-    std::erase_if(
-        found, [&](const forge::Repository& each) { return each.id == 0 || store::repo_with_forge_id(db, each.id); });
+    std::erase_if(found, [&](const forge::Repository& each) {
+      const auto known = store::repo_with_forge_id(db, each.id);
+      return each.id == 0 || (known && known->first_seen_at + round < backend.clock.now());
+    });
   });
   std::vector<std::future<bool>> stored;
   for (const auto& repository : found) {
@@ -43,8 +47,8 @@ http::Response welcome_page(web::Pages& pages, const config::Service& service, c
   if (!visit.viewer.has_token) throw HttpError(403, "This page needs the admin token. Sign out, and sign in with it.");
   const Backend& backend = pages.backend;
   std::vector<Finding> findings;
-  adopt_unheard(backend,
-                examine_running(service, backend.clock, [&](const Finding& each) { findings.push_back(each); }));
+  adopt_newcomers(backend, service.reconcile_interval,
+                  examine_running(service, backend.clock, [&](const Finding& each) { findings.push_back(each); }));
   std::ranges::stable_sort(findings, std::greater{}, &Finding::health);
 
   auto repos = backend.store.read(store::repos);
@@ -52,10 +56,14 @@ http::Response welcome_page(web::Pages& pages, const config::Service& service, c
   repos.resize(std::min(repos.size(), most_repositories_welcomed));
   const auto describe_repository = [](const store::Repo& repo) { return web::Object{{"name", repo.remote.name}}; };
   const auto failures = std::ranges::count(findings, Health::failure, &Finding::health);
+  const auto troubles =
+      findings.size() - static_cast<std::size_t>(std::ranges::count(findings, Health::ok, &Finding::health));
   return pages.site.render(visit, {"welcome",
                                    "Welcome",
                                    {{"failures", failures == 0 ? "" : web::counted(failures, "thing")},
-                                    {"findings", web::list_of(findings, describe_finding)},
+                                    {"troubles", web::list_of(std::span(findings).first(troubles), describe_finding)},
+                                    {"sound", web::list_of(std::span(findings).subspan(troubles), describe_finding)},
+                                    {"sound_count", findings.size() - troubles},
                                     {"repositories", web::list_of(repos, describe_repository)},
                                     {"handle", web::handle_for_pages(backend.engine)}}});
 }

@@ -23,6 +23,7 @@ constexpr const char* default_rules_text = "- name: Default\n  patterns: [\"*\"]
 
 std::string summary_of(const engine::Preview& review) {
   if (!review.changes.empty()) return counted(std::ssize(review.changes), "open PR") + " would change verdict.";
+  if (!review.unqueued.empty()) return counted(std::ssize(review.unqueued), "PR") + " would leave the queue.";
   if (review.unjudged == 0) return "No open PR would change verdict.";
   return review.judged == 0 ? "No open PR could be judged just now, so the effect is unknown."
                             : fmt::format("The verdicts of {} would stay; the rest could not be judged.",
@@ -36,7 +37,8 @@ List warnings_of(const engine::Preview& review) {
   };
   Strings pulls;
   for (const int pull : review.unqueued) pulls.push_back(fmt::format("#{}", pull));
-  warn("Without the queue, these PRs in it **land at once**, not tested together", pulls, join(pulls, ", "));
+  warn("Without the queue, these PRs in it **land at once** unless something blocks them, not tested together", pulls,
+       join(pulls, ", "));
   warn("No recent commit has had such a check, and PRs would wait for it", review.unknown_checks,
        markdown::code_list(review.unknown_checks, most_unknown_names_listed));
   warn("The repository has no such label", review.unknown_labels,

@@ -64,6 +64,13 @@ std::map<std::int64_t, std::string> notes_of_versions(const RepoVisit& at, Docum
   return notes;
 }
 
+/// Tells the script what to do with the draft that it keeps.
+const char* what_the_editor_holds(const RepoVisit& at, const EditorView& view) {
+  if (view.unsetting || view.restoring != 0) return "rollback";
+  if (!at.visit.form.contains("text")) return "stored";
+  return view.text == text_of_version(at, view.kind, view.current) ? "unchanged" : "draft";
+}
+
 }  // namespace
 
 http::Response render_editor(const RepoVisit& at, const EditorView& view) {
@@ -95,6 +102,8 @@ http::Response render_editor(const RepoVisit& at, const EditorView& view) {
                 {"can_edit", at.pages.access.may_edit(at.visit.viewer, at.repo)},
                 {"version", view.current.version},
                 {"origin", is_rules ? resolved.rules.origin : ""},
+                {"overruling", is_rules && !resolved.rules.overruled.empty() ? resolved.rules.text : ""},
+                {"per_path", resolved.settings.settings.merge.coverage == Coverage::per_path},
                 {"origins", is_rules ? List() : describe_origins(resolved.settings)},
                 {"problem", is_rules ? resolved.rules.problem : resolved.settings.problem},
                 {"notes", list_of(notes,
@@ -106,8 +115,7 @@ http::Response render_editor(const RepoVisit& at, const EditorView& view) {
                 {"restoring", view.restoring == 0 ? Value(false) : Value(view.restoring)},
                 {"unsetting", view.unsetting},
                 {"can_unset", view.current.source == store::from_admin},
-                {"is_draft", at.visit.form.contains("text")},
-                {"was_saved", !at.visit.query("saved").empty()},
+                {"holds", what_the_editor_holds(at, view)},
                 {"notice", view.notice},
                 {"has_errors", !view.errors.empty()},
                 {"errors", describe_errors(view)},
@@ -117,7 +125,7 @@ http::Response render_editor(const RepoVisit& at, const EditorView& view) {
                 {"example", embedded_files().at("config/" + name + ".yaml")},
                 {"paths", paths},
                 {"approvers", is_rules && shown.rules.problem.empty()
-                                  ? describe_approvers(shown.rules.rules, shown.settings.settings.merge.coverage, paths)
+                                  ? describe_approvers(at, shown.rules.rules, shown.settings.settings.merge, paths)
                                   : Value(false)}};
   return at.render("/" + name, {"editor", in_words(name), std::move(values), view.status});
 }

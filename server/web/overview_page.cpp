@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <functional>
 
@@ -38,8 +40,12 @@ struct OverviewView {
 /// Adds one repository to the view.
 class OverviewReader {
  public:
-  OverviewReader(const RepoVisit& at, store::Db& db, bool name_repository)
-      : at_(at), db_(db), repo_(at.repo.id), prefix_(name_repository ? at.repo.remote.name : "") {}
+  OverviewReader(const RepoVisit& at, store::Db& db, bool name_repository, std::optional<int> freezing_issue)
+      : at_(at),
+        db_(db),
+        repo_(at.repo.id),
+        prefix_(name_repository ? at.repo.remote.name : ""),
+        freezing_issue_(freezing_issue) {}
 
   void read(OverviewView& view, const engine::TrunkView& trunk) const {
     const auto active = store::active_merges(db_, repo_);
@@ -61,14 +67,26 @@ class OverviewReader {
     return values;
   }
 
+  [[nodiscard]] List freezes(const MergeSettings& settings, const std::string& branch) const {
+    List all;
+    if (freezing_issue_) {
+      all.emplace_back(Object{{"text", fmt::format("Merges are frozen until #{} is closed.", *freezing_issue_)},
+                              {"url", at_.on_forge(fmt::format("/issues/{}", *freezing_issue_))}});
+    }
+    if (const auto [window, ends] = calendar_freeze(settings.freezes, branch, at_.now); window != nullptr && ends) {
+      const auto until = time_on_the_wall(*ends, window->zone);
+      all.emplace_back(
+          Object{{"text", fmt::format("Merges into {} are frozen until {}.", branch, until)}, {"url", ""}});
+    }
+    return all;
+  }
+
   [[nodiscard]] Object summary(const engine::TrunkView& trunk, std::size_t active) const {
     const Settings settings = policy::settings_of(db_, repo_);
     const BotMode mode = settings.mode;
     List badges;
     if (at_.repo.remote.id == 0) badges.emplace_back(badge("No webhook yet", "wait"));
     if (mode != BotMode::active) badges.emplace_back(badge(mode == BotMode::paused ? "Paused" : "Observing", "wait"));
-    if (calendar_freeze(settings.merge.freezes, trunk.branch, at_.now).window != nullptr)
-      badges.emplace_back(badge("Frozen", "wait"));
     if (trunk.has_results) {
       badges.emplace_back(trunk.red ? badge(trunk.branch + " is red", "bad")
                                     : badge(trunk.branch + " is green", "good"));
@@ -76,6 +94,7 @@ class OverviewReader {
     return {{"name", at_.repo.remote.name},
             {"path", at_.path()},
             {"badges", std::move(badges)},
+            {"freezes", freezes(settings.merge, trunk.branch)},
             {"active", active},
             {"open", store::open_pull_numbers(db_, repo_).size()},
             {"landed", store::count_landings(db_, repo_, at_.now - std::chrono::days(7))}};
@@ -96,15 +115,14 @@ class OverviewReader {
   [[nodiscard]] Object queue_entry(const engine::QueueView& shown, const engine::QueueEntryView& entry) const {
     const auto holds_it = [&](const auto& candidate) { return std::ranges::count(candidate.pulls, entry.pull) != 0; };
     const auto candidate = std::ranges::find_if(shown.candidates, holds_it);
-    return row(
-        entry.pull, entry.joined_at,
-        {{"position", entry.position},
-         {"state", state_badge(entry.state)},
-         {"requester", entry.requester},
-         {"held", from_markdown(entry.held)},
-         {"expected",
-          entry.expected_at > at_.now + std::chrono::minutes(1) ? relative_time(*entry.expected_at, at_.now) : Html{}},
-         {"progress", candidate == shown.candidates.end() ? Value(false) : progress_of(candidate->commit)}});
+    return row(entry.pull, entry.joined_at,
+               {{"position", entry.position},
+                {"state", state_badge(entry.state)},
+                {"requester", entry.requester},
+                {"sorting", describe_sorting(entry)},
+                {"held", from_markdown(entry.held)},
+                {"expected", expected_landing(shown, entry, at_.now)},
+                {"progress", candidate == shown.candidates.end() ? Value(false) : progress_of(candidate->commit)}});
   }
 
   [[nodiscard]] Object queue(const engine::QueueView& shown) const {
@@ -134,11 +152,8 @@ class OverviewReader {
                                                 {"reason", shorten(revert.reason, 300)}})});
     }
     for (const auto& entry : store::recent_forced_merges(db_, repo_, most_recent_exceptions)) {
-      constexpr std::string_view lead = "; reason: ";
-      const std::size_t start = entry.detail.find(lead);
-      const std::string reason = start == std::string::npos ? entry.detail : entry.detail.substr(start + lead.size());
-      view.forced.push_back(
-          {entry.time, row(entry.pull, entry.time, {{"actor", entry.actor}, {"reason", shorten(reason, 300)}})});
+      view.forced.push_back({entry.time, row(entry.pull, entry.time,
+                                             {{"actor", entry.actor}, {"reason", shorten(reason_in(entry), 300)}})});
     }
   }
 
@@ -146,11 +161,13 @@ class OverviewReader {
   store::Db& db_;
   store::RepoId repo_;
   std::string prefix_;
+  std::optional<int> freezing_issue_;
 };
 
 void add_to_overview(OverviewView& view, const RepoVisit& at, bool name_repository) {
   const auto trunk = engine::view_trunk(at.pages.backend.store, at.repo.remote.name, 1, at.now);
-  if (trunk) at.read([&](store::Db& db) { OverviewReader(at, db, name_repository).read(view, *trunk); });
+  const auto freeze = at.pages.backend.engine.recall_freeze(at.repo.id);
+  if (trunk) at.read([&](store::Db& db) { OverviewReader(at, db, name_repository, freeze).read(view, *trunk); });
 }
 
 List newest_rows(std::vector<DatedRow> rows, std::size_t most) {
@@ -201,6 +218,7 @@ http::Response repository_page(const RepoVisit& at) {
   add_to_overview(view, at, false);
   Page page = describe_overview(std::move(view));
   page.values.push_back({"open_pulls", at.read([&](store::Db& db) { return recently_updated_pulls(at, db); })});
+  page.values.push_back({"all_pulls", at.on_forge("/pulls")});
   return at.render("", std::move(page));
 }
 

@@ -17,8 +17,7 @@ Action page_action(Pages& pages, PageAnswer answer) {
     post(pools.pages, [&pages, &pools, work, respond, posted = std::move(call)] {
       try {
         const Viewer viewer = pages.site.viewer_of(posted.request);
-        const bool may_wait = !viewer.login.empty() || (viewer.has_token && posted.request.method == "POST");
-        if (may_wait) return pages.site.action(pools.visitors, work)(posted, respond);
+        if (may_wait(viewer, posted.request)) return pages.site.action(pools.visitors, work)(posted, respond);
         respond(pages.site.serve(posted, work));
       } catch (const std::exception&) {
         respond(current_error_response());
@@ -49,6 +48,10 @@ Pages::Pages(const Site& frame, const Backend& parts, http::Client& outgoing, re
       access(parts.engine, parts.clock),
       refresher(parts.engine, parts.clock, parts.pools.refreshes),
       sign_ins(parts.clock, 30, std::chrono::seconds(2)) {}
+
+bool may_wait(const Viewer& viewer, const http::Request& request) {
+  return !viewer.login.empty() || (viewer.has_token && request.method == "POST");
+}
 
 std::string handle_for_pages(engine::Engine& engine) {
   try {

@@ -29,6 +29,9 @@ struct Pages {
   Cache<store::RepoId, RecentTests> tests{100};
 };
 
+/// Whether the request has a thread on which it may wait for the forge.
+[[nodiscard]] bool may_wait(const Viewer& viewer, const http::Request& request);
+
 /// Asks the forge if no task has yet, and so may wait.
 [[nodiscard]] std::string handle_for_pages(engine::Engine& engine);
 
@@ -71,6 +74,7 @@ struct RepoVisit {
 [[nodiscard]] Page commands_page(const std::string& handle, const std::optional<Permissions>& permissions);
 
 /// "Who can approve these paths?", for the rules' page. `paths` has one on each line.
-[[nodiscard]] Value describe_approvers(const Rules& rules, Coverage coverage, const std::string& paths);
+[[nodiscard]] Value describe_approvers(const RepoVisit& at, const Rules& rules, const MergeSettings& settings,
+                                       const std::string& paths);
 
 }  // namespace mergebot::server::web

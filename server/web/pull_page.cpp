@@ -14,6 +14,7 @@ enum class CheckGroup {
   skipped,
   tolerated,
   besides,
+  failed_in_queue,
   new_failure,
   undiagnosed,
   pending,
@@ -25,13 +26,14 @@ enum class CheckGroup {
 };
 
 /// With `landed`, as that merge saw it: later news changes nothing of why it landed.
-CheckGroup group_of(const Check& check, const Merge* landed) {
+CheckGroup group_of(const Check& check, const Merge* landed, bool of_candidate) {
   if (landed != nullptr && includes(landed->skipped, check.name)) return CheckGroup::skipped;
   if (landed != nullptr && includes(landed->tolerated, check.name)) return CheckGroup::tolerated;
   if (passed(check)) return CheckGroup::passed;
   if (landed != nullptr) return CheckGroup::besides;
   if (check.failure_class == FailureClass::unstable) return CheckGroup::unstable;
   if (!failed(check)) return CheckGroup::pending;
+  if (of_candidate) return CheckGroup::failed_in_queue;
   if (check.failure_class == FailureClass::undiagnosed) return CheckGroup::undiagnosed;
   if (check.failure_class == FailureClass::broken_trunk) return CheckGroup::broken_trunk;
   if (check.failure_class == FailureClass::quarantined) return CheckGroup::quarantined;
@@ -47,7 +49,7 @@ Object describe_page_check(const Check& check) {
           {"evidence", check.evidence.empty() ? Html{} : from_markdown(check.evidence)}};
 }
 
-List describe_check_groups(const std::vector<Check>& checks, const Merge* landed) {
+List describe_check_groups(const std::vector<Check>& checks, const Merge* landed, bool of_candidate) {
   struct Heading {
     const char* label;
     const char* tone;
@@ -58,6 +60,7 @@ List describe_check_groups(const std::vector<Check>& checks, const Merge* landed
       Heading{"Skipped", "wait", "The merge was told to pass over them."},
       Heading{"Tolerated", "info", "At the landing they were excused."},
       Heading{"Not part of the verdict", "plain", "They came later, or were not waited for."},
+      Heading{"Failed", "bad", "The queue weighs them against the base and the other PRs."},
       Heading{"New failures", "bad", "Nothing shows that they fail without this PR."},
       Heading{"Not diagnosed yet", "bad", "Their logs are unread, or they run again."},
       Heading{"Pending", "wait", ""},
@@ -72,7 +75,8 @@ List describe_check_groups(const std::vector<Check>& checks, const Merge* landed
       return job.kind == CheckKind::job && job.run_id == check.run_id && job.outcome == Outcome::pending;
     };
     if (check.kind == CheckKind::workflow && std::ranges::any_of(checks, is_its_pending_job)) continue;
-    members.at(static_cast<std::size_t>(group_of(check, landed))).emplace_back(describe_page_check(check));
+    members.at(static_cast<std::size_t>(group_of(check, landed, of_candidate)))
+        .emplace_back(describe_page_check(check));
   }
   List groups;
   for (std::size_t index = 0; index < headings.size(); ++index) {
@@ -91,16 +95,30 @@ List describe_check_groups(const std::vector<Check>& checks, const Merge* landed
   return groups;
 }
 
+/// The audit log has them in full.
+store::AuditEntry with_short_commits(store::AuditEntry entry) {
+  constexpr std::size_t shortest_id = 40;
+  if (entry.action == "command") return entry;
+  const std::string lead = entry.detail.substr(0, entry.detail.find(';'));  // people's own words come later
+  for (const auto word : split(lead, " ")) {
+    if (word.size() >= shortest_id && word.find_first_not_of("0123456789abcdef") == std::string_view::npos)
+      entry.detail.replace(entry.detail.find(word), word.size(), short_sha(Sha(word)));
+  }
+  return entry;
+}
+
 Value describe_merge(const RepoVisit& at, const PullPageView& view) {
   if (!view.merge) return false;
   const Merge& merge = *view.merge;
-  const bool expected = view.queued && view.queued->expected_at > at.now + std::chrono::minutes(1);
+  const bool expected =
+      view.queued && !has_failed_candidate(view) && view.queued->expected_at > at.now + std::chrono::minutes(1);
   return Object{{"state", state_badge(name_of(merge.phase))},
                 {"requester", merge.requester},
                 {"when", relative_time(merge.requested_at, at.now)},
                 {"forced", merge.options.mode == MergeMode::force ? merge.reason : ""},
                 {"target", merge.target},
-                {"with_stack", merge.requester.empty() && view.landed_with != 0},
+                {"with_stack", has_landed(view) ? at.pull(view.landed_with) : Value(false)},
+                {"sorting", view.queued ? Value(describe_sorting(*view.queued)) : Value(false)},
                 {"expected", expected ? relative_time(*view.queued->expected_at, at.now) : Html{}},
                 {"commit", has_landed(view) ? at.commit(merge.commit) : Value(false)}};
 }
@@ -134,9 +152,10 @@ Object describe_pull_page(const RepoVisit& at, const PullPageView& view) {
       {"queued", view.queued.has_value()},
       {"merge", describe_merge(at, view)},
       {"progress", describe_progress(checks)},
-      {"groups", describe_check_groups(checks, landed)},
+      {"groups", describe_check_groups(checks, landed, view.candidate.has_value())},
       {"lost_signal", from_markdown(view.lost_signal)},
-      {"timeline", list_of(view.timeline, [&](const auto& entry) { return describe_entry(entry, at.now); })}};
+      {"timeline",
+       list_of(view.timeline, [&](const auto& entry) { return describe_entry(with_short_commits(entry), at.now); })}};
 }
 
 }  // namespace

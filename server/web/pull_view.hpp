@@ -30,6 +30,7 @@ struct PullPageView {
 
 /// By the bot or not.
 [[nodiscard]] bool has_landed(const PullPageView& view);
+[[nodiscard]] bool has_failed_candidate(const PullPageView& view);
 /// News has overtaken its verdict, and the forge may not be asked now.
 [[nodiscard]] bool is_stale(const PullPageView& view);
 

@@ -41,14 +41,12 @@ Object describe_queue_row(const RepoVisit& at, store::Db& db, const engine::Queu
   const auto cell = [&](const engine::QueueCandidateView& candidate) {
     return Object{{"holds", std::ranges::count(candidate.pulls, entry.pull) == 0 ? "" : state_of_candidate(candidate)}};
   };
-  const bool expected = entry.expected_at > at.now + std::chrono::minutes(1);
   return {{"position", entry.position},
           {"pull", at.pull(entry.pull, store::pull_title(db, at.repo.id, entry.pull))},
           {"state", state_badge(entry.state)},
-          {"priority", entry.priority == Priority::normal ? "" : in_words(name_of(entry.priority))},
-          {"lanes", join({entry.lanes.names.begin(), entry.lanes.names.end()}, ", ")},
+          {"sorting", describe_sorting(entry)},
           {"held", from_markdown(entry.held)},
-          {"expected", expected ? relative_time(*entry.expected_at, at.now) : Html{}},
+          {"expected", expected_landing(shown, entry, at.now)},
           {"cells", list_of(shown.candidates, cell)}};
 }
 

@@ -87,11 +87,15 @@ Object describe_trunk_commit(const RepoVisit& at, const TrunkCommit& commit) {
   return {{"commit", at.commit(commit.sha)}, {"pull", at.pull(commit.pull)}, {"subject", shorten(commit.title, 200)}};
 }
 
+std::size_t number_listed(const RepoVisit& at, std::size_t all) {
+  return at.visit.query("all").empty() ? std::min(all, most_trunk_list_items) : all;
+}
+
 List describe_breakages(const RepoVisit& at, std::vector<engine::BreakageView> all) {
   std::ranges::stable_sort(all, std::greater{}, [](const engine::BreakageView& each) {
     return std::pair(!each.breakage.fixed_by, each.breakage.first_bad.position);
   });
-  all.resize(std::min(all.size(), most_trunk_list_items));
+  all.resize(number_listed(at, all.size()));
   return list_of(all, [&](const engine::BreakageView& each) {
     const Breakage& breakage = each.breakage;
     const auto suspect = [&](const TrunkCommit& commit) { return describe_trunk_commit(at, commit); };
@@ -136,10 +140,7 @@ std::shared_ptr<const RecentTests> recent_tests(const RepoVisit& at) {
 
 Object describe_tests(const RepoVisit& at, const RecentTests& recent) {
   const engine::TestsView& tests = recent.view;
-  const bool whole = !at.visit.query("all").empty();
-  const auto shown = [&](const auto& items) {
-    return std::span(items).first(whole ? items.size() : std::min(items.size(), most_trunk_list_items));
-  };
+  const auto shown = [&](const auto& items) { return std::span(items).first(number_listed(at, items.size())); };
   const auto quarantine = [&](const store::Quarantine& each) {
     return Object{{"name", each.mark.test},
                   {"issue", each.mark.issue == 0 ? "" : at.on_forge(fmt::format("/issues/{}", each.mark.issue))},
@@ -209,6 +210,7 @@ Object describe_trunk(const RepoVisit& at, const engine::TrunkView& view) {
           {"has_rows", !rows.empty()},
           {"columns", list_of(view.commits, column)},
           {"rows", list_of(rows, line)},
+          {"more_breakages", number_listed(at, view.breakages.size()) < view.breakages.size()},
           {"breakages", describe_breakages(at, view.breakages)}};
 }
 

@@ -78,6 +78,27 @@ std::string revert_command(const std::string& handle, const std::string& job) {
                      replace_all(replace_all(one_line(job), "\\", "/"), "\"", "'"));
 }
 
+std::string reason_in(const store::AuditEntry& entry) {
+  constexpr std::string_view lead = "; reason: ";
+  const std::size_t start = entry.detail.find(lead);
+  return start == std::string::npos ? entry.detail : entry.detail.substr(start + lead.size());
+}
+
+Object describe_sorting(const engine::QueueEntryView& entry) {
+  return {{"priority", entry.priority == Priority::normal ? "" : in_words(name_of(entry.priority))},
+          {"lanes", list_of(entry.lanes.names, [](const std::string& name) {
+             return Object{{"name", name}};
+           })}};
+}
+
+Html expected_landing(const engine::QueueView& shown, const engine::QueueEntryView& entry, Instant now) {
+  const bool in_doubt = std::ranges::any_of(shown.candidates, [&](const engine::QueueCandidateView& candidate) {
+    return candidate.result == queue::Result::failed && std::ranges::count(candidate.pulls, entry.pull) != 0;
+  });
+  return entry.expected_at && !in_doubt && *entry.expected_at > now + 1min ? relative_time(*entry.expected_at, now)
+                                                                           : Html{};
+}
+
 Value describe_progress(const std::vector<Check>& checks) {
   std::vector<std::int64_t> runs_with_pending_jobs;
   for (const Check& check : checks) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/gate/gate.hpp"
+#include "engine/features/queue/view.hpp"
 #include "server/web/render.hpp"
 #include "store/audit.hpp"
 
@@ -33,6 +34,13 @@ namespace mergebot::server::web {
 /// The comment that reverts a PR which broke `job`.
 [[nodiscard]] std::string revert_command(const std::string& handle, const std::string& job);
 
+/// The reason that somebody gave for a forced merge or a revert.
+[[nodiscard]] std::string reason_in(const store::AuditEntry& entry);
+
+/// For partials/sorting: a queued PR's priority and lanes.
+[[nodiscard]] Object describe_sorting(const engine::QueueEntryView& entry);
+/// When a queued PR is expected to land. Nothing while a candidate that holds it has failed.
+[[nodiscard]] Html expected_landing(const engine::QueueView& shown, const engine::QueueEntryView& entry, Instant now);
 /// For partials/progress.
 [[nodiscard]] Value describe_progress(const std::vector<Check>& checks);
 [[nodiscard]] Object describe_entry(const store::AuditEntry& entry, Instant now);

@@ -291,7 +291,7 @@ TEST_CASE("Anonymous visitors cost few requests, and none for what the bot does 
   }
   CHECK(reads() == earlier_reads + 5);
   s.approve(pull);
-  CHECK_THAT(browser.read(page_of_pull(pull)), mentions("Blocked", "May be out of date"));
+  CHECK_THAT(browser.read(page_of_pull(pull)), mentions("No verdict just now"));
   s.stop_bot();
   CHECK(reads() == earlier_reads + 5);
   s.restart_bot();

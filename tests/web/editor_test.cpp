@@ -107,7 +107,8 @@ TEST_CASE("A review says what it could not judge, what would land at once, and w
   SECTION("the queue is switched off") {
     s.repo.commit("main", {{"later.txt", "later\n"}});
     s.say(pr, who::author, "@mergebot merge");
-    CHECK_THAT(admin.review("mode: active"), mentions("land at once", "#1"));
+    CHECK_THAT(admin.review("mode: active"),
+               mentions("1 PR would leave the queue", "land at once", "#1") && !mentions("No open PR would"));
   }
   SECTION("names are unknown") {
     s.repo.define_labels({"topic: docs"});
@@ -122,6 +123,38 @@ TEST_CASE("Looking up paths keeps the draft, answers for it, and knows a folder"
   const auto page =
       admin.submit({{"text", replace_all(two_rules, "[docs]", "[docs/**]")}, {"paths", "docs"}, {"look_up", "1"}});
   CHECK_THAT(visible_text(page.body), mentions("patterns: [docs/**]", "Docs 1 approval from: dana"));
+}
+
+TEST_CASE("Looking up paths names their code owners, and the paths that no rule covers") {
+  Scenario s({.settings = "merge: {coverage: per_path, code_owners: true}",
+              .rules = two_rules,
+              .files = {{"CODEOWNERS", "*.cpp @bob\n/docs/ @dana @acme/writers\n"}}});
+  s.open_pull();
+  Admin admin(s, "rules");
+  const http::Query form{{"text", two_rules}, {"paths", "src/a.cpp\ndocs\nLICENSE"}, {"look_up", "1"}};
+  CHECK_THAT(visible_text(admin.submit(form).body),
+             mentions("src/a.cpp Also 1 approval from: bob", "docs/… Also 1 approval from: ", "acme/writers",
+                      "By CODEOWNERS", "Nobody for LICENSE"));
+
+  const auto asked = s.github.traffic().exchanges().size();
+  CHECK_THAT(Browser(s).read(widgets_page("/rules?paths=docs")), mentions("CODEOWNERS. Sign in"));
+  CHECK(s.github.traffic().exchanges().size() == asked);
+
+  s.github.set_allowance(0);
+  CHECK_THAT(visible_text(admin.submit(form).body), mentions("cannot be read just now", "1 approval from: dana"));
+}
+
+TEST_CASE("The editors say what comes from the owner, and what it has locked") {
+  Scenario s;
+  s.open_pull();
+  REQUIRE(s.api("PUT", "/owners/acme/rules", two_rules).status == 200);
+  REQUIRE(s.api("PUT", "/owners/acme/settings", "merge: {timeout: 30m}\nlocked: [merge.timeout, rules]").status == 200);
+  Admin admin(s, "settings");
+  CHECK_THAT(admin.read(widgets_page("/settings")),
+             mentions("merge.timeout:", "stored version 1 of acme Locked", "stored version 1 of acme/widgets"));
+  CHECK_THAT(admin.review("merge: {timeout: 90m}"), mentions("cannot be used", "locked"));
+  CHECK_THAT(admin.read(widgets_page("/rules")),
+             mentions("In force: stored version 1 of acme.", "has locked the rules", "name: Docs"));
 }
 
 }  // namespace

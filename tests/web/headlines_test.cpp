@@ -49,6 +49,51 @@ TEST_CASE("A landed PR's page says how it landed, and a reverted one's that it w
              mentions("Reverted", "breaks it", "approved again") && !mentions("Ready to merge"));
 }
 
+TEST_CASE("What a landing tolerated stays in its headline, whatever is learnt or forgotten later") {
+  Scenario s({.settings = "merge: {method: push}\nci: {unstable: ['extra / shaky']}"});
+  const int pr = s.green_pull();
+  s.run_ci(pr, {{"shaky", Outcome::failure}}, "extra");
+  s.say(pr, who::author, "@mergebot merge");
+  s.set_settings("merge: {method: push}");
+  Browser browser(s);
+  const auto as_it_landed = [&] {
+    CHECK_THAT(browser.read_pull(pr), mentions("with failures tolerated", "Tolerated: extra / shaky") &&
+                                          !mentions("New failures") && !mentions("No check has reported"));
+  };
+  as_it_landed();
+  s.clock.advance(std::chrono::days(40));
+  s.settle();
+  as_it_landed();
+}
+
+TEST_CASE("A PR that landed below another names that one") {
+  Scenario s;
+  const int lower = s.approved_pull({.branch = "lower"});
+  s.run_ci(lower, {{"test", Outcome::failure}});
+  const int upper = s.green_pull({.base = "lower"});
+  s.say(upper, who::maintainer, "@mergebot merge -f \"main is broken\"");
+  Browser browser(s);
+  CHECK_THAT(browser.read_pull(lower),
+             mentions("Merged by force", "Skipped 1", "in a stack with #2") && !mentions("Not part of the verdict"));
+  CHECK_THAT(browser.read_pull(upper), !mentions("in a stack with"));
+  CHECK_THAT(browser.read(widgets_page("/insights")), mentions("Merges 2", "Forced 2"));
+}
+
+TEST_CASE("The overview says that merges are frozen, and until when") {
+  Scenario s;
+  s.waiting_pull();
+  const int outage = s.repo.open_issue(who::maintainer, "CI is down", "MERGE BLOCKING");
+  s.repo.add_label(outage, "ci: sev", who::maintainer);
+  s.settle();
+  Browser browser(s);
+  CHECK_THAT(browser.read(widgets_page()), mentions("frozen until #2 is closed"));
+  s.repo.close(outage, who::maintainer);
+  s.settle();
+  CHECK_THAT(browser.read(widgets_page()), !mentions("frozen"));
+  s.set_settings("merge: {freezes: [{from: '2020-01-01 00:00', to: '2099-01-01 08:00'}]}");
+  CHECK_THAT(browser.read("/"), mentions("Merges into main are frozen until Thu 2099-01-01 08:00"));
+}
+
 TEST_CASE("Trunk is not green without results, and its culprit's page gives the revert") {
   Scenario s;
   const int good = s.merged_pull();
@@ -74,9 +119,16 @@ TEST_CASE("The queue's page shows what is tested with what, and who left and why
   Browser browser(s);
   CHECK_THAT(browser.read(widgets_page("/queue")),
              mentions("Queue for main", "#1 Doomed", "High priority", "A #1", "Running"));
-  CHECK_THAT(browser.read_pull(pr), mentions("Checks of its candidate", "pull / together") && !mentions("pull / test"));
+  CHECK_THAT(browser.read_pull(pr),
+             mentions("being tested on top of main", "High priority", "Checks of its candidate", "pull / together") &&
+                 !mentions("pull / test"));
 
-  s.finish_ci(run, Outcome::failure);
+  const auto on_main = s.run_ci(s.repo.tip("main"), {{"together", Outcome::pending}});
+  s.repo.report_job(run, {"together", Outcome::failure, "FAILED tests/a.py::test_sum - AssertionError"});
+  s.wait(10s);
+  CHECK_THAT(browser.read_pull(pr), mentions("has failed on top of main", "what is to blame") &&
+                                        !mentions("will land") && !mentions("New failures"));
+  s.finish_ci(on_main);
   s.wait(2min);
   CHECK_THAT(browser.read(widgets_page("/queue")),
              mentions("The queue is empty", "Left without landing", "#1 Doomed", "together"));

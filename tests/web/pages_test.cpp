@@ -95,7 +95,7 @@ TEST_CASE("The overview and the PR's page follow a merge to its revert") {
 
   s.finish_ci(run);
   CHECK_THAT(browser.read(page_of_pull(pull)),
-             mentions("Merged It landed on main as " + short_sha(s.repo.tip("main"))));
+             mentions("Merged Approved by bob . It landed on main as " + short_sha(s.repo.tip("main"))));
   CHECK_THAT(browser.read(widgets_page()),
              mentions("Recent landings #1 Add a gear", "1 landed in 7 days", "No merge is waiting"));
 

@@ -124,14 +124,16 @@ function keepDraft(editor, form, version) {
   const key = `draft ${location.pathname}`;
   const keep = () => sessionStorage.setItem(key, JSON.stringify({ text: editor.value, version: version.value }));
   const forget = () => sessionStorage.removeItem(key);
-  const kept = sessionStorage.getItem(key);
-  if (form.hasAttribute("data-saved")) {
-    forget();
-  } else if (form.hasAttribute("data-draft")) {
+  const kept = JSON.parse(sessionStorage.getItem(key) ?? "null");
+  const { holds } = form.dataset;
+  // A rollback, reviewed or saved, leaves the draft alone.
+  if (holds === "draft") {
     keep();
-  } else if (kept && !editor.readOnly && !document.getElementById("review")) {
-    ({ text: editor.value, version: version.value } = JSON.parse(kept));
-    document.getElementById("restored")?.toggleAttribute("hidden", editor.value === editor.defaultValue);
+  } else if (holds === "unchanged" || (holds === "stored" && kept?.text === editor.defaultValue)) {
+    forget();
+  } else if (holds === "stored" && kept && !editor.readOnly) {
+    ({ text: editor.value, version: version.value } = kept);
+    document.getElementById("restored")?.removeAttribute("hidden");
   }
   // Back and Reload then ask for the editor, which has the draft, and not for a form to be sent again.
   const asked = new URL(location.href);
