@@ -98,6 +98,28 @@ struct Visitor {
   std::unique_ptr<http::Client> client = http::make_client({});
 };
 
+std::string form_field(const std::string& page, const char* name) {
+  return first_match(page, fmt::format(R"x(name="{}" value="([^"]*)")x", name).c_str());
+}
+
+Visitor signed_in_through_gitea(const std::string& bot_url, const std::string& login) {
+  const auto& gitea = gitea_server();
+  Visitor at_bot;
+  const auto authorize = at_bot.follow(at_bot.follow(bot_url + "/login/gitea"));
+  Visitor at_gitea;
+  at_gitea.send(gitea.url() + "/user/login", fmt::format("user_name={}&password={}", login, gitea.password()));
+  auto answer = at_gitea.send(authorize);
+  // Gitea asks each person for their consent only once.
+  if (answer.status == 200) {
+    std::string form = "granted=true";
+    for (const char* field : {"_csrf", "client_id", "state", "scope", "redirect_uri"})
+      form += fmt::format("&{}={}", field, http::percent_encode(form_field(answer.body, field)));
+    answer = at_gitea.send(gitea.url() + "/login/oauth/grant", form);
+  }
+  REQUIRE(at_bot.send(std::string(http::header(answer.headers, "Location"))).status == 303);
+  return at_bot;
+}
+
 }  // namespace
 
 TEST_CASE_METHOD(Served, "a fork's PR waits for its check, lands, is picked and is reverted") {
@@ -313,31 +335,48 @@ TEST_CASE("doctor offers the webhook, and makes one that works") {
   s.await_reply(pull, "merge", "solo");
 }
 
-TEST_CASE_METHOD(Served, "signing in through Gitea opens a private repository's pages") {
+TEST_CASE_METHOD(Served, "people sign in through Gitea, and their roles there say what they may read and edit") {
+  for (const char* login : {"rita", "adam", "stella"}) gitea_server().add_user(login);
   repo.api(who::owner, "PATCH", "", {{"private", true}});
+  repo.api(who::owner, "PUT", "/collaborators/rita", {{"permission", "read"}});
+  repo.api(who::owner, "PUT", "/collaborators/adam", {{"permission", "admin"}});
   const int pull = green(who::writer, "a");
   repo.comment(pull, who::owner, "@mergebot help");
   await_reply(pull, "merge");
-  const auto page = fmt::format("{}/repos/{}/pulls/{}", bot.url(), repo.name(), pull);
-  Visitor at_bot;
-  CHECK(at_bot.send(page).status == 404);
-  CHECK_THAT(at_bot.send(bot.url() + "/login").body, Contains("Sign in with Gitea"));
+  const auto pages = fmt::format("{}/repos/{}", bot.url(), repo.name());
+  const auto page = fmt::format("{}/pulls/{}", pages, pull);
+  CHECK(Visitor().send(page).status == 404);
+  CHECK_THAT(Visitor().send(bot.url() + "/login").body, Contains("Sign in with Gitea"));
 
-  const auto authorize = at_bot.follow(at_bot.follow(bot.url() + "/login/gitea"));
-  Visitor at_gitea;
-  at_gitea.send(gitea_server().url() + "/user/login",
-                fmt::format("user_name={}&password={}", who::writer, gitea_server().password()));
-  const auto consent = at_gitea.send(authorize).body;
-  std::string form = "granted=true";
-  for (const char* field : {"_csrf", "client_id", "state", "scope", "redirect_uri"}) {
-    const auto value = first_match(consent, fmt::format(R"x(name="{}" value="([^"]*)")x", field).c_str());
-    form += fmt::format("&{}={}", field, http::percent_encode(value));
+  struct Rights {
+    const char* login;
+    int reading;
+    int saving;
+  };
+  int version = 1;
+  for (const auto& [login, reading, saving] :
+       {Rights{"stella", 404, 404}, Rights{"rita", 200, 403}, Rights{who::writer, 200, 403}, Rights{"adam", 200, 303},
+        Rights{who::owner, 200, 303}}) {
+    const std::string person = login;
+    INFO(person);
+    auto visitor = signed_in_through_gitea(bot.url(), person);
+    const auto overview = visitor.send(bot.url() + "/").body;
+    CHECK_THAT(overview, Contains(">" + person + "<"));
+    CHECK(contains(overview, repo.name()) == (reading == 200));
+    CHECK(visitor.send(page).status == reading);
+
+    const auto form = fmt::format("csrf={}&version={}&text=%23+by+{}", form_field(overview, "csrf"), version, person);
+    const auto mark = form_field(visitor.send(pages + "/settings", form).body, "save");
+    CHECK(visitor.send(pages + "/settings", fmt::format("{}&save={}", form, mark)).status == saving);
+    if (saving == 303) ++version;
   }
-  CHECK(at_bot.send(at_gitea.follow(gitea_server().url() + "/login/oauth/grant", form)).status / 100 == 3);
-  const auto shown = at_bot.send(page);
-  CHECK(shown.status == 200);
-  CHECK_THAT(shown.body, Contains("Open on Gitea") && !Contains("GitHub") &&
-                             Contains(fmt::format("{}/{}/pulls/{}", gitea_server().url(), repo.name(), pull)));
+
+  auto reader = signed_in_through_gitea(bot.url(), "rita");
+  CHECK_THAT(reader.send(pages + "/settings").body,
+             Contains("# by carol") && Contains("adam") && Contains("Version 3") && !Contains("Version 4"));
+  CHECK_THAT(reader.send(page).body,
+             Contains("Open on Gitea") && !Contains("GitHub") &&
+                 Contains(fmt::format("{}/{}/pulls/{}", gitea_server().url(), repo.name(), pull)));
 }
 
 TEST_CASE("a branch that requires signatures takes a queued PR once the bot has a key") {
@@ -362,7 +401,7 @@ TEST_CASE("a branch that requires signatures takes a queued PR once the bot has 
     Visitor owner;
     owner.send(server.url() + "/user/login", fmt::format("user_name={}&password={}", who::bot, server.password()));
     const auto page = server.url() + "/user/settings/keys";
-    const auto csrf = first_match(owner.send(page).body, R"x(name="_csrf" value="([^"]*)")x");
+    const auto csrf = form_field(owner.send(page).body, "_csrf");
     owner.send(page, fmt::format("_csrf={}&type=verify_ssh&title=none&content=none&fingerprint={}&signature={}", csrf,
                                  http::percent_encode(key.at("fingerprint").get<std::string>()),
                                  http::percent_encode(shell("ssh-keygen -Y sign -n gitea -f key", token))));
