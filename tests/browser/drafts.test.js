@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
-import { startChromium, startDemo, visit } from "./harness.js";
+
+import { follow, press, see, startChromium, startDemo, visit } from "./harness.js";
 
 const rules = "/repos/acme/widgets/rules";
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
-const see = (page, text) => page.getByText(text).first().waitFor();
 const rule = (name) => `- name: ${name}\n  patterns: [${name}]\n  approved_by: [bob]\n`;
 
 describe("a draft", () => {
@@ -21,10 +19,7 @@ describe("a draft", () => {
     await page.keyboard.press("Enter");
     await page.waitForURL(`**${rules}`);
   };
-  const stored = async (body) => {
-    const headers = { Authorization: `Bearer ${demo.token}` };
-    return (await (await fetch(`${demo.url}/api/v1${rules}`, { method: body ? "PUT" : "GET", headers, body })).json()).text;
-  };
+  const stored = async (body) => (await demo.api(rules, body)).text;
   /** Runs `work` on the editor, with a new rule typed in before the others. */
   const drafting = (name, work) =>
     visit(browser, demo.url, async (page) => {
@@ -86,5 +81,65 @@ describe("a draft", () => {
       await page.getByRole("button", { name: "Save", exact: true }).dblclick();
       await see(page, "Saved as version");
       assert.equal(await stored(), draft + rule("theirs"));
+    }));
+
+  it("outlasts a link on the conflict page, and is saved only once the conflict is settled", () =>
+    drafting("contested", async (page, _, draft) => {
+      const before = await stored();
+      const editor = page.locator("#text");
+      await editor.fill(draft.replace("[bob, carol]", "[bob]"));
+      const { version } = await demo.api(rules, before.replace("[bob, carol]", "[carol]"));
+      await press(page, "Review changes");
+      await see(page, "you both changed the same lines");
+      const conflicting = await editor.inputValue();
+      assert.match(conflicting, /name: contested[^]*<<<<<<<[^]*\[bob\][^]*\[carol\][^]*>>>>>>>/);
+
+      await follow(page, `Version ${version}`);
+      await follow(page, "Back to the rules");
+      await page.locator("#restored").waitFor();
+      assert.equal(await editor.inputValue(), conflicting);
+      await press(page, "Review changes");
+      await see(page, "two versions of these lines are still here");
+
+      await editor.fill(draft);
+      await press(page, "Review changes");
+      await press(page, "Save");
+      await see(page, `Saved as version ${version + 1}`);
+      assert.equal(await stored(), draft);
+      assert.equal(await page.evaluate("sessionStorage.length"), 0);
+    }));
+
+  it("outlasts a rollback", () =>
+    drafting("later", async (page, isKept) => {
+      await stored((await stored()) + rule("regretted"));
+      await follow(page, "Version 1");
+      await press(page, "Review a rollback to this");
+      await press(page, "Roll back");
+      await see(page, "Saved as version");
+      await page.locator("#restored").waitFor();
+      await isKept();
+      assert.doesNotMatch(await stored(), /regretted|later/);
+    }));
+
+  it("outlasts a role that cannot be looked up", () =>
+    drafting("stubborn", async (page, isKept) => {
+      const other = await page.context().newPage();
+      await other.goto("/login?next=/commands");
+      await follow(other, "Sign in with GitHub");
+      await follow(other, "dana");
+      await other.waitForURL("**/commands");
+      await demo.order("/down");
+
+      await press(page, "Review changes");
+      await see(page, "Send it again");
+      await press(page, "Review changes");
+      await see(page, "cannot be asked for your rights");
+      await isKept();
+
+      await demo.order("/up");
+      await page.goto(`/login?next=${rules}`);
+      await signIn(page);
+      await page.locator("#restored").waitFor();
+      await isKept();
     }));
 });

@@ -10,8 +10,8 @@ import { chromium } from "playwright-core";
 export const build = process.env.MERGEBOT_BUILD ?? fileURLToPath(new URL("../../build", import.meta.url));
 
 /** The demo: the real bot beside a sandbox GitHub, taking orders on its standard input. */
-export async function startDemo(...options) {
-  const demo = spawn(path.join(build, "mergebot_demo"), [path.join(build, "mergebot"), "--console", ...options], {
+export async function startDemo(option = "--console") {
+  const demo = spawn(path.join(build, "mergebot_demo"), [path.join(build, "mergebot"), option], {
     stdio: ["pipe", "pipe", "inherit"],
   });
   const ended = once(demo, "exit");
@@ -23,13 +23,25 @@ export async function startDemo(...options) {
     }
   };
   await prompt();
+  const url = output.match(/Overview: +(\S+)\//)[1];
+  const token = output.match(/admin token (\w+)/)[1];
   return {
-    url: output.match(/Overview: +(\S+)\//)[1],
-    token: output.match(/admin token (\w+)/)[1],
-    async order(line) {
-      output = "";
-      demo.stdin.write(`${line}\n`);
-      await prompt();
+    url,
+    token,
+    async order(...lines) {
+      for (const line of lines) {
+        output = "";
+        demo.stdin.write(`${line}\n`);
+        await prompt();
+      }
+    },
+    /** Reads from the admin API or, with a body, stores there. */
+    async api(route, body) {
+      const headers = { Authorization: `Bearer ${token}` };
+      const response = await fetch(`${url}/api/v1${route}`, { method: body ? "PUT" : "GET", headers, body });
+      const answer = await response.json();
+      assert.ok(response.ok, JSON.stringify(answer));
+      return answer;
     },
     async stop() {
       demo.stdin.end();
@@ -63,4 +75,16 @@ export async function visit(browser, url, work, options = {}) {
   } finally {
     await context.close();
   }
+}
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
+export const see = (page, text) => page.getByText(text).first().waitFor();
+export const seeHeading = (page, name) => page.getByRole("heading", { name, exact: true }).waitFor();
+
+export const phone = { viewport: { width: 360, height: 740 } };
+
+export async function assertFitsPhone(page) {
+  const width = await page.evaluate("document.documentElement.scrollWidth");
+  assert.equal(width, phone.viewport.width, `${page.url()} is too wide`);
 }

@@ -1,13 +1,9 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
 
-import { startChromium, startDemo, visit } from "./harness.js";
+import { assertFitsPhone, follow, phone, press, see, seeHeading, startChromium, startDemo, visit } from "./harness.js";
 
 const widgets = "/repos/acme/widgets";
-
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
-const see = (page, text) => page.getByText(text).first().waitFor();
 
 describe("the web pages", () => {
   let demo;
@@ -76,17 +72,14 @@ describe("the web pages", () => {
       await audit.getByLabel("Person").fill("half typ");
       await page.goto(`${widgets}/pulls/1`);
       await page.evaluate("window.neverReloaded = true");
-      const verdict = (name) => page.getByRole("heading", { name, exact: true }).waitFor();
-      await verdict("Blocked");
+      await seeHeading(page, "Blocked");
       const passed = page.locator("summary", { hasText: "Passed" });
       await passed.press("Enter");
 
-      for (const line of ["/as bob", "/approve", "@mergebot merge"]) {
-        await demo.order(line);
-      }
-      await verdict("Waiting");
+      await demo.order("/as bob", "/approve", "@mergebot merge");
+      await seeHeading(page, "Waiting");
       await demo.order("/pass");
-      await verdict("Merged");
+      await seeHeading(page, "Merged");
       await see(page, "2 of 2 checks done");
       assert.equal(await page.evaluate("window.neverReloaded"), true);
       assert.equal(await passed.evaluate((fold) => fold.matches(":focus") && fold.parentElement.open), true);
@@ -98,12 +91,12 @@ describe("the web pages", () => {
     const title = `<img src=x onerror=alert(1)> ${"unbroken".repeat(12)}`;
     await demo.order(`/open ${title}`);
     const fitsAndShows = async (page) => {
-      for (const tab of ["/trunk", "/insights", "/rules", "/settings", "/audit", "/commands", "", "/pulls/2"]) {
+      for (const tab of ["/queue", "/trunk", "/insights", "/rules", "/settings", "/audit", "/commands", "", "/pulls/2"]) {
         assert.equal((await page.goto(widgets + tab)).status(), 200);
-        assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 360, `${tab} is too wide`);
+        await assertFitsPhone(page);
       }
       assert.equal(await page.locator("h1").innerText(), `${title} #2`);
     };
-    await visit(browser, demo.url, fitsAndShows, { viewport: { width: 360, height: 740 } });
+    await visit(browser, demo.url, fitsAndShows, phone);
   });
 });
