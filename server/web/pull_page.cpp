@@ -95,18 +95,6 @@ List describe_check_groups(const std::vector<Check>& checks, const Merge* landed
   return groups;
 }
 
-/// The audit log has them in full.
-store::AuditEntry with_short_commits(store::AuditEntry entry) {
-  constexpr std::size_t shortest_id = 40;
-  if (entry.action == "command") return entry;
-  const std::string lead = entry.detail.substr(0, entry.detail.find(';'));  // people's own words come later
-  for (const auto word : split(lead, " ")) {
-    if (word.size() >= shortest_id && word.find_first_not_of("0123456789abcdef") == std::string_view::npos)
-      entry.detail.replace(entry.detail.find(word), word.size(), short_sha(Sha(word)));
-  }
-  return entry;
-}
-
 Value describe_merge(const RepoVisit& at, const PullPageView& view) {
   if (!view.merge) return false;
   const Merge& merge = *view.merge;

@@ -142,7 +142,7 @@ std::optional<Headline> headline_of_ended(const PullPageView& view, const std::s
                         contains(one_line(entry->detail), one_line(verdict->blockers.front().cause));
   return Headline{view.merge->queued_at ? "Taken out of the queue" : "Merge failed", "bad",
                   still_so ? fmt::format("Once this is settled, comment `@{} merge` again.", handle)
-                           : shorten(entry->detail, 4000)};
+                           : shorten(with_short_commits(*entry).detail, 4000)};
 }
 
 }  // namespace

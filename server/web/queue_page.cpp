@@ -74,7 +74,7 @@ http::Response queue_page(const RepoVisit& at) {
     const auto departure = [&](const store::AuditEntry& entry) {
       return Object{{"pull", at.pull(entry.pull, store::pull_title(db, at.repo.id, entry.pull))},
                     {"when", relative_time(entry.time, at.now)},
-                    {"why", from_markdown(shorten(entry.detail, 2000))}};
+                    {"why", from_markdown(shorten(with_short_commits(entry).detail, 2000))}};
     };
     return Object{{"enabled", policy::settings_of(db, at.repo.id).queue.enabled},
                   {"queues", list_of(engine::view_queues(db, at.repo.id), queue)},

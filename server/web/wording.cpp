@@ -78,6 +78,17 @@ std::string revert_command(const std::string& handle, const std::string& job) {
                      replace_all(replace_all(one_line(job), "\\", "/"), "\"", "'"));
 }
 
+store::AuditEntry with_short_commits(store::AuditEntry entry) {
+  constexpr std::size_t shortest_id = 40;
+  if (entry.action == "command") return entry;
+  const std::string lead = entry.detail.substr(0, entry.detail.find_first_of(";\n"));  // people's own words come later
+  for (const auto word : split(lead, " ")) {
+    const Sha id(word.substr(0, word.find_first_not_of("0123456789abcdef")));
+    if (id.size() >= shortest_id) entry.detail.replace(entry.detail.find(id), id.size(), short_sha(id));
+  }
+  return entry;
+}
+
 std::string reason_in(const store::AuditEntry& entry) {
   constexpr std::string_view lead = "; reason: ";
   const std::size_t start = entry.detail.find(lead);

@@ -34,6 +34,8 @@ namespace mergebot::server::web {
 /// The comment that reverts a PR which broke `job`.
 [[nodiscard]] std::string revert_command(const std::string& handle, const std::string& job);
 
+/// With the commits that the bot names cut short, as a forge shows them. The audit log has them in full.
+[[nodiscard]] store::AuditEntry with_short_commits(store::AuditEntry entry);
 /// The reason that somebody gave for a forced merge or a revert.
 [[nodiscard]] std::string reason_in(const store::AuditEntry& entry);
 

@@ -123,6 +123,7 @@ TEST_CASE("The queue's page shows what is tested with what, and who left and why
              mentions("being tested on top of main", "High priority", "Checks of its candidate", "pull / together") &&
                  !mentions("pull / test"));
 
+  const Sha tested = newest_candidate(s);
   const auto on_main = s.run_ci(s.repo.tip("main"), {{"together", Outcome::pending}});
   s.repo.report_job(run, {"together", Outcome::failure, "FAILED tests/a.py::test_sum - AssertionError"});
   s.wait(10s);
@@ -132,7 +133,8 @@ TEST_CASE("The queue's page shows what is tested with what, and who left and why
   s.wait(2min);
   CHECK_THAT(browser.read(widgets_page("/queue")),
              mentions("The queue is empty", "Left without landing", "#1 Doomed", "together"));
-  CHECK_THAT(browser.read_pull(pr), mentions("Taken out of the queue") && !mentions("Ready to merge"));
+  CHECK_THAT(browser.read_pull(pr),
+             mentions("Taken out of the queue", short_sha(tested)) && !mentions(tested) && !mentions("Ready to merge"));
 }
 
 TEST_CASE("The welcome page finds the repositories and their open PRs, and names the bot") {
