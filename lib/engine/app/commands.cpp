@@ -102,13 +102,13 @@ struct CommandRunner {
   const Invocation& invocation;
 
   Step operator()(const MergeCommand& command) const { return run_merge(wiring, invocation, command); }
-  Step operator()(const CancelCommand& /*command*/) const { return run_cancel(wiring.merge, invocation); }
-  Step operator()(const StatusCommand& /*command*/) const { return run_status(wiring.merge, invocation); }
-  Step operator()(const LabelCommand& command) const { return run_label(wiring.labels, invocation, command); }
+  Step operator()(const CancelCommand& /*command*/) const { return run_cancel(wiring.branches, invocation); }
+  Step operator()(const StatusCommand& /*command*/) const { return run_status(wiring.branches, invocation); }
+  Step operator()(const LabelCommand& command) const { return run_label(wiring.facts, invocation, command); }
   Step operator()(const RevertCommand& command) const { return run_revert(invocation, command); }
-  Step operator()(const RebaseCommand& command) const { return run_rebase(wiring.rebase, invocation, command); }
+  Step operator()(const RebaseCommand& command) const { return run_rebase(wiring.facts, invocation, command); }
   Step operator()(const CherryPickCommand& command) const {
-    return run_cherry_pick(wiring.cherry_pick, invocation, command);
+    return run_cherry_pick(wiring.branches, invocation, command);
   }
   Step operator()(const DrciCommand& /*command*/) const { return run_drci(wiring.diagnosis, invocation); }
   Step operator()(const RetryCommand& /*command*/) const { return run_retry(wiring.diagnosis, invocation); }
@@ -161,7 +161,7 @@ Step run_command(const Wiring& wiring, const Task& task, Run& run) {
 
   if (!repo.observing()) return std::visit(CommandRunner{wiring, invocation}, task.command);
   const auto* merge = std::get_if<MergeCommand>(&task.command);
-  return merge != nullptr ? observe_merge(wiring.merge, invocation, *merge) : run.done();
+  return merge != nullptr ? observe_merge(wiring.branches, invocation, *merge) : run.done();
 }
 
 template <typename Task>

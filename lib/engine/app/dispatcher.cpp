@@ -50,14 +50,14 @@ Dispatcher::Dispatcher(Parts& parts) : parts_(parts) {
   serve(hint_duties(), &Wiring::catch_up);
   serve(upkeep_duties(), &Wiring::repo);
   serve(restore_duties(), &Wiring::landing);
-  serve(merge_duties(), &Wiring::merge);
-  serve(auto_merge_duties(), &Wiring::merge);
-  serve(backport_duties(), &Wiring::cherry_pick);
+  serve(merge_duties(), &Wiring::branches);
+  serve(auto_merge_duties(), &Wiring::branches);
+  serve(backport_duties(), &Wiring::branches);
   serve(queue_duties(), &Wiring::queue);
-  serve(revert_duties(), &Wiring::revert);
-  serve(revert_outcome_duties(), &Wiring::revert);
+  serve(revert_duties(), &Wiring::branches);
+  serve(revert_outcome_duties(), &Wiring::branches);
   serve(freeze_duties(), &Wiring::freezes);
-  serve(label_duties(), &Wiring::labels);
+  serve(label_duties(), &Wiring::facts);
   serve(diagnosis_duties(), &Wiring::diagnosis);
   serve(trunk_duties(), &Wiring::trunk);
 }

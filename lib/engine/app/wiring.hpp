@@ -8,14 +8,9 @@
 #include "engine/app/options.hpp"
 #include "engine/features/audit/audit.hpp"
 #include "engine/features/catch_up/ports.hpp"
-#include "engine/features/cherry_pick/ports.hpp"
 #include "engine/features/diagnosis/ports.hpp"
-#include "engine/features/freezes/ports.hpp"
-#include "engine/features/labels/ports.hpp"
-#include "engine/features/merge/ports.hpp"
+#include "engine/features/freezes/freezes.hpp"
 #include "engine/features/queue/ports.hpp"
-#include "engine/features/rebase/ports.hpp"
-#include "engine/features/revert/ports.hpp"
 #include "engine/features/trunk/ports.hpp"
 #include "engine/repo/outbox.hpp"
 #include "engine/repo/remote.hpp"
@@ -89,44 +84,10 @@ struct Wiring {
                               .pulses = parts.pulses,
                               .interval = parts.options.reconcile_interval,
                               .rechecks_due_at = parts.rechecks_due_at};
-  const CherryPickPorts cherry_pick{.repo = repo,
-                                    .refs = forge,
-                                    .members = forge,
-                                    .pulls = forge,
-                                    .mirror = mirror,
-                                    .facts = facts,
-                                    .landing = landing};
-  const DiagnosisPorts diagnosis{.repo = repo,
-                                 .pulls = forge,
-                                 .issues = forge,
-                                 .ci = forge,
-                                 .logs = forge,
-                                 .control = forge,
-                                 .mirror = mirror,
-                                 .facts = facts};
+  const BranchPorts branches{facts, landing};
+  const DiagnosisPorts diagnosis{facts, forge};
   const FreezePorts freezes{.repo = repo, .members = forge, .issues = forge};
-  const LabelPorts labels{
-      .repo = repo, .refs = forge, .members = forge, .pulls = forge, .issues = forge, .mirror = mirror, .facts = facts};
-  const MergePorts merge{.repo = repo, .ci = forge, .facts = facts, .landing = landing};
-  const QueuePorts queue{.repo = repo,
-                         .refs = forge,
-                         .issues = forge,
-                         .ci = forge,
-                         .logs = forge,
-                         .control = forge,
-                         .mirror = mirror,
-                         .facts = facts,
-                         .landing = landing,
-                         .reconcile_interval = parts.options.reconcile_interval};
-  const RebasePorts rebase{
-      .repo = repo, .refs = forge, .members = forge, .pulls = forge, .mirror = mirror, .facts = facts};
-  const RevertPorts revert{.repo = repo,
-                           .refs = forge,
-                           .members = forge,
-                           .pulls = forge,
-                           .mirror = mirror,
-                           .facts = facts,
-                           .landing = landing};
+  const QueuePorts queue{branches, forge, parts.options.reconcile_interval};
   const TrunkPorts trunk{.repo = repo,
                          .refs = forge,
                          .pulls = forge,

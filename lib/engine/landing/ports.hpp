@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/repo/repo.hpp"
+#include "engine/facts/ports.hpp"
 
 namespace mergebot::engine {
 
@@ -11,6 +11,11 @@ struct LandingPorts {
   forge::Pulls& pulls;
   forge::CiResults& ci;
   git::Mirror& mirror;
+};
+
+/// For the features that read the facts about a change, and then land it or propose it.
+struct BranchPorts : FactPorts {
+  const LandingPorts& landing;
 };
 
 }  // namespace mergebot::engine

@@ -34,7 +34,7 @@ struct Backport {
   }
 };
 
-Step find_backports(const CherryPickPorts& ports, const LookForBackports& task, Run& run) {
+Step find_backports(const BranchPorts& ports, const LookForBackports& task, Run& run) {
   const auto& repo = ports.repo;
   const auto& patterns = repo.settings().labels.backport;
   if (patterns.empty() || repo.observing()) return run.done({}, store::Durability::deferred);
@@ -73,7 +73,7 @@ Step refuse_backport(const Backport& task, const Invocation& invocation, const s
                   markdown::code(task.label), why));
 }
 
-Step open_backport(const CherryPickPorts& ports, const Backport& task, Run& run) {
+Step open_backport(const BranchPorts& ports, const Backport& task, Run& run) {
   const CherryPickCommand command{.onto = task.onto, .classification = "release"};
   auto invocation = invocation_of_backport(ports.repo, task, run);
   invocation.commenter.role = ports.members.role_of(task.giver);
@@ -82,14 +82,14 @@ Step open_backport(const CherryPickPorts& ports, const Backport& task, Run& run)
   return lacking ? refuse_backport(task, invocation, *lacking) : run_cherry_pick(ports, invocation, command);
 }
 
-Step give_up_backport(const CherryPickPorts& ports, const Backport& task, Run& run, const std::string& error) {
+Step give_up_backport(const BranchPorts& ports, const Backport& task, Run& run, const std::string& error) {
   return refuse_backport(task, invocation_of_backport(ports.repo, task, run),
                          "The bot met an error: " + markdown::code(error, 1000));
 }
 
 }  // namespace
 
-Duties<CherryPickPorts> backport_duties() { return {{find_backports}, {open_backport, {.give_up = give_up_backport}}}; }
+Duties<BranchPorts> backport_duties() { return {{find_backports}, {open_backport, {.give_up = give_up_backport}}}; }
 
 void look_for_backports(const Transaction& tx, int pull) { tx.schedule(LookForBackports{pull}); }
 

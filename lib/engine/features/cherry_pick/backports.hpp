@@ -1,11 +1,12 @@
 #pragma once
 
-#include "engine/features/cherry_pick/ports.hpp"
+#include "engine/landing/ports.hpp"
+#include "engine/repo/run.hpp"
 
 /// Cherry-picks that the labels of `labels.backport` ask for.
 namespace mergebot::engine {
 
-[[nodiscard]] Duties<CherryPickPorts> backport_duties();
+[[nodiscard]] Duties<BranchPorts> backport_duties();
 
 /// The PR has landed, or has got a label since.
 void look_for_backports(const Transaction& tx, int pull);

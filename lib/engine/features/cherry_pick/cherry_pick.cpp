@@ -20,7 +20,7 @@ struct Picked {
   Strings conflicts;
 };
 
-Picked pick_commits(const CherryPickPorts& ports, const Pull& pull, const LandedChange& change, const Sha& tip) {
+Picked pick_commits(const BranchPorts& ports, const Pull& pull, const LandedChange& change, const Sha& tip) {
   auto& mirror = ports.mirror;
   auto tree = mirror.commit(tip).tree;
   // Picked one by one, commits can conflict with their own end result.
@@ -50,9 +50,9 @@ Picked pick_commits(const CherryPickPorts& ports, const Pull& pull, const Landed
   return picked;
 }
 
-Proposed propose_pick(const CherryPickPorts& ports, const Invocation& invocation, const CherryPickCommand& command,
+Proposed propose_pick(const BranchPorts& ports, const Invocation& invocation, const CherryPickCommand& command,
                       const Pull& pull, const store::Landing& landing, const Sha& tip) {
-  const auto change = find_landed_change(ports.facts, pull, landing);
+  const auto change = find_landed_change(ports, pull, landing);
   if (!change) {
     return {.refusal =
                 fmt::format("This PR was merged as {}, but the bot cannot tell which commits "
@@ -60,7 +60,7 @@ Proposed propose_pick(const CherryPickPorts& ports, const Invocation& invocation
                             landing.commit)};
   }
   if (const auto trunk = fetch_tip(ports.refs, ports.mirror, landing.branch)) {
-    if (const auto revert = find_revert_by_hand(ports.facts, pull, landing, *trunk)) {
+    if (const auto revert = find_revert_by_hand(ports, pull, landing, *trunk)) {
       return {.refusal = fmt::format("This PR was reverted by {}. Land its change again first.", *revert)};
     }
   }
@@ -89,7 +89,7 @@ Proposed propose_pick(const CherryPickPorts& ports, const Invocation& invocation
   return proposed;
 }
 
-Proposed find_or_propose_pick(const CherryPickPorts& ports, const Invocation& invocation,
+Proposed find_or_propose_pick(const BranchPorts& ports, const Invocation& invocation,
                               const CherryPickCommand& command) {
   Strings causes;
   if (const auto missing = pick_text::missing_fixes(command)) causes.push_back(*missing);
@@ -101,7 +101,7 @@ Proposed find_or_propose_pick(const CherryPickPorts& ports, const Invocation& in
                                        : fmt::format("a valid branch name of up to {} bytes", longest_pick_target)));
   }
   const auto pull = ports.pulls.pull(invocation.number());
-  const auto landing = locate_landing(ports.facts, pull);
+  const auto landing = locate_landing(ports, pull);
   if (!landing) {
     causes.emplace_back("This PR has not landed. Merge it first.");
   } else if (!landing->revert_commit.empty()) {
@@ -122,7 +122,7 @@ Proposed find_or_propose_pick(const CherryPickPorts& ports, const Invocation& in
 
 }  // namespace
 
-Step run_cherry_pick(const CherryPickPorts& ports, const Invocation& invocation, const CherryPickCommand& command) {
+Step run_cherry_pick(const BranchPorts& ports, const Invocation& invocation, const CherryPickCommand& command) {
   const auto landed = ports.repo.query(store::latest_landing, invocation.number());
   if (landed && may_be_reverted(ports.repo, *landed)) return invocation.run.wait_a_moment();
 

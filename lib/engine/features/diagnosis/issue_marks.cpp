@@ -30,7 +30,7 @@ struct ListMarkingIssues {
 };
 
 Step read_marking_issue(const DiagnosisPorts& ports, const ReadMarkingIssue& task, Run& run) {
-  const IssueMarks marks{{task.issue, mark_of(ports.facts, task.issue)}};
+  const IssueMarks marks{{task.issue, mark_of(ports, task.issue)}};
   return run.done([&](const Transaction& tx) { save_issue_marks(tx, marks); });
 }
 
@@ -39,7 +39,7 @@ Step list_marking_issues(const DiagnosisPorts& ports, const ListMarkingIssues& /
   auto marks = ports.repo.query(marking_issues);
   const auto issues = ports.issues.open_issues("");
   for (const auto& issue : issues) {
-    if (auto mark = mark_of(ports.facts, issue); mark.job || mark.test) marks[issue.number] = std::move(mark);
+    if (auto mark = mark_of(ports, issue); mark.job || mark.test) marks[issue.number] = std::move(mark);
   }
   return run.done([&](const Transaction& tx) {
     save_issue_marks(tx, marks);

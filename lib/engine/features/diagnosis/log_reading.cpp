@@ -37,10 +37,9 @@ Step diagnose_head(const DiagnosisPorts& ports, const Task& task, Run& run) {
   const auto pull = repo.query(store::known_pull, comparison.pulls.back());
   if (!pull || !pull->open || pull->head != comparison.head) return run.done();
 
-  auto checks = recall_checks(ports.facts, task.number, comparison.head);
+  auto checks = recall_checks(ports, task.number, comparison.head);
   int logs_left = std::numeric_limits<int>::max();
-  if (!investigate(ports.facts, comparison, checks, logs_left).empty())
-    return run.wait_until(repo.now() + log_retry_delay);
+  if (!investigate(ports, comparison, checks, logs_left).empty()) return run.wait_until(repo.now() + log_retry_delay);
   return run.done([&](const Transaction& tx) {
     // Another task may have read the logs. A merge command may be under way too, and this runs after it.
     tx.announce(JudgementWanted{task.number});

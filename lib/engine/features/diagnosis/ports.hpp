@@ -5,15 +5,8 @@
 
 namespace mergebot::engine {
 
-struct DiagnosisPorts {
-  const Repo& repo;
-  forge::Pulls& pulls;
-  forge::Issues& issues;
-  forge::CiResults& ci;
-  forge::CiLogs& logs;
+struct DiagnosisPorts : FactPorts {
   forge::CiControl& control;
-  git::Mirror& mirror;
-  const FactPorts& facts;
 };
 
 }  // namespace mergebot::engine

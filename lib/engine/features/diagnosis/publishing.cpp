@@ -54,9 +54,9 @@ Verdict verdict_of_the_others(const DiagnosisPorts& ports, const Pull& own) {
   Verdict together;
   for (const int number : open_pulls_with_head(ports, own.head)) {
     if (number == own.number) continue;
-    auto situation = read_situation(ports.facts, number);
+    auto situation = read_situation(ports, number);
     if (!situation.pull().open || situation.pull().head != own.head) continue;
-    diagnose_in_line(ports.facts, situation);
+    diagnose_in_line(ports, situation);
     for (auto blocker : verdict_in_force(ports.repo, situation).blockers) {
       blocker.cause = fmt::format("On #{}, which has the same head: {}", number, blocker.cause);
       together.blockers.push_back(std::move(blocker));

@@ -124,13 +124,13 @@ class CiReporter {
   }
 
   void report() {
-    auto situation = asked_ ? std::nullopt : recall_situation(ports_.facts, number_);
+    auto situation = asked_ ? std::nullopt : recall_situation(ports_, number_);
     // A green check lets GitHub's own button land the PR, so it needs fresh facts as any landing does.
-    if (situation) diagnose_in_line(ports_.facts, *situation, logs_before_a_ci_report);
+    if (situation) diagnose_in_line(ports_, *situation, logs_before_a_ci_report);
     if (!situation ||
         (settings_.publish_check && verdict_in_force(ports_.repo, *situation).readiness() == Readiness::ready)) {
-      situation = read_situation(ports_.facts, number_);
-      diagnose_in_line(ports_.facts, *situation, logs_before_a_ci_report);
+      situation = read_situation(ports_, number_);
+      diagnose_in_line(ports_, *situation, logs_before_a_ci_report);
     }
     const auto& own = situation->own();
     if (!own.facts.pull.open) return;

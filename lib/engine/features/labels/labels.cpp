@@ -19,14 +19,14 @@ void note_labels_of_event(const Transaction& tx, int number, Strings labels, con
 }
 
 /// Asks the forge what the head is only if that can matter.
-void credit_label_command(const LabelPorts& ports, const Invocation& invocation, const Strings& labels) {
+void credit_label_command(const FactPorts& ports, const Invocation& invocation, const Strings& labels) {
   if (invocation.commenter.role < Role::write ||
       labels_matching(ports.repo.settings().labels.ci_tags, labels).empty() ||
       !ports.issues.issue(invocation.number()).is_pull) {
     return;
   }
   const auto pull = ports.pulls.pull(invocation.number());
-  if (!pull.open || outdated(ports.facts, invocation.remark, pull)) return;
+  if (!pull.open || outdated(ports, invocation.remark, pull)) return;
   ports.repo.write([&](const Transaction& tx) {
     tell_labels(tx, LabelsVouched{pull.number, pull.head, invocation.commenter.login, labels});
   });
@@ -34,9 +34,9 @@ void credit_label_command(const LabelPorts& ports, const Invocation& invocation,
 
 }  // namespace
 
-Duties<LabelPorts> label_duties() { return {{keep_up_pull}, {keep_up_issue}, {remind_of_labels}}; }
+Duties<FactPorts> label_duties() { return {{keep_up_pull}, {keep_up_issue}, {remind_of_labels}}; }
 
-Step run_label(const LabelPorts& ports, const Invocation& invocation, const LabelCommand& command) {
+Step run_label(const FactPorts& ports, const Invocation& invocation, const LabelCommand& command) {
   const auto decision =
       decide_labels(command, ports.issues.labels(), invocation.commenter.role, ports.repo.settings().labels);
   ports.repo.write([&](const Transaction& tx) {

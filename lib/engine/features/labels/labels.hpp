@@ -1,13 +1,13 @@
 #pragma once
 
-#include "engine/features/labels/ports.hpp"
+#include "engine/facts/ports.hpp"
 #include "engine/repo/replies.hpp"
 
 namespace mergebot::engine {
 
-[[nodiscard]] Duties<LabelPorts> label_duties();
+[[nodiscard]] Duties<FactPorts> label_duties();
 
-Step run_label(const LabelPorts& ports, const Invocation& invocation, const LabelCommand& command);
+Step run_label(const FactPorts& ports, const Invocation& invocation, const LabelCommand& command);
 
 void tell_labels(const Transaction& tx, const Heard& news);
 void tell_labels(const Transaction& tx, const PullFound& news);

@@ -13,7 +13,7 @@ constexpr Duration oldest_unseen_pull_reminded = std::chrono::days(30);
 
 }  // namespace
 
-Step remind_of_labels(const LabelPorts& ports, const RemindOfLabels& task, Run& run) {
+Step remind_of_labels(const FactPorts& ports, const RemindOfLabels& task, Run& run) {
   const auto& settings = ports.repo.settings();
   if (ports.repo.observing() || (settings.labels.required.empty() && settings.labels.expected.empty()))
     return run.done();

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/model/pull.hpp"
-#include "engine/features/labels/ports.hpp"
+#include "engine/facts/ports.hpp"
+#include "engine/repo/run.hpp"
 
 namespace mergebot::engine {
 
@@ -15,7 +16,7 @@ struct RemindOfLabels {
   void fields(auto& each) { each("landed_by", landed_by); }
 };
 
-Step remind_of_labels(const LabelPorts& ports, const RemindOfLabels& task, Run& run);
+Step remind_of_labels(const FactPorts& ports, const RemindOfLabels& task, Run& run);
 
 /// Remembers whether the PR is open, and schedules the reminder if this is the first that is seen of its merge.
 void note_pull_for_labels(const Transaction& tx, const Pull& pull);

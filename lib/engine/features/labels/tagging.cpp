@@ -17,7 +17,7 @@ constexpr std::string_view tag_ref_prefix = "refs/tags/";
 constexpr std::string_view tag_in_doubt = "?";
 
 /// Workflows on tags run with the repository's secrets.
-bool head_is_vetted(const LabelPorts& ports, const Pull& pull) {
+bool head_is_vetted(const FactPorts& ports, const Pull& pull) {
   const auto is_writer = [&](const std::string& login) {
     return !ports.repo.is_bot(login) && ports.members.role_of(login) >= Role::write;
   };
@@ -30,7 +30,7 @@ bool head_is_vetted(const LabelPorts& ports, const Pull& pull) {
 }
 
 /// Those that the bot made, and any that another tool left under the same names.
-TagTargets existing_ci_tags(const LabelPorts& ports, int pull, const TagTargets& recorded) {
+TagTargets existing_ci_tags(const FactPorts& ports, int pull, const TagTargets& recorded) {
   TagTargets tags;
   for (const auto& [ref, target] : ports.mirror.remote_refs(std::string(tag_ref_prefix))) {
     const auto name = ref.substr(tag_ref_prefix.size());
@@ -42,7 +42,7 @@ TagTargets existing_ci_tags(const LabelPorts& ports, int pull, const TagTargets&
 }
 
 /// Says in Markdown why it could not be done. One tag a push: GitHub starts no workflows for more than three at once.
-std::optional<std::string> move_ci_tag(const LabelPorts& ports, const std::string& name, const Sha& from,
+std::optional<std::string> move_ci_tag(const FactPorts& ports, const std::string& name, const Sha& from,
                                        const Sha& to) {
   if (!git::valid_ref_name(name)) return "git does not allow that name. An admin can rename the label.";
   if (!to.empty() && !ports.mirror.fetch({to})) throw TransientError("the PR's head cannot be fetched yet");
@@ -55,7 +55,7 @@ std::optional<std::string> move_ci_tag(const LabelPorts& ports, const std::strin
                          : "check that no rule keeps the bot from writing such tags");
 }
 
-Strings move_ci_tags(const LabelPorts& ports, TagTargets existing, TagTargets wanted) {
+Strings move_ci_tags(const FactPorts& ports, TagTargets existing, TagTargets wanted) {
   for (const auto& [name, target] : existing) wanted.try_emplace(name);
   Strings failures;
   for (const auto& [name, target] : wanted) {
@@ -70,11 +70,11 @@ Strings move_ci_tags(const LabelPorts& ports, TagTargets existing, TagTargets wa
 
 }  // namespace
 
-bool minds_ci_tags(const LabelPorts& ports, int pull) {
+bool minds_ci_tags(const FactPorts& ports, int pull) {
   return !ports.repo.settings().labels.ci_tags.empty() || !ports.repo.query(store::ci_tags_of, pull).empty();
 }
 
-CiTags keep_ci_tags(const LabelPorts& ports, const Pull& pull) {
+CiTags keep_ci_tags(const FactPorts& ports, const Pull& pull) {
   const auto& patterns = ports.repo.settings().labels.ci_tags;
   const bool asked = pull.open && !labels_matching(patterns, pull.labels).empty();
   const bool vetted = asked && head_is_vetted(ports, pull);

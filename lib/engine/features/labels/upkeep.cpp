@@ -19,7 +19,7 @@ namespace mergebot::engine {
 namespace {
 
 /// Also remembers the labels that are there now.
-std::vector<AutoLabel> open_label_rules(const LabelPorts& ports, int number, bool open, const Strings& labels) {
+std::vector<AutoLabel> open_label_rules(const FactPorts& ports, int number, bool open, const Strings& labels) {
   const auto seen = ports.repo.write([&](const Transaction& tx) {
     store::note_labels_seen(tx.db, tx.repo, number, labels);
     return store::labels_seen(tx.db, tx.repo, number);
@@ -28,7 +28,7 @@ std::vector<AutoLabel> open_label_rules(const LabelPorts& ports, int number, boo
 }
 
 /// From git, since GitHub's list stops at 3,000 files and costs a request for each 100.
-Strings files_to_label_by(const LabelPorts& ports, const Pull& pull) {
+Strings files_to_label_by(const FactPorts& ports, const Pull& pull) {
   const auto base_tip = fetch_tip(ports.refs, ports.mirror, pull.base);
   if (!base_tip) return {};
   auto& mirror = ports.mirror;
@@ -40,7 +40,7 @@ Strings files_to_label_by(const LabelPorts& ports, const Pull& pull) {
   return files;
 }
 
-LabelFacts label_facts_of(const LabelPorts& ports, const Pull& pull, const std::vector<AutoLabel>& rules) {
+LabelFacts label_facts_of(const FactPorts& ports, const Pull& pull, const std::vector<AutoLabel>& rules) {
   LabelFacts facts{.title = pull.title, .labels = pull.labels};
   if (std::ranges::any_of(rules, [](const AutoLabel& rule) { return !rule.paths.empty(); })) {
     facts.files = files_to_label_by(ports, pull);
@@ -52,7 +52,7 @@ LabelFacts label_facts_of(const LabelPorts& ports, const Pull& pull, const std::
 }
 
 /// Returns all the labels that are there afterwards.
-Strings add_automatic_labels(const LabelPorts& ports, int number, const std::vector<AutoLabel>& rules,
+Strings add_automatic_labels(const FactPorts& ports, int number, const std::vector<AutoLabel>& rules,
                              const LabelFacts& facts) {
   auto labels = automatic_labels(rules, facts);
   if (!labels.empty()) {
@@ -64,7 +64,7 @@ Strings add_automatic_labels(const LabelPorts& ports, int number, const std::vec
 }
 
 /// Returns the description as it is afterwards.
-std::string keep_cc_line(const LabelPorts& ports, int number, const std::string& body, const Strings& labels,
+std::string keep_cc_line(const FactPorts& ports, int number, const std::string& body, const Strings& labels,
                          bool is_pull) {
   if (ports.repo.settings().labels.cc.empty()) return body;
   const auto save = [&](const Strings& names) {
@@ -100,7 +100,7 @@ std::string keep_cc_line(const LabelPorts& ports, int number, const std::string&
 
 }  // namespace
 
-Step keep_up_pull(const LabelPorts& ports, const KeepUpPull& task, Run& run) {
+Step keep_up_pull(const FactPorts& ports, const KeepUpPull& task, Run& run) {
   const auto& settings = ports.repo.settings().labels;
   if (ports.repo.observing() ||
       (settings.automatic.empty() && settings.cc.empty() && !minds_ci_tags(ports, task.number)))
@@ -116,7 +116,7 @@ Step keep_up_pull(const LabelPorts& ports, const KeepUpPull& task, Run& run) {
   });
 }
 
-Step keep_up_issue(const LabelPorts& ports, const KeepUpIssue& task, Run& run) {
+Step keep_up_issue(const FactPorts& ports, const KeepUpIssue& task, Run& run) {
   const auto& settings = ports.repo.settings().labels;
   const auto serves_issues = [&](const AutoLabel& rule) {
     return (rule.title || !rule.has_label.empty()) && !matches_any_ignoring_case(settings.ci_tags, rule.label);

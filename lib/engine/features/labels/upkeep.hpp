@@ -20,8 +20,8 @@ struct KeepUpIssue {
 };
 
 // While the bot only observes, these do nothing, rather than wait: they would all run at once afterwards.
-Step keep_up_pull(const LabelPorts& ports, const KeepUpPull& task, Run& run);
-Step keep_up_issue(const LabelPorts& ports, const KeepUpIssue& task, Run& run);
+Step keep_up_pull(const FactPorts& ports, const KeepUpPull& task, Run& run);
+Step keep_up_issue(const FactPorts& ports, const KeepUpIssue& task, Run& run);
 
 /// Of all that the upkeep goes by, reviews aside.
 [[nodiscard]] std::string labelling_digest(const Pull& pull);

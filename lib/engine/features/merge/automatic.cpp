@@ -75,7 +75,7 @@ bool writer_stands_behind(const FactPorts& ports, const MetEntry& met, const Sit
          });
 }
 
-Step consider(const MergePorts& ports, const ConsiderAutoMerge& task, Run& run) {
+Step consider(const BranchPorts& ports, const ConsiderAutoMerge& task, Run& run) {
   const auto& repo = ports.repo;
   if (repo.settings().merge.automatic.empty() || repo.observing()) return run.done({}, store::Durability::deferred);
   if (task.number == 0) {
@@ -83,21 +83,21 @@ Step consider(const MergePorts& ports, const ConsiderAutoMerge& task, Run& run) 
       for (const int pull : store::open_pull_numbers(tx.db, tx.repo)) tx.schedule(ConsiderAutoMerge{pull});
     });
   }
-  const auto pull = ports.facts.pulls.pull(task.number);
-  const auto met = entries_met_by(ports.facts, pull);
+  const auto pull = ports.pulls.pull(task.number);
+  const auto met = entries_met_by(ports, pull);
   if (met.empty()) return run.done();
 
-  auto situation = read_situation(ports.facts, task.number);
+  auto situation = read_situation(ports, task.number);
   if (situation.pull().head != pull.head) return run.wait_a_moment();
   const auto found = std::ranges::find_if(
       met, [&](const MetEntry& each) { return meets_by_files(*each.entry, situation.own().facts.files); });
   if (found == met.end()) return run.done();
 
   const MergeOptions options{
-      .commenter_can_write = writer_stands_behind(ports.facts, *found, situation),
+      .commenter_can_write = writer_stands_behind(ports, *found, situation),
       .when_ready = true,
       .automatic = AutoTrigger{found->entry->label.value_or(""), found->giver ? found->giver->event.actor : ""}};
-  diagnose_in_line(ports.facts, situation);
+  diagnose_in_line(ports, situation);
   const MergeRequested request{.merge = {.pulls = situation.pinned(),
                                          .target = situation.target,
                                          .requester = found->giver ? found->asker.login : repo.bot().login,
@@ -118,7 +118,7 @@ Step consider(const MergePorts& ports, const ConsiderAutoMerge& task, Run& run) 
 
 }  // namespace
 
-Duties<MergePorts> auto_merge_duties() { return {{consider}}; }
+Duties<BranchPorts> auto_merge_duties() { return {{consider}}; }
 
 void consider_auto_merge(const Transaction& tx, int pull) { tx.schedule(ConsiderAutoMerge{pull}); }
 

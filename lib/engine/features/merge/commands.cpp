@@ -32,7 +32,7 @@ store::Spoken when_spoken(const Invocation& invocation) { return {invocation.rem
 
 }  // namespace
 
-AskedMerge request_for(const MergePorts& ports, const Invocation& invocation, const MergeCommand& command,
+AskedMerge request_for(const BranchPorts& ports, const Invocation& invocation, const MergeCommand& command,
                        const std::optional<Strings>& ignored) {
   const int number = invocation.number();
   // Asked before the PR is read: a PR that has landed is open until the bot has closed it.
@@ -40,8 +40,8 @@ AskedMerge request_for(const MergePorts& ports, const Invocation& invocation, co
     const auto before = store::merge_of(tx.db, tx.repo, number);
     return before && before->phase == Phase::merged && !is_being_closed(tx, number);
   });
-  auto situation = read_situation(ports.facts, number);
-  if (command.mode == MergeMode::plain) diagnose_in_line(ports.facts, situation);
+  auto situation = read_situation(ports, number);
+  if (command.mode == MergeMode::plain) diagnose_in_line(ports, situation);
   MergeOptions options{.mode = command.mode,
                        .commenter_can_write = invocation.commenter.role >= Role::write,
                        .when_ready = command.when_ready};
@@ -65,8 +65,8 @@ AskedMerge request_for(const MergePorts& ports, const Invocation& invocation, co
   auto verdict = judge(situation, options, ports.repo.now()).verdict;
   for (const auto& layer : situation.layers) {
     if (!situation.pull().open) break;
-    for (const auto& blocker : {outdated(ports.facts, invocation.remark, layer.facts.pull),
-                                overruled_by_revert(invocation.remark, layer.facts)}) {
+    for (const auto& blocker :
+         {outdated(ports, invocation.remark, layer.facts.pull), overruled_by_revert(invocation.remark, layer.facts)}) {
       if (blocker) verdict.blockers.insert(verdict.blockers.begin(), *blocker);
     }
   }
@@ -81,7 +81,7 @@ AskedMerge request_for(const MergePorts& ports, const Invocation& invocation, co
            .reopened = closed_since_landing && situation.pull().open}};
 }
 
-Step ask_for_merge(const MergePorts& ports, const Invocation& invocation, MergeRequested request) {
+Step ask_for_merge(const BranchPorts& ports, const Invocation& invocation, MergeRequested request) {
   const auto& merge = request.merge;
   Strings ci_labels;
   if (merge.options.mode != MergeMode::force && request.verdict.readiness() != Readiness::blocked) {
@@ -109,7 +109,7 @@ Step ask_for_merge(const MergePorts& ports, const Invocation& invocation, MergeR
   });
 }
 
-Step observe_merge(const MergePorts& ports, const Invocation& invocation, const MergeCommand& command) {
+Step observe_merge(const BranchPorts& ports, const Invocation& invocation, const MergeCommand& command) {
   const auto request = request_for(ports, invocation, command).request;
   const auto detail = fmt::format("{} at {}\n{}", name_of(request.verdict.readiness()), request.merge.pulls.back().head,
                                   describe_blockers(request.verdict.blockers, ports.repo.handle()));
@@ -118,7 +118,7 @@ Step observe_merge(const MergePorts& ports, const Invocation& invocation, const 
   });
 }
 
-Step run_cancel(const MergePorts& ports, const Invocation& invocation) {
+Step run_cancel(const BranchPorts& ports, const Invocation& invocation) {
   const CancelRequested cancel{invocation.commenter.login};
   return invocation.run.done([&](const Transaction& tx) {
     store::note_cancel(tx.db, tx.repo, invocation.number(), when_spoken(invocation));
@@ -130,9 +130,9 @@ Step run_cancel(const MergePorts& ports, const Invocation& invocation) {
   });
 }
 
-Step run_status(const MergePorts& ports, const Invocation& invocation) {
-  auto situation = read_situation(ports.facts, invocation.number());
-  diagnose_in_line(ports.facts, situation);
+Step run_status(const BranchPorts& ports, const Invocation& invocation) {
+  auto situation = read_situation(ports, invocation.number());
+  diagnose_in_line(ports, situation);
   const auto merge = merge_of(ports.repo, invocation.number());
   const auto options = merge && merge->active()
                            ? merge->options

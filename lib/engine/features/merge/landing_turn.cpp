@@ -28,7 +28,7 @@ struct Plan {
   CommitMessage message;                 // for the forge, if it merges
 };
 
-Plan plan_landing(const MergePorts& ports, const Situation& situation, const Judgement& judgement) {
+Plan plan_landing(const BranchPorts& ports, const Situation& situation, const Judgement& judgement) {
   const bool stacked = situation.target != situation.pull().base;
   const auto method = stacked ? MergeMethod::push : situation.policy->settings.merge.method;
   const auto now = ports.repo.now();
@@ -55,7 +55,7 @@ Step end_refused(const Repo& repo, const Merge& merge, Run& run, const std::stri
   });
 }
 
-Step land_by_pushing(const MergePorts& ports, const Plan& plan, const Merge& merge, Run& run) {
+Step land_by_pushing(const BranchPorts& ports, const Plan& plan, const Merge& merge, Run& run) {
   const auto& repo = ports.repo;
   const auto result = push_landings(ports.landing, plan.landings);
   if (result.status == git::PushStatus::pushed) return run.done({}, store::Durability::deferred);
@@ -65,16 +65,17 @@ Step land_by_pushing(const MergePorts& ports, const Plan& plan, const Merge& mer
 }
 
 /// The forge can find a conflict where git finds none: it ignores the merge drivers in `.gitattributes`.
-std::string files_changed_on_both_sides(const MergePorts& ports, const Change& change) {
+std::string files_changed_on_both_sides(const BranchPorts& ports, const Change& change) {
   Strings files;
-  for (auto& changed : ports.landing.mirror.changed_paths(change.merge_base, change.placement.onto)) {
+  for (auto& changed : ports.mirror.changed_paths(change.merge_base, change.placement.onto)) {
     if (std::ranges::binary_search(change.files, changed.path)) files.push_back(std::move(changed.path));
   }
   return files.empty() ? ""
                        : fmt::format("\n\nBoth this PR and its base have changed {}.", markdown::code_list(files, 30));
 }
 
-Step land_through_forge(const MergePorts& ports, const Plan& plan, const Change& change, const Merge& merge, Run& run) {
+Step land_through_forge(const BranchPorts& ports, const Plan& plan, const Change& change, const Merge& merge,
+                        Run& run) {
   const auto refusal = merge_on_forge(ports.landing, plan.landings.back(), plan.message);
   if (!refusal) return run.done({}, store::Durability::deferred);
   if (may_pass(*refusal, run)) return run.wait_a_moment();
@@ -86,12 +87,12 @@ Step land_through_forge(const MergePorts& ports, const Plan& plan, const Change&
 
 }  // namespace
 
-Step take_turn_on_branch(const MergePorts& ports, const Land& task, Run& run) {
+Step take_turn_on_branch(const BranchPorts& ports, const Land& task, Run& run) {
   const auto& repo = ports.repo;
   const auto merge = merge_of(repo, task.number);
   if (!merge || !merge->active() || merge->target != task.branch) return run.done();
 
-  const auto situation = read_situation(ports.facts, task.number);
+  const auto situation = read_situation(ports, task.number);
   // After the facts, so that they cannot show a landing of which we do not know.
   settle_doubts(ports.landing, task.branch);
   const auto judgement = judge(situation, merge->options, repo.now());

@@ -2,7 +2,8 @@
 
 #include <string>
 
-#include "engine/features/merge/ports.hpp"
+#include "engine/landing/ports.hpp"
+#include "engine/repo/run.hpp"
 
 namespace mergebot::engine {
 
@@ -15,7 +16,7 @@ struct Land {
   void fields(auto& each) { each("branch", branch); }
 };
 
-Step take_turn_on_branch(const MergePorts& ports, const Land& task, Run& run);
+Step take_turn_on_branch(const BranchPorts& ports, const Land& task, Run& run);
 
 /// A fault that does not pass must not keep a merge going for ever. A landing in doubt is still settled afterwards.
 [[nodiscard]] Instant deadline_of_landing(const Repo& repo, const Land& task, Instant failing_since);

@@ -34,16 +34,16 @@ bool awaits_the_branch(const Transaction& tx, const Merge& merge) {
 }
 
 template <typename Task>
-Step assess_merge(const MergePorts& ports, const Task& task, Run& run) {
+Step assess_merge(const BranchPorts& ports, const Task& task, Run& run) {
   const int number = task.number;
   const auto merge = merge_of(ports.repo, number);
   if (!merge || !merge->active() || ports.repo.observing()) return run.done();
   // The webhooks of a landing can come before it is confirmed, and whatever was read for them would go unused.
   if (merge->phase == Phase::landing) return run.done([&](const Transaction& tx) { emit(tx, number, {TryLanding{}}); });
 
-  auto situation = Task::may_recall ? recall_situation(ports.facts, number) : std::nullopt;
+  auto situation = Task::may_recall ? recall_situation(ports, number) : std::nullopt;
   const auto facts = situation ? Facts::remembered : Facts::fresh;
-  if (!situation) situation = read_situation(ports.facts, number, Purpose::only_judges);
+  if (!situation) situation = read_situation(ports, number, Purpose::only_judges);
   const Assessed assessed{merge->serial, facts, situation->pinned(), situation->target,
                           judge(*situation, merge->options, ports.repo.now()).verdict};
   const bool goes_on_waiting = merge->phase == Phase::waiting && assessed.verdict.readiness() == Readiness::waiting;
@@ -55,7 +55,7 @@ Step assess_merge(const MergePorts& ports, const Task& task, Run& run) {
   return run.done(apply, goes_on_waiting ? store::Durability::deferred : store::Durability::on_disk);
 }
 
-Step give_up_landing(const MergePorts& ports, const Land& task, Run& run, const std::string& error) {
+Step give_up_landing(const BranchPorts& ports, const Land& task, Run& run, const std::string& error) {
   const bool overdue = deadline_of_landing(ports.repo, task, Instant{}) <= ports.repo.now();
   return give_up_merge(ports, task, run,
                        overdue ? "merge.timeout has passed, and landing still fails: " + error : error);
@@ -63,7 +63,7 @@ Step give_up_landing(const MergePorts& ports, const Land& task, Run& run, const 
 
 }  // namespace
 
-Duties<MergePorts> merge_duties() {
+Duties<BranchPorts> merge_duties() {
   return {{assess_merge<Advance>, {.give_up = give_up_merge}},
           {assess_merge<JudgeAfresh>, {.give_up = give_up_merge}},
           {take_turn_on_branch, {.give_up = give_up_landing, .deadline = deadline_of_landing}}};

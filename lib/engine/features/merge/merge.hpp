@@ -1,11 +1,12 @@
 #pragma once
 
-#include "engine/features/merge/ports.hpp"
+#include "engine/landing/ports.hpp"
+#include "engine/repo/run.hpp"
 
 /// Feeds the merge state machine while a merge waits, and lands it.
 namespace mergebot::engine {
 
-[[nodiscard]] Duties<MergePorts> merge_duties();
+[[nodiscard]] Duties<BranchPorts> merge_duties();
 
 void tell_merges(const Transaction& tx, const Revised& news);
 void tell_merges(const Transaction& tx, const CiChanged& news);

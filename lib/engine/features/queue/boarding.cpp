@@ -29,7 +29,7 @@ void add_new_paths(Strings& known, const Strings& more) {
 void show_to_gate(const QueuePorts& ports, const Change& change, PullFacts& facts) {
   add_new_paths(facts.files, change.files);
   add_new_paths(facts.submodules, change.submodules);
-  ports.facts.policies.judge_change(ports.repo, ports.mirror, change.placement.onto, change.tree, facts);
+  ports.policies.judge_change(ports.repo, ports.mirror, change.placement.onto, change.tree, facts);
 }
 
 Sha commit_for(const QueuePorts& ports, const queue::Trial& trial, const Layer& layer, const Strings& approvers,
@@ -70,7 +70,7 @@ void overlook_own_retarget(const QueuePorts& ports, const queue::Trial& trial, S
       step != trial.steps.end() && step != trial.steps.begin() && std::prev(step)->entry == step->entry;
   if (was_stacked && facts.pull.base == situation.target) {
     facts.checks = fold_checks(ports.repo.query(store::ci_report, facts.pull.head), ports.repo.bot().login);
-    diagnose_from_store(ports.facts, situation);
+    diagnose_from_store(ports, situation);
   }
 }
 
@@ -84,9 +84,9 @@ std::vector<Passenger> look_at_passengers(const QueuePorts& ports, const std::ve
   for (const auto& entry : entries) {
     auto& passenger = passengers.emplace_back(Passenger{entry});
     jobs.emplace_back([&ports, &passenger] { passenger.situation = read_entry(ports, passenger.entry); });
-    if (jobs.size() == entries_read_at_once) ports.facts.run_jobs(std::exchange(jobs, {}));
+    if (jobs.size() == entries_read_at_once) ports.run_jobs(std::exchange(jobs, {}));
   }
-  ports.facts.run_jobs(jobs);
+  ports.run_jobs(jobs);
 
   auto parent = tip;
   for (auto& passenger : passengers) {

@@ -192,7 +192,7 @@ class CandidateLanding {
     const auto& pull = situation.layers[layer].facts.pull;
     if (pull.base != branch_) {
       try {
-        ports_.landing.pulls.edit_pull(pull.number, {.base = branch_});
+        ports_.pulls.edit_pull(pull.number, {.base = branch_});
       } catch (const forge::Refused& refusal) {
         return take_refusal(passenger.entry, refusal);
       }
@@ -262,7 +262,7 @@ void resume_after_landing(const QueuePorts& ports, const queue::Entry& entry) {
   if (merge.phase != Phase::landing) return;
   auto moved = merge.pulls;
   std::erase_if(moved, [&](const PinnedPull& pull) {
-    return pull.base == merge.target || ports.landing.pulls.pull(pull.number).base != merge.target;
+    return pull.base == merge.target || ports.pulls.pull(pull.number).base != merge.target;
   });
   ports.repo.write([&](const Transaction& tx) {
     for (const auto& pull : moved) apply_event(ports.repo, tx, entry.pull, MovedToTarget{pull.number});

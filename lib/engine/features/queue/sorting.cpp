@@ -29,10 +29,10 @@ Priority priority_by_labels(const QueuePorts& ports, const Pull& pull) {
   std::optional<Priority> highest;
   for (const auto& [label, priority] : ports.repo.settings().queue.priority_labels) {
     if (highest >= priority || !includes_ignoring_case(pull.labels, label)) continue;
-    const auto giver = giver_of_label(ports.repo, ports.facts.pulls.timeline(pull.number), pull.number, label);
+    const auto giver = giver_of_label(ports.repo, ports.pulls.timeline(pull.number), pull.number, label);
     if (!giver) continue;
-    Commenter person{giver->login, ports.facts.members.role_of(giver->login)};
-    if (!rights_lacking(ports.repo, ports.facts.members, person, pull.author, MergeCommand{.priority = priority}))
+    Commenter person{giver->login, ports.members.role_of(giver->login)};
+    if (!rights_lacking(ports.repo, ports.members, person, pull.author, MergeCommand{.priority = priority}))
       highest = priority;
   }
   return highest.value_or(Priority::normal);
@@ -42,7 +42,7 @@ Priority priority_by_labels(const QueuePorts& ports, const Pull& pull) {
 
 std::optional<Situation> read_entry(const QueuePorts& ports, const queue::Entry& entry) {
   try {
-    return read_situation(ports.facts, entry.pull);
+    return read_situation(ports, entry.pull);
   } catch (const forge::Refused& refusal) {
     ports.repo.write([&](const Transaction& tx) { end_entry(ports.repo, tx, entry, could_not_go_on(refusal.what())); });
     return std::nullopt;
@@ -56,7 +56,7 @@ Judgement judge_entry(const QueuePorts& ports, const queue::Entry& entry, const 
 std::optional<Situation> assess_entry(const QueuePorts& ports, const queue::Queue& queue, const queue::Entry& entry,
                                       Facts facts) {
   if (facts == Facts::remembered) {
-    auto recalled = recall_situation(ports.facts, entry.pull);
+    auto recalled = recall_situation(ports, entry.pull);
     if (recalled && recalled->target_tip == queue.tip && stays_queued(ports, entry, *recalled, facts)) return recalled;
   }
   auto situation = read_entry(ports, entry);

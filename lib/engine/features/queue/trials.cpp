@@ -65,7 +65,7 @@ void diagnose_failure(const QueuePorts& ports, const Trial& trial, const std::ve
 /// Null if the mirror has lost the commit.
 std::shared_ptr<const WorkflowFiles> workflows_of(const QueuePorts& ports, const Sha& commit) {
   if (!mirror_has(ports.mirror, commit)) return nullptr;
-  return workflows_at(ports.mirror, ports.facts.workflows, ports.ci.workflow_folders(), commit);
+  return workflows_at(ports.mirror, ports.workflows, ports.ci.workflow_folders(), commit);
 }
 
 queue::Ruling ruling_for(const QueuePorts& ports, const queue::Lineup& lineup, const queue::Contender& candidate,
@@ -154,7 +154,7 @@ std::vector<Check> diagnosed_checks(const QueuePorts& ports, const Trial& trial,
   const bool fresh = facts != Facts::remembered;
   auto checks = fold_checks(fresh ? fresh_ci(repo, ports.ci, trial.tested) : repo.query(store::ci_report, trial.tested),
                             repo.bot().login);
-  if (fresh) confirm_marking_issues(ports.facts, trial.tested, checks);
+  if (fresh) confirm_marking_issues(ports, trial.tested, checks);
   if (std::ranges::any_of(checks, [](const Check& check) { return !check.kept_back_by.empty(); })) {
     if (const auto files = workflows_of(ports, trial.commit)) queue::apply_needs(checks, *files);
   }

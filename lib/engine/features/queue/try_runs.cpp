@@ -33,7 +33,7 @@ std::vector<Blocker> obstacles_to_try(const QueuePorts& ports, const Invocation&
   std::vector<Blocker> obstacles;
   if (situation.problem) obstacles.push_back(*situation.problem);
   for (const auto& layer : situation.layers) {
-    if (auto late = outdated(ports.facts, invocation.remark, layer.facts.pull)) obstacles.push_back(std::move(*late));
+    if (auto late = outdated(ports, invocation.remark, layer.facts.pull)) obstacles.push_back(std::move(*late));
   }
   return obstacles;
 }
@@ -67,9 +67,8 @@ Strings checks_of_try(const QueuePorts& ports, const queue::Trial& trial) {
 }
 
 queue::Ruling ruling_on_try(const QueuePorts& ports, const queue::Trial& trial, const Strings& names, Facts facts) {
-  const auto fixes = facts == Facts::remembered
-                         ? std::vector<int>()
-                         : issues_fixed_by(read_situation(ports.facts, trial.steps.back().entry));
+  const auto fixes = facts == Facts::remembered ? std::vector<int>()
+                                                : issues_fixed_by(read_situation(ports, trial.steps.back().entry));
   const auto checks = diagnosed_checks(ports, trial, names, fixes, facts);
   const auto now = ports.repo.now();
   return mindful_of_logs(queue::rule_on_try(trial, checks, names, ports.repo.settings(), now), checks, now);
@@ -79,7 +78,7 @@ queue::Ruling ruling_on_try(const QueuePorts& ports, const queue::Trial& trial, 
 
 Step run_try(const QueuePorts& ports, const Invocation& invocation) {
   const int number = invocation.number();
-  const auto situation = read_situation(ports.facts, number);
+  const auto situation = read_situation(ports, number);
   if (const auto obstacles = obstacles_to_try(ports, invocation, situation); !obstacles.empty()) {
     return refuse_try(ports, invocation, obstacles);
   }

@@ -185,7 +185,7 @@ class QueueTurn {
     const auto passed = std::ranges::find(lineup_.line.candidates, queue::Result::passed, &queue::Candidate::result);
     const auto& entry =
         lineup_.entry(passed == lineup_.line.candidates.end() ? 1 : lineup_.candidate(passed->last).members.front());
-    auto situation = recall_situation(ports_.facts, entry.pull);
+    auto situation = recall_situation(ports_, entry.pull);
     if (!situation) situation = read_entry(ports_, entry);
     if (!situation) return;
     const auto verdict = judge_entry(ports_, entry, *situation).verdict;

@@ -19,7 +19,7 @@ constexpr std::string_view ghstack_poison = "[ghstack-poisoned]";
 
 class GhstackRebaser {
  public:
-  GhstackRebaser(const RebasePorts& ports, Rebase rebase)
+  GhstackRebaser(const FactPorts& ports, Rebase rebase)
       : ports_(ports),
         mirror_(ports.mirror),
         bot_(ports.repo.signature(ports.repo.now())),
@@ -27,7 +27,7 @@ class GhstackRebaser {
         below_(mirror_.commit(rebase_.onto_tip)) {}
 
   RebasePlan plan(const store::Remark& remark, const Pull& top) {
-    const auto stack = find_stack(ports_.facts, top);
+    const auto stack = find_stack(ports_, top);
     if (stack.problem) return refusal({stack.problem->cause});
     for (const auto& pull : stack.pulls) read_branches(pull);
     const auto top_orig = tips_.find(ghstack_orig_branch(top).value());
@@ -108,7 +108,7 @@ class GhstackRebaser {
     return std::nullopt;
   }
 
-  const RebasePorts& ports_;
+  const FactPorts& ports_;
   git::Mirror& mirror_;
   git::Signature bot_;
   Rebase rebase_;
@@ -119,7 +119,7 @@ class GhstackRebaser {
 
 }  // namespace
 
-RebasePlan plan_ghstack_rebase(const RebasePorts& ports, const store::Remark& remark, const Pull& top, Rebase rebase) {
+RebasePlan plan_ghstack_rebase(const FactPorts& ports, const store::Remark& remark, const Pull& top, Rebase rebase) {
   return GhstackRebaser(ports, std::move(rebase)).plan(remark, top);
 }
 

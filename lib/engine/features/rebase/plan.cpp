@@ -24,7 +24,7 @@ using messages::ByHand;
 using messages::RebaseRefusal;
 
 /// The author's other open PRs that are based on this one's branch.
-Strings pulls_stacked_on(const RebasePorts& ports, const Pull& pull) {
+Strings pulls_stacked_on(const FactPorts& ports, const Pull& pull) {
   Strings numbers;
   for (const auto& above : ports.pulls.open_pulls({.base = pull.head_branch})) {
     if (equals_ignoring_case(above.author, pull.author)) numbers.push_back(fmt::format("#{}", above.number));
@@ -32,7 +32,7 @@ Strings pulls_stacked_on(const RebasePorts& ports, const Pull& pull) {
   return numbers;
 }
 
-std::optional<RebaseRefusal> why_branch_is_off_limits(const RebasePorts& ports, const Pull& pull) {
+std::optional<RebaseRefusal> why_branch_is_off_limits(const FactPorts& ports, const Pull& pull) {
   if (!git::valid_ref_name(pull.head_branch)) {
     return RebaseRefusal{{fmt::format("Git could misread the branch name {}.", markdown::code(pull.head_branch))},
                          ByHand::rebase};
@@ -52,7 +52,7 @@ std::optional<RebaseRefusal> why_branch_is_off_limits(const RebasePorts& ports, 
   if (auto never = why_never_rewritten(pull.head_branch, branch->is_protected, shared_branches(ports))) {
     return RebaseRefusal{{std::move(*never)}, ByHand::merge};
   }
-  if (is_long_lived(ports.facts, pull.head_branch)) {
+  if (is_long_lived(ports, pull.head_branch)) {
     return RebaseRefusal{
         {fmt::format("PRs have been merged into {}, so the bot never rewrites it.", markdown::code(pull.head_branch))},
         ByHand::merge};
@@ -66,12 +66,12 @@ std::optional<RebaseRefusal> why_branch_is_off_limits(const RebasePorts& ports, 
 
 }  // namespace
 
-SharedBranches shared_branches(const RebasePorts& ports) {
+SharedBranches shared_branches(const FactPorts& ports) {
   return {ports.repo.remote.default_branch, ports.repo.settings().trunk.stable_branch,
           ports.repo.settings().merge.branches};
 }
 
-Strings objections_to_rebasing(const RebasePorts& ports, const store::Remark& remark, const Pull& pull) {
+Strings objections_to_rebasing(const FactPorts& ports, const store::Remark& remark, const Pull& pull) {
   if (pull.merged) return {fmt::format("#{} is merged. Further changes need a new PR.", pull.number)};
   if (!pull.open) return {fmt::format("#{} is closed. Reopen it first.", pull.number)};
   Strings causes;
@@ -82,15 +82,15 @@ Strings objections_to_rebasing(const RebasePorts& ports, const store::Remark& re
     return is_being_closed(tx, pull.number);
   });
   if (landing) causes.push_back(fmt::format("#{} is landing right now.", pull.number));
-  if (const auto stale = outdated(ports.facts, remark, pull)) causes.push_back(stale->cause + " " + stale->next_step);
+  if (const auto stale = outdated(ports, remark, pull)) causes.push_back(stale->cause + " " + stale->next_step);
   return causes;
 }
 
-RebasePlan plan_branch_rebase(const RebasePorts& ports, const Pull& pull, Rebase rebase, const Sha& base_tip) {
+RebasePlan plan_branch_rebase(const FactPorts& ports, const Pull& pull, Rebase rebase, const Sha& base_tip) {
   if (ports.mirror.is_ancestor(rebase.onto_tip, pull.head)) return RebaseNotNeeded{};
   auto off_limits = why_branch_is_off_limits(ports, pull);
   ReplayRequest request{pull.head, base_tip, rebase.onto_tip, ports.repo.signature(ports.repo.now())};
-  const auto below = find_landed_below(ports.facts, pull, base_tip);
+  const auto below = find_landed_below(ports, pull, base_tip);
   if (below.pull != 0 && ports.mirror.is_ancestor(below.commit, rebase.onto_tip)) request.landed_up_to = below.start;
   const auto result = replay_commits(ports.mirror, request);
   if (const auto* failure = std::get_if<RebaseRefusal>(&result)) {

@@ -22,7 +22,7 @@ namespace {
 constexpr Duration longest_head_lag = std::chrono::minutes(2);
 
 /// The author may have pushed on top of it, or over it, since.
-bool shows_rebase_was_pushed(const RebasePorts& ports, const Rebase& rebase, const Pull& pull) {
+bool shows_rebase_was_pushed(const FactPorts& ports, const Rebase& rebase, const Pull& pull) {
   const auto& move = rebase.moves.back();
   if (ports.repo.query(store::head_arrival, move.pull, move.to)) {
     return true;
@@ -32,7 +32,7 @@ bool shows_rebase_was_pushed(const RebasePorts& ports, const Rebase& rebase, con
 }
 
 /// A branch can have become protected, or the default, since the rebase was planned.
-bool may_still_rewrite(const RebasePorts& ports, const Rebase& rebase) {
+bool may_still_rewrite(const FactPorts& ports, const Rebase& rebase) {
   return !rebase.fork.empty() || std::ranges::all_of(rebase.moves, [&](const BranchMove& move) {
     const auto branch = ports.refs.branch(move.branch);
     return branch && !why_never_rewritten(move.branch, branch->is_protected, shared_branches(ports));
@@ -51,7 +51,7 @@ void note_rebased_head(const Transaction& tx, const Rebase& rebase, const Branch
   reconsider(tx, move.pull);
 }
 
-void confirm_rebase(const RebasePorts& ports, const Invocation& invocation, store::RecordedRebase& recorded) {
+void confirm_rebase(const FactPorts& ports, const Invocation& invocation, store::RecordedRebase& recorded) {
   const auto& rebase = recorded.rebase;
   ports.repo.write([&](const Transaction& tx) {
     store::mark_rebase_pushed(tx.db, invocation.run.id(), tx.now);
@@ -87,7 +87,7 @@ messages::RebaseRefusal refusal_of_rebase_push(const Repo& repo, const git::Push
 }
 
 /// A rebase drops what the branch has already, though the revert has taken it out of the base.
-bool holds_only_the_reverted_landing(const RebasePorts& ports, const Pull& pull, const Sha& tip) {
+bool holds_only_the_reverted_landing(const FactPorts& ports, const Pull& pull, const Sha& tip) {
   const auto landings = ports.repo.query(store::earlier_landings, pull.number, pull.head);
   return std::ranges::any_of(landings, [&](const auto& landing) {
     return !landing.revert_commit.empty() && ports.mirror.is_ancestor(landing.commit, tip) &&
@@ -97,8 +97,7 @@ bool holds_only_the_reverted_landing(const RebasePorts& ports, const Pull& pull,
 
 }  // namespace
 
-RebasePlan plan_rebase(const RebasePorts& ports, const store::Remark& remark, const Pull& pull,
-                       const std::string& onto) {
+RebasePlan plan_rebase(const FactPorts& ports, const store::Remark& remark, const Pull& pull, const std::string& onto) {
   auto causes = objections_to_rebasing(ports, remark, pull);
   const auto base = real_base(pull, shared_branches(ports));
   const auto onto_tip = git::valid_ref_name(onto) ? fetch_tip(ports.refs, ports.mirror, onto) : std::nullopt;
@@ -127,7 +126,7 @@ RebasePlan plan_rebase(const RebasePorts& ports, const store::Remark& remark, co
   return plan_branch_rebase(ports, pull, std::move(rebase), *base_tip);
 }
 
-std::optional<store::RecordedRebase> resume_rebase(const RebasePorts& ports, const Invocation& invocation) {
+std::optional<store::RecordedRebase> resume_rebase(const FactPorts& ports, const Invocation& invocation) {
   auto recorded = ports.repo.read([&](store::Db& db) { return store::rebase_of_task(db, invocation.run.id()); });
   if (!recorded || recorded->pushed_at) return recorded;
   const auto pull = ports.pulls.pull(invocation.number());
@@ -143,14 +142,14 @@ std::optional<store::RecordedRebase> resume_rebase(const RebasePorts& ports, con
   return still_wanted && ports.mirror.fetch(commits) ? recorded : std::nullopt;
 }
 
-store::RecordedRebase record_rebase(const RebasePorts& ports, const Invocation& invocation, const Rebase& rebase,
+store::RecordedRebase record_rebase(const FactPorts& ports, const Invocation& invocation, const Rebase& rebase,
                                     const Strings& ignored) {
   ports.repo.write(
       [&](const Transaction& tx) { store::save_rebase(tx.db, tx.repo, invocation.run.id(), rebase, ignored, tx.now); });
   return {.rebase = rebase, .ignored = ignored};
 }
 
-std::optional<std::string> push_rebase(const RebasePorts& ports, const Invocation& invocation,
+std::optional<std::string> push_rebase(const FactPorts& ports, const Invocation& invocation,
                                        store::RecordedRebase& recorded) {
   if (recorded.pushed_at) return std::nullopt;
   const auto& rebase = recorded.rebase;
@@ -167,17 +166,17 @@ std::optional<std::string> push_rebase(const RebasePorts& ports, const Invocatio
   return std::nullopt;
 }
 
-bool head_lags_behind_rebase(const RebasePorts& ports, int pull) {
+bool head_lags_behind_rebase(const FactPorts& ports, int pull) {
   const auto former = ports.repo.query(store::heads_rebased_since, pull, ports.repo.now() - longest_head_lag);
   return !former.empty() && includes(former, ports.pulls.pull(pull).head);
 }
 
-std::string describe_rebase_refusal(const RebasePorts& ports, int number, const messages::RebaseRefusal& refusal,
+std::string describe_rebase_refusal(const FactPorts& ports, int number, const messages::RebaseRefusal& refusal,
                                     const std::string& onto) {
   return messages::rebase_refused(refusal, onto, ports.repo.url(), number);
 }
 
-Step run_rebase(const RebasePorts& ports, const Invocation& invocation, const RebaseCommand& command) {
+Step run_rebase(const FactPorts& ports, const Invocation& invocation, const RebaseCommand& command) {
   auto recorded = resume_rebase(ports, invocation);
   if (!recorded) {
     const auto pull = ports.pulls.pull(invocation.number());

@@ -38,18 +38,18 @@ Step tell_of_revert(const ReopenReverted& task, Run& run, const std::string& seq
   return run.done([&](const Transaction& tx) { emit(tx, task.number, {PostComment{task.news + "\n\n" + sequel}}); });
 }
 
-Step reopen_reverted(const RevertPorts& ports, const ReopenReverted& task, Run& run) {
+Step reopen_reverted(const BranchPorts& ports, const ReopenReverted& task, Run& run) {
   const auto pull = ports.pulls.pull(task.number);
   if (pull.merged) return tell_of_revert(task, run, revert_text::stays_merged(task.branch, task.commit));
   if (!pull.open) ports.pulls.edit_pull(pull.number, {.open = true});
   return tell_of_revert(task, run, revert_text::reopened(ports.repo.handle()));
 }
 
-Step explain_why_closed(const RevertPorts& /*ports*/, const ReopenReverted& task, Run& run, const std::string& error) {
+Step explain_why_closed(const BranchPorts& /*ports*/, const ReopenReverted& task, Run& run, const std::string& error) {
   return tell_of_revert(task, run, revert_text::stays_closed(error, task.branch, task.commit));
 }
 
-Step settle_and_follow(const RevertPorts& ports, const FollowRevertPull& task, Run& run) {
+Step settle_and_follow(const BranchPorts& ports, const FollowRevertPull& task, Run& run) {
   settle_doubts(ports.landing, task.branch);
   if (task.number != 0) follow_revert_pull(ports, task.number);
   return run.done();
@@ -57,11 +57,11 @@ Step settle_and_follow(const RevertPorts& ports, const FollowRevertPull& task, R
 
 }  // namespace
 
-Duties<RevertPorts> revert_outcome_duties() {
+Duties<BranchPorts> revert_outcome_duties() {
   return {{settle_and_follow}, {reopen_reverted, {.give_up = explain_why_closed}}};
 }
 
-void follow_revert_pull(const RevertPorts& ports, int number) {
+void follow_revert_pull(const BranchPorts& ports, int number) {
   auto reverts = ports.repo.read([&](store::Db& db) {
     const auto proposal = store::proposal_numbered(db, ports.repo.id, number);
     return proposal ? store::proposed_reverts(db, ports.repo.id, proposal->id) : std::vector<store::Revert>();

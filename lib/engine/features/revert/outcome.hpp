@@ -2,7 +2,8 @@
 
 #include <string>
 
-#include "engine/features/revert/ports.hpp"
+#include "engine/landing/ports.hpp"
+#include "engine/repo/run.hpp"
 
 /// What follows from a revert that has reached its branch.
 namespace mergebot::engine {
@@ -15,10 +16,10 @@ struct FollowRevertPull {
   void fields(auto& each) { each("branch", branch); }
 };
 
-[[nodiscard]] Duties<RevertPorts> revert_outcome_duties();
+[[nodiscard]] Duties<BranchPorts> revert_outcome_duties();
 
 /// If this PR of the bot's has landed, records the reverts that it held. In the branch's lane.
-void follow_revert_pull(const RevertPorts& ports, int number);
+void follow_revert_pull(const BranchPorts& ports, int number);
 
 void tell_reverts(const Transaction& tx, const RevertConfirmed& news);
 /// This PR has been closed, or has landed.

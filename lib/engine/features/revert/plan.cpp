@@ -24,7 +24,7 @@ struct Undoing {
   RevertedPull pull;
 };
 
-store::Landing record_outside_landing(const RevertPorts& ports, store::Landing landing, const LandedChange& change) {
+store::Landing record_outside_landing(const BranchPorts& ports, store::Landing landing, const LandedChange& change) {
   if (change.is_merge) landing.method = MergeMethod::merge;
   if (change.commits.size() > 1) landing.method = MergeMethod::rebase;
   landing.former_tip = change.before;
@@ -41,7 +41,7 @@ store::Landing record_outside_landing(const RevertPorts& ports, store::Landing l
 }
 
 /// Newest first, which is the order in which they come off.
-std::vector<store::Landing> landings_above(const RevertPorts& ports, const store::Landing& lowest) {
+std::vector<store::Landing> landings_above(const BranchPorts& ports, const store::Landing& lowest) {
   return ports.repo.read([&](store::Db& db) {
     std::vector<store::Landing> found{lowest};
     std::set<int> seen{lowest.pull.number};
@@ -57,12 +57,12 @@ std::vector<store::Landing> landings_above(const RevertPorts& ports, const store
 }
 
 /// The PRs, or failing that the commits, that have touched `files` since the landing.
-Strings later_work_on(const RevertPorts& ports, const store::Landing& landing, const Sha& tip, Strings files,
+Strings later_work_on(const BranchPorts& ports, const store::Landing& landing, const Sha& tip, Strings files,
                       const std::vector<RevertedPull>& undone) {
   files.resize(std::min(files.size(), most_conflicts_traced));
   Strings names;
   for (const auto& commit : ports.mirror.first_parents(landing.commit, tip, most_later_commits_named, files)) {
-    const auto number = pull_that_brought(ports.facts, commit.id);
+    const auto number = pull_that_brought(ports, commit.id);
     if (number && std::ranges::find(undone, *number, &RevertedPull::number) != undone.end()) continue;
     auto name = number ? fmt::format("#{}", *number) : "commit " + commit.id;
     if (!includes(names, name)) names.push_back(std::move(name));
@@ -70,7 +70,7 @@ Strings later_work_on(const RevertPorts& ports, const store::Landing& landing, c
   return names;
 }
 
-RevertPlan build_reverts(const RevertPorts& ports, const store::Revert& pattern, const std::vector<Undoing>& undoings) {
+RevertPlan build_reverts(const BranchPorts& ports, const store::Revert& pattern, const std::vector<Undoing>& undoings) {
   auto& mirror = ports.mirror;
   const auto& order = pattern.order;
   const auto author = order.requester.empty() ? ports.repo.bot() : account_of(ports.members, order.requester);
@@ -108,7 +108,7 @@ RevertPlan build_reverts(const RevertPorts& ports, const store::Revert& pattern,
 
 }  // namespace
 
-RevertPlan plan_revert(const RevertPorts& ports, const RevertOrder& order, std::int64_t request, const Pull& pull,
+RevertPlan plan_revert(const BranchPorts& ports, const RevertOrder& order, std::int64_t request, const Pull& pull,
                        const store::Landing& landing) {
   const auto tip = fetch_tip(ports.refs, ports.mirror, landing.branch);
   if (!tip || !ports.mirror.is_ancestor(landing.commit, *tip)) {
@@ -117,8 +117,8 @@ RevertPlan plan_revert(const RevertPorts& ports, const RevertOrder& order, std::
                             "rewritten or deleted since. If another commit holds the change now, revert it by hand.",
                             landing.commit, markdown::code(landing.branch))};
   }
-  if (const auto revert = find_revert_by_hand(ports.facts, pull, landing, *tip)) {
-    return {.refusal = revert_text::done_by_hand(landing.branch, *revert, pull_that_brought(ports.facts, *revert))};
+  if (const auto revert = find_revert_by_hand(ports, pull, landing, *tip)) {
+    return {.refusal = revert_text::done_by_hand(landing.branch, *revert, pull_that_brought(ports, *revert))};
   }
   auto landings = landings_above(ports, landing);
   std::erase_if(landings, [&](const store::Landing& upper) { return !ports.mirror.is_ancestor(upper.commit, *tip); });
@@ -127,7 +127,7 @@ RevertPlan plan_revert(const RevertPorts& ports, const RevertOrder& order, std::
   for (const auto& each : landings) {
     const int number = each.pull.number;
     const auto subject = number == pull.number ? pull : ports.pulls.pull(number);
-    const auto change = find_landed_change(ports.facts, subject, each);
+    const auto change = find_landed_change(ports, subject, each);
     if (!change) {
       return {.refusal = fmt::format("Nothing was reverted: #{} was merged as {}, but the bot cannot "
                                      "tell which commits there are that PR's alone. Undo them with `git revert`, and "

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/revert/revert.hpp"
-#include "engine/features/revert/ports.hpp"
+#include "engine/landing/ports.hpp"
 #include "store/landings.hpp"
 #include "store/reverts.hpp"
 
@@ -19,7 +19,7 @@ struct RevertPlan {
 };
 
 /// Builds on the branch's tip. A landing that only the forge knew of is recorded on the way.
-[[nodiscard]] RevertPlan plan_revert(const RevertPorts& ports, const RevertOrder& order, std::int64_t request,
+[[nodiscard]] RevertPlan plan_revert(const BranchPorts& ports, const RevertOrder& order, std::int64_t request,
                                      const Pull& pull, const store::Landing& landing);
 
 }  // namespace mergebot::engine

@@ -73,7 +73,7 @@ Step refuse_revert(const FindRevert& task, Run& run, const std::string& why) {
 }
 
 template <typename Task>
-Step give_up_revert(const RevertPorts& /*ports*/, const Task& task, Run& run, const std::string& error) {
+Step give_up_revert(const BranchPorts& /*ports*/, const Task& task, Run& run, const std::string& error) {
   return refuse_revert(task, run,
                        fmt::format("The bot could not revert this PR: {}\n\nAsk again; if it fails again, show this "
                                    "to the bot's admins.",
@@ -102,7 +102,7 @@ Step announce_revert_pull(const RevertOnBranch& task, Run& run, const Proposed& 
   });
 }
 
-Step propose_revert(const RevertPorts& ports, const RevertOnBranch& task, Run& run, const RevertPlan& plan,
+Step propose_revert(const BranchPorts& ports, const RevertOnBranch& task, Run& run, const RevertPlan& plan,
                     const std::string& why_review) {
   const auto& landing = plan.landing;
   store::Proposal proposal{.purpose = std::string(store::to_revert),
@@ -123,7 +123,7 @@ Step propose_revert(const RevertPorts& ports, const RevertOnBranch& task, Run& r
   return announce_revert_pull(task, run, proposed);
 }
 
-Step push_revert(const RevertPorts& ports, const RevertOnBranch& task, Run& run, const RevertPlan& plan) {
+Step push_revert(const BranchPorts& ports, const RevertOnBranch& task, Run& run, const RevertPlan& plan) {
   const auto result = push_reverts(ports.landing, plan.reverts);
   if (result.status == git::PushStatus::pushed) return run.done();
   if (result.status == git::PushStatus::moved) return run.wait_a_moment();
@@ -134,7 +134,7 @@ Step push_revert(const RevertPorts& ports, const RevertOnBranch& task, Run& run,
       task, run, fmt::format("Nothing was reverted. {}\n\n{}", refusal, revert_text::by_hand(task.branch, plan.pulls)));
 }
 
-std::optional<std::string> why_review_plan(const RevertPorts& ports, const RevertPlan& plan) {
+std::optional<std::string> why_review_plan(const BranchPorts& ports, const RevertPlan& plan) {
   // Undoing it only restores what had been reviewed there.
   if (plan.landing.astray()) return std::nullopt;
   const auto& last = plan.reverts.back();
@@ -158,7 +158,7 @@ bool is_about_an_earlier_landing(const Repo& repo, const RevertOnBranch& task, c
 }
 
 /// Why there is nothing here for this request to undo.
-std::optional<std::string> nothing_to_undo(const RevertPorts& ports, const RevertOnBranch& task,
+std::optional<std::string> nothing_to_undo(const BranchPorts& ports, const RevertOnBranch& task,
                                            const std::optional<store::Landing>& landing) {
   if (!landing) return nothing_landed;
   if (!landing->revert_commit.empty()) {
@@ -172,7 +172,7 @@ std::optional<std::string> nothing_to_undo(const RevertPorts& ports, const Rever
 }
 
 /// Asks the forge nothing unless something is in doubt or a revert PR is out.
-void bring_reverts_up_to_date(const RevertPorts& ports, const RevertOnBranch& task) {
+void bring_reverts_up_to_date(const BranchPorts& ports, const RevertOnBranch& task) {
   const auto& branch = task.branch;
   settle_doubts(ports.landing, branch);
 
@@ -194,7 +194,7 @@ Step hold_revert(const RevertOnBranch& task, Run& run) {
   });
 }
 
-Step revert_on_branch(const RevertPorts& ports, const RevertOnBranch& task, Run& run) {
+Step revert_on_branch(const BranchPorts& ports, const RevertOnBranch& task, Run& run) {
   const auto& order = task.order;
 
   const auto known = ports.repo.query(store::latest_landing, task.number);
@@ -206,7 +206,7 @@ Step revert_on_branch(const RevertPorts& ports, const RevertOnBranch& task, Run&
     return run.done();
   }
   const auto pull = ports.pulls.pull(order.pull);
-  const auto landing = locate_landing(ports.facts, pull);
+  const auto landing = locate_landing(ports, pull);
   if (landing && landing->commit == task.commit && landing->branch != task.branch) {
     auto renamed = task;
     renamed.branch = landing->branch;
@@ -223,10 +223,10 @@ Step revert_on_branch(const RevertPorts& ports, const RevertOnBranch& task, Run&
   return push_revert(ports, task, run, plan);
 }
 
-Step find_what_to_revert(const RevertPorts& ports, const FindRevert& task, Run& run) {
+Step find_what_to_revert(const BranchPorts& ports, const FindRevert& task, Run& run) {
   // First, because a doubt turns into a landing and never the other way.
   const auto doubts = ports.repo.query(store::landings_in_doubt_of, task.number);
-  const auto landing = !doubts.empty() ? doubts.front() : locate_landing(ports.facts, ports.pulls.pull(task.number));
+  const auto landing = !doubts.empty() ? doubts.front() : locate_landing(ports, ports.pulls.pull(task.number));
   if (!landing) return refuse_revert(task, run, nothing_landed);
 
   RevertOnBranch bound{task, landing->branch, run.id()};
@@ -236,7 +236,7 @@ Step find_what_to_revert(const RevertPorts& ports, const FindRevert& task, Run& 
 
 }  // namespace
 
-Duties<RevertPorts> revert_duties() {
+Duties<BranchPorts> revert_duties() {
   return {{find_what_to_revert, {.give_up = give_up_revert}}, {revert_on_branch, {.give_up = give_up_revert}}};
 }
 

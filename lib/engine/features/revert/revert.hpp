@@ -1,12 +1,12 @@
 #pragma once
 
-#include "engine/features/revert/ports.hpp"
+#include "engine/landing/ports.hpp"
 #include "engine/repo/replies.hpp"
 
 /// From the wish for a revert to its push, or to a PR that holds it.
 namespace mergebot::engine {
 
-[[nodiscard]] Duties<RevertPorts> revert_duties();
+[[nodiscard]] Duties<BranchPorts> revert_duties();
 
 Step run_revert(const Invocation& invocation, const RevertCommand& command);
 
