@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-namespace mergebot {
+#include "base/lists.hpp"
 
-using Strings = std::vector<std::string>;
+namespace mergebot {
 
 // Letter case means ASCII case here, as it does in GitHub's logins and repository names.
 [[nodiscard]] std::string lower(std::string_view text);

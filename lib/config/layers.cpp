@@ -119,9 +119,7 @@ void require_sound(const Layered& layered) {
 
 Strings setting_keys() {
   Settings settings;
-  Strings names;
-  for (const auto& key : keys_of(bind_settings(settings))) names.push_back(key.name());
-  return names;
+  return mapped(keys_of(bind_settings(settings)), &Key::name);
 }
 
 bool is_locked(const Settings& owners, std::string_view key) {

@@ -411,8 +411,7 @@ std::optional<std::filesystem::path> configured_data_dir(const std::optional<std
 
 Strings misspelt_variables(const Environment& environment) {
   constexpr std::string_view prefix = "MERGEBOT_";
-  Strings keys;
-  for (const auto& [key, form] : service_keys()) keys.push_back(key);
+  const auto keys = keys_in(service_keys());
   Strings warnings;
   for (const auto& [name, value] : environment) {
     if (!name.starts_with(prefix)) continue;

@@ -139,8 +139,7 @@ void read_fields(const Node& map, const std::vector<Field>& fields) {
   for_each_entry(map, [&](const Node& entry) {
     const auto field = std::ranges::find(fields, entry.key, &Field::key);
     if (field == fields.end()) {
-      Strings keys;
-      for (const auto& each : fields) keys.push_back(each.key);
+      const auto keys = mapped(fields, &Field::key);
       // A key is often cut short or padded: `mandatory_checks`, `timeout_minutes`.
       const auto related = std::ranges::find_if(keys, [&](const std::string& key) {
         return entry.key.size() > 3 && (contains(key, entry.key) || contains(entry.key, key));

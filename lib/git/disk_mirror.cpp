@@ -155,9 +155,7 @@ class DiskMirror final : public Mirror {
 
   std::optional<Strings> read_contents(const std::vector<Id>& ids, std::size_t max_bytes) override {
     require_ids(ids);
-    std::vector<TreeFile> files;
-    files.reserve(ids.size());
-    for (const auto& id : ids) files.push_back({.blob = id});
+    const auto files = mapped(ids, [](const Id& id) { return TreeFile{.blob = id}; });
     return with_access([&](const Access& access) { return read_files(access, files, max_bytes); });
   }
 

@@ -64,11 +64,7 @@ Project::LabelIds Project::label_ids(const Strings& wanted) {
   return ids;
 }
 
-Strings Project::labels() {
-  Strings names;
-  for (const auto& [name, id] : label_ids({})) names.push_back(name);
-  return names;
-}
+Strings Project::labels() { return keys_in(label_ids({})); }
 
 /// Gitea drops a label that does not exist, and says that all is well.
 void Project::add_labels(int number, const Strings& names) {

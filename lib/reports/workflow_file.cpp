@@ -18,9 +18,7 @@ std::string text_at(const Node& map, std::string_view key) {
 std::optional<Strings> texts_at(const Node& map, std::string_view key) {
   const auto* node = map.find(key);
   if (node == nullptr || node->is_null()) return std::nullopt;
-  Strings texts;
-  for (const auto& member : members_of(node)) texts.push_back(member.text);
-  return texts;
+  return mapped(members_of(node), [](const auto& member) { return member.text; });
 }
 
 WorkflowFilter filter_at(const Node& event, const std::string& key) {

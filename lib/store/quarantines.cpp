@@ -5,9 +5,7 @@
 namespace mergebot::store {
 
 std::vector<QuarantineMark> quarantine_marks(Db& db, RepoId repo, const CiSettings& settings) {
-  std::vector<QuarantineMark> marks;
-  marks.reserve(settings.quarantined_tests.size());
-  for (const auto& test : settings.quarantined_tests) marks.push_back({test});
+  auto marks = mapped(settings.quarantined_tests, [](const std::string& test) { return QuarantineMark{test}; });
   for (auto& each : quarantines(db, repo)) {
     if (each.mark.issue != 0) marks.push_back(std::move(each.mark));
   }

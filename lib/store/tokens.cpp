@@ -1,7 +1,5 @@
 #include "store/tokens.hpp"
 
-#include <algorithm>
-
 #include "store/repos.hpp"
 
 namespace mergebot::store {
@@ -30,11 +28,7 @@ const Strings& scope_names() {
 
 const std::string& name_of(Scope scope) { return scope_names().at(static_cast<std::size_t>(scope)); }
 
-std::optional<Scope> scope_named(std::string_view name) {
-  const auto found = std::ranges::find(scope_names(), name);
-  if (found == scope_names().end()) return std::nullopt;
-  return static_cast<Scope>(found - scope_names().begin());
-}
+std::optional<Scope> scope_named(std::string_view name) { return enum_named<Scope>(scope_names(), name); }
 
 bool add_token(Db& db, const Token& token, std::string_view digest) {
   if (db.any("SELECT 1 FROM tokens WHERE name = ? AND revoked_at = 0", {token.name})) return false;

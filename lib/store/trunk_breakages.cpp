@@ -67,18 +67,14 @@ std::vector<Breakage> breakages_of(Db& db, RepoId repo, std::int64_t job) {
   const auto commit_at = [&](Position position) {
     return position ? trunk_commit_at(db, repo, *position) : std::nullopt;
   };
-  const auto spans = failure_spans(red);
-  std::vector<Breakage> found;
-  found.reserve(spans.size());
-  for (const auto& span : spans) {
-    found.push_back({.first = red[span.first],
-                     .newest = red[span.newest],
-                     .first_bad = commit_at(red[span.first].position).value(),
-                     .last_good = commit_at(span.last_without ? red[*span.last_without].position : good),
-                     .fixed_by = commit_at(span.fixed ? red[*span.fixed].position : fixed),
-                     .failures = span.failures});
-  }
-  return found;
+  return mapped(failure_spans(red), [&](const FailureSpan& span) {
+    return Breakage{.first = red[span.first],
+                    .newest = red[span.newest],
+                    .first_bad = commit_at(red[span.first].position).value(),
+                    .last_good = commit_at(span.last_without ? red[*span.last_without].position : good),
+                    .fixed_by = commit_at(span.fixed ? red[*span.fixed].position : fixed),
+                    .failures = span.failures};
+  });
 }
 
 /// Tests move between shards, so a failure can be older than its own shard's history shows.

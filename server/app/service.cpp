@@ -128,9 +128,7 @@ engine::Engine& Service::engine() { return *parts_->engine; }
 store::Store& Service::store() { return *parts_->store; }
 
 Strings Service::routes() const {
-  Strings names;
-  for (const Route& route : parts_->router->routes()) names.push_back(route.method + " " + route.pattern);
-  return names;
+  return mapped(parts_->router->routes(), [](const Route& route) { return route.method + " " + route.pattern; });
 }
 
 void Service::start() { parts_->engine->start(); }

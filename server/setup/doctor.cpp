@@ -160,8 +160,7 @@ class Examination {
   }
 
   void check_app() {
-    Strings permissions;
-    for (const auto& [name, level] : needed_grants().permissions) permissions.push_back(name);
+    const auto permissions = keys_in(needed_grants().permissions);
     github::AppFacts app;
     if (!attempt("app", "Check the clock, and that the ID and the key are of the same App",
                  [&] { app = inspector_->app(permissions); })) {

@@ -14,10 +14,7 @@ constexpr std::array<std::string_view, 10> outcome_spellings{
 std::string_view name_of(Outcome outcome) { return outcome_spellings.at(static_cast<std::size_t>(outcome)); }
 
 std::optional<Outcome> outcome_named(std::string_view name) {
-  for (std::size_t i = 0; i < outcome_spellings.size(); ++i) {
-    if (equals_ignoring_case(outcome_spellings.at(i), name)) return static_cast<Outcome>(i);
-  }
-  return std::nullopt;
+  return enum_named<Outcome>(outcome_spellings, lower(name));
 }
 
 std::string_view name_of(FailureClass failure_class) {

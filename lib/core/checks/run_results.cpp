@@ -129,9 +129,7 @@ SortedJobs sort_jobs(const CiReport& report) {
   for (const auto& [id, run] : runs) {
     auto& results = sorted.runs.emplace_back(RunResults{.run = run});
     for (const auto& [name, by_id] : jobs[run->suite_id]) {
-      Namesakes all;
-      all.reserve(by_id.size());
-      for (const auto& each : by_id) all.push_back(each.second);
+      const auto all = mapped(by_id, [](const auto& each) { return each.second; });
       results.jobs[name] = split_into_attempts(all, *run, anything_ran_twice);
     }
     jobs.erase(run->suite_id);

@@ -110,8 +110,7 @@ class ArgumentReader {
 
   void check_strays() {
     if (reading_.strays.empty()) return;
-    Strings words;
-    for (const auto& stray : reading_.strays) words.push_back(stray.text);
+    const auto words = mapped(reading_.strays, [](const auto& stray) { return stray.text; });
     auto error = fmt::format("{} does not expect {}", command_.name, cited(join(words, " ")));
     const auto* before = reading_.strays.front().after;
     if (before != nullptr && before->takes == Takes::sentence) {

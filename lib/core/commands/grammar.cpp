@@ -171,9 +171,7 @@ const CommandSpec* find_command(std::string_view name) {
 }
 
 Strings command_names() {
-  Strings names;
-  for (const auto& command : command_specs()) names.emplace_back(command.name);
-  return names;
+  return mapped(command_specs(), [](const auto& command) { return std::string(command.name); });
 }
 
 const OptionSpec& help_option() {

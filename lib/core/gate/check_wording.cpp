@@ -174,8 +174,7 @@ std::vector<Blocker> check_blockers(const CheckFindings& findings, std::string_v
                                                                 some_check_names(findings.undiagnosed))});
   }
   if (!findings.unapproved_runs.empty()) {
-    Strings lines;
-    for (const auto* run : findings.unapproved_runs) lines.push_back(check_with_link(*run));
+    const auto lines = mapped(findings.unapproved_runs, [](const Check* run) { return check_with_link(*run); });
     blockers.push_back({BlockerKind::workflow_approval,
                         cause_with_list("These workflows await a maintainer's approval before they can run:", lines),
                         "Ask someone with write access to approve the runs."});

@@ -54,12 +54,9 @@ Strings uncounted_approvals(const std::vector<const Approvals*>& counts, bool na
   }
   std::map<std::string, Strings> by_reason;
   for (const auto& [login, approval] : by_reviewer) by_reason[why_uncounted(*approval)].push_back(login);
-  Strings lines;
-  lines.reserve(by_reason.size());
-  for (const auto& [reason, logins] : by_reason) {
-    lines.push_back(fmt::format("Approval by {} does not count: {}.", markdown::code_list(logins), reason));
-  }
-  return lines;
+  return mapped(by_reason, [](const auto& each) {
+    return fmt::format("Approval by {} does not count: {}.", markdown::code_list(each.second), each.first);
+  });
 }
 
 void add_lines(Strings& lines, const Strings& more) { lines.insert(lines.end(), more.begin(), more.end()); }
@@ -254,10 +251,9 @@ class ReviewWording {
   }
 
   [[nodiscard]] Blocker objection_blocker() const {
-    Strings lines;
-    lines.reserve(findings_.objections.size());
-    for (const auto* review : findings_.objections)
-      lines.push_back(markdown::link(markdown::code(review->reviewer), review->url));
+    const auto lines = mapped(findings_.objections, [](const Review* review) {
+      return markdown::link(markdown::code(review->reviewer), review->url);
+    });
     return {BlockerKind::changes_requested, cause_with_list("Changes were requested by:", lines),
             "Ask them to review again, or ask a maintainer to dismiss the review."};
   }

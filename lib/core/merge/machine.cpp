@@ -14,11 +14,7 @@ namespace {
 
 using Current = std::optional<Merge>;
 
-std::string causes_of(const Verdict& verdict) {
-  Strings causes;
-  for (const auto& blocker : verdict.blockers) causes.push_back(blocker.cause);
-  return join(causes, "\n");
-}
+std::string causes_of(const Verdict& verdict) { return join(mapped(verdict.blockers, &Blocker::cause), "\n"); }
 
 Decision only_say(const Current& current, std::string text) { return {current, {PostComment{std::move(text)}}}; }
 
@@ -44,11 +40,7 @@ Decision cancel_for(const Merge& merge, const std::string& by, const Circumstanc
                        fmt::format("Stopped by {}. {}", markdown::code(by), messages::say_merge_again(around.handle)));
 }
 
-Strings ci_labels(const Circumstances& around) {
-  Strings labels;
-  for (const auto& [label, check] : around.settings.start_ci) labels.push_back(label);
-  return labels;
-}
+Strings ci_labels(const Circumstances& around) { return keys_in(around.settings.start_ci); }
 
 /// `merge -w` must not start CI that a plain `merge` could not start yet.
 bool may_start_ci(const Verdict& verdict) { return may_go_on({}, verdict); }

@@ -12,11 +12,6 @@ constexpr std::array<std::string_view, 7> phase_names{"waiting", "queued",    "l
 
 std::string_view name_of(Phase phase) { return phase_names.at(static_cast<std::size_t>(phase)); }
 
-std::optional<Phase> phase_named(std::string_view name) {
-  for (std::size_t i = 0; i < phase_names.size(); ++i) {
-    if (phase_names.at(i) == name) return static_cast<Phase>(i);
-  }
-  return std::nullopt;
-}
+std::optional<Phase> phase_named(std::string_view name) { return enum_named<Phase>(phase_names, name); }
 
 }  // namespace mergebot

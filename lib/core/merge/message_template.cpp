@@ -42,9 +42,7 @@ mustache::object template_values(const MessageValues& values) {
 }
 
 std::string unknown_name_error(const std::string& name, const mustache::object& known) {
-  Strings names;
-  names.reserve(known.size());
-  for (const auto& entry : known) names.push_back(entry.first);
+  auto names = keys_in(known);
   std::ranges::sort(names);
   const auto meant = nearest(name, names);
   return fmt::format("the template has no value called `{}`; {}", name,

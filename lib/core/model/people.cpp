@@ -11,12 +11,7 @@ constexpr std::array<std::string_view, 6> role_names{"none", "read", "triage", "
 
 std::string_view name_of(Role role) { return role_names.at(static_cast<std::size_t>(role)); }
 
-std::optional<Role> role_named(std::string_view name) {
-  for (std::size_t i = 0; i < role_names.size(); ++i) {
-    if (equals_ignoring_case(role_names.at(i), name)) return static_cast<Role>(i);
-  }
-  return std::nullopt;
-}
+std::optional<Role> role_named(std::string_view name) { return enum_named<Role>(role_names, lower(name)); }
 
 Role People::role_of(std::string_view login) const {
   const auto found = roles.find(login);

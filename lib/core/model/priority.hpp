@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,9 +22,7 @@ enum class Priority { low, normal, high };
 }
 
 [[nodiscard]] inline std::optional<Priority> priority_named(std::string_view name) {
-  const auto found = std::ranges::find(priority_names(), name);
-  if (found == priority_names().end()) return std::nullopt;
-  return static_cast<Priority>(found - priority_names().begin());
+  return enum_named<Priority>(priority_names(), name);
 }
 
 }  // namespace mergebot

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -68,11 +67,7 @@ struct Step {
   Sha commit;
 };
 
-[[nodiscard]] inline std::vector<int> pulls_of(const std::vector<Step>& steps) {
-  std::vector<int> pulls(steps.size());
-  std::ranges::transform(steps, pulls.begin(), &Step::pull);
-  return pulls;
-}
+[[nodiscard]] inline std::vector<int> pulls_of(const std::vector<Step>& steps) { return mapped(steps, &Step::pull); }
 
 enum class Purpose {
   candidate,

@@ -91,19 +91,13 @@ Required sort_required(const Checks& checks, const Strings& names, const Setting
   return required;
 }
 
-Strings names_of(const Checks& checks) {
-  Strings names(checks.size());
-  std::ranges::transform(checks, names.begin(), &Check::name);
-  return names;
-}
-
 Ruling ruled_failed(std::string why) { return {.result = Result::failed, .failure = std::move(why)}; }
 
 Ruling ruled_failed(const Checks& failures, bool second_time) {
   return {
       Result::failed,
       fmt::format("These checks failed{}:\n{}", second_time ? ", after one re-run" : "", list_of_failures(failures)),
-      names_of(failures)};
+      mapped(failures, &Check::name)};
 }
 
 /// The old failure stays in sight until its re-run has begun.

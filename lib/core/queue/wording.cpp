@@ -12,10 +12,7 @@ namespace {
 constexpr std::size_t most_checks_shown = 10;
 
 std::string list_of_pulls(const std::vector<int>& pulls) {
-  Strings names;
-  names.reserve(pulls.size());
-  for (const int pull : pulls) names.push_back(fmt::format("#{}", pull));
-  return join(names, ", ");
+  return join(mapped(pulls, [](int pull) { return fmt::format("#{}", pull); }), ", ");
 }
 
 std::string describe_failure(const Check& check) {

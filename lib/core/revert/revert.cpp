@@ -81,8 +81,8 @@ std::string description(const RevertOrder& order, const std::vector<RevertedPull
 }
 
 std::string by_hand(std::string_view branch, const std::vector<RevertedPull>& pulls) {
-  Strings commands;
-  for (const auto& pull : pulls) commands.push_back("git revert " + pull.change.git_arguments());
+  const auto commands =
+      mapped(pulls, [](const RevertedPull& pull) { return "git revert " + pull.change.git_arguments(); });
   return "To revert it by hand, run this, resolve any conflicts, and open a PR:\n\n" +
          steps_by_hand(branch, fmt::format("revert-{}", pulls.back().number), commands);
 }

@@ -88,11 +88,9 @@ BaseThen base_at(Instant time, const Pull& pull, const ReviewHistory& history) {
 }
 
 std::vector<Opinion> opinions_on(const Pull& pull, const ReviewHistory& history, const IsSameChange& is_same_change) {
-  std::vector<Opinion> opinions;
-  for (const auto& review : standing_reviews(history.reviews)) {
-    opinions.push_back({review, change_reviewed(review, pull, history, is_same_change)});
-  }
-  return opinions;
+  return mapped(standing_reviews(history.reviews), [&](const Review& review) {
+    return Opinion{review, change_reviewed(review, pull, history, is_same_change)};
+  });
 }
 
 Pushes pushes_up_to_head(const Pull& pull, const Pushes& recorded, const Pushes& heard, std::string_view bot) {

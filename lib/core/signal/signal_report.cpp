@@ -68,8 +68,7 @@ void add_test_items(const WorkflowTests& tests, Strings& items) {
 }  // namespace
 
 std::string describe_lost_signal(const SignalReport& report) {
-  Strings items;
-  for (const auto& workflow : report.workflows) items.push_back(unstarted_item(workflow));
+  auto items = mapped(report.workflows, unstarted_item);
   add_job_items(report.jobs, true, items);
   add_job_items(report.jobs, false, items);
   for (const auto& tests : report.tests) add_test_items(tests, items);

@@ -40,10 +40,9 @@ std::string suspects_in_brief(const Breakage& breakage) {
   if (breakage.suspect_commits.size() > most_jobs_of_a_commit) {
     return fmt::format("broken by one of {} commits up to {}", breakage.suspects(), short_sha(breakage.first_bad.sha));
   }
-  Strings names;
-  for (const auto& suspect : breakage.suspect_commits) {
-    names.push_back(suspect.pull == 0 ? short_sha(suspect.sha) : fmt::format("#{}", suspect.pull));
-  }
+  const auto names = mapped(breakage.suspect_commits, [](const TrunkCommit& suspect) {
+    return suspect.pull == 0 ? short_sha(suspect.sha) : fmt::format("#{}", suspect.pull);
+  });
   return "broken by " + join(names, " or ");
 }
 

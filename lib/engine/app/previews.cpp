@@ -96,8 +96,7 @@ class Previewer {
 
 Strings checks_of_recent_commits(const Repo& repo, const std::vector<int>& pulls) {
   constexpr std::size_t most_heads_read = 50;
-  Strings names;
-  for (auto& job : repo.query(store::trunk_jobs)) names.push_back(std::move(job.name));
+  auto names = mapped(repo.query(store::trunk_jobs), &store::TrunkJob::name);
   for (std::size_t i = 0; i < std::min(pulls.size(), most_heads_read); ++i) {
     const auto head = repo.query(store::known_pull, pulls[i]).value().head;
     for (auto& check : fold_checks(repo.query(store::ci_report, head), repo.bot().login))

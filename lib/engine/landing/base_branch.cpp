@@ -160,12 +160,9 @@ void settle_doubts(const LandingPorts& ports, const std::string& branch) {
   std::erase_if(reverts, [&](const store::Revert& revert) { return revert.branch != branch; });
   if (doubts.empty() && reverts.empty()) return;
   const auto tip = fetch_tip(ports.refs, ports.mirror, branch);
-  std::vector<Finding> findings;
-  findings.reserve(doubts.size());
-  for (const auto& landing : doubts) {
-    findings.push_back(landing.method == MergeMethod::push ? look_at_branch(ports, landing, tip)
-                                                           : look_at_pull(ports, landing));
-  }
+  const auto findings = mapped(doubts, [&](const store::Landing& landing) {
+    return landing.method == MergeMethod::push ? look_at_branch(ports, landing, tip) : look_at_pull(ports, landing);
+  });
   ports.repo.write([&](const Transaction& tx) {
     for (std::size_t i = 0; i < doubts.size(); ++i) {
       if (const auto& landed = findings[i].landed) {

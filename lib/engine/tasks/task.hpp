@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -54,15 +53,9 @@ template <typename Item>
 struct Codec<std::vector<Item>> {
   static constexpr std::string_view separator = std::is_integral_v<Item> ? " " : "\n";
 
-  static std::string text(const std::vector<Item>& items) {
-    Strings texts(items.size());
-    std::ranges::transform(items, texts.begin(), Codec<Item>::text);
-    return join(texts, separator);
-  }
+  static std::string text(const std::vector<Item>& items) { return join(mapped(items, Codec<Item>::text), separator); }
   static std::vector<Item> value(const std::string& text) {
-    std::vector<Item> items;
-    for (const auto part : split(text, separator)) items.push_back(Codec<Item>::value(std::string(part)));
-    return items;
+    return mapped(split(text, separator), [](std::string_view part) { return Codec<Item>::value(std::string(part)); });
   }
 };
 

@@ -99,8 +99,7 @@ std::optional<Pull> pull_merged_by(const AuditPorts& ports, const Sha& commit, c
 /// Oldest first.
 std::vector<ForeignCommit> foreign_commits(const AuditPorts& ports, const std::string& branch,
                                            const std::vector<git::Commit>& newest_first, Instant since) {
-  std::vector<Sha> ids(newest_first.size());
-  std::ranges::transform(newest_first, ids.begin(), &git::Commit::id);
+  const auto ids = mapped(newest_first, &git::Commit::id);
   const auto pushers = pushers_of(ids, ports.refs.pushes_to(branch, since));
   std::vector<ForeignCommit> foreign;
   int lookups_left = most_pulls_looked_up;

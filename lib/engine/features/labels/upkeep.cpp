@@ -34,10 +34,7 @@ Strings files_to_label_by(const FactPorts& ports, const Pull& pull) {
   auto& mirror = ports.mirror;
   if (!mirror.fetch({pull.head})) throw TransientError("the PR's head cannot be fetched yet");
   const auto start = mirror.merge_base(*base_tip, pull.head);
-  if (!start) return {};
-  Strings files;
-  for (auto& changed : mirror.changed_paths(*start, pull.head)) files.push_back(std::move(changed.path));
-  return files;
+  return start ? mapped(mirror.changed_paths(*start, pull.head), &git::ChangedPath::path) : Strings{};
 }
 
 LabelFacts label_facts_of(const FactPorts& ports, const Pull& pull, const std::vector<AutoLabel>& rules) {

@@ -83,10 +83,8 @@ AskedMerge request_for(const BranchPorts& ports, const Invocation& invocation, c
 
 Step ask_for_merge(const BranchPorts& ports, const Invocation& invocation, MergeRequested request) {
   const auto& merge = request.merge;
-  Strings ci_labels;
-  if (merge.options.mode != MergeMode::force && request.verdict.readiness() != Readiness::blocked) {
-    for (const auto& [label, check] : ports.repo.settings().merge.start_ci) ci_labels.push_back(label);
-  }
+  const bool starts_ci = merge.options.mode != MergeMode::force && request.verdict.readiness() != Readiness::blocked;
+  const auto ci_labels = starts_ci ? keys_in(ports.repo.settings().merge.start_ci) : Strings{};
   return invocation.run.done([&](const Transaction& tx) {
     // Only here, since a `cancel` runs beside the other commands.
     if (std::ranges::any_of(merge.pulls, [&](const PinnedPull& pull) {

@@ -66,8 +66,7 @@ class TipComparison {
   }
 
   void hold() const {
-    std::vector<Check> checks(failures_.size());
-    std::ranges::transform(failures_, checks.begin(), &queue::ReadCheck::check);
+    const auto checks = mapped(failures_, &queue::ReadCheck::check);
     const auto& queue = lineup_.queue;
     ports_.repo.write([&](const Transaction& tx) {
       const queue::Hold hold{

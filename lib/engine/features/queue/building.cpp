@@ -216,11 +216,7 @@ bool start_candidates(const QueuePorts& ports, const queue::LaneMap& lanes, cons
 }
 
 Strings paths_between(git::Mirror& mirror, const Sha& from, const Sha& to) {
-  auto changed = mirror.changed_paths(from, to);
-  Strings paths;
-  paths.reserve(changed.size());
-  for (auto& each : changed) paths.push_back(std::move(each.path));
-  return paths;
+  return mapped(mirror.changed_paths(from, to), &git::ChangedPath::path);
 }
 
 bool mirror_has(git::Mirror& mirror, const Sha& commit) {

@@ -44,9 +44,7 @@ class CandidateLanding {
 
   bool run() {
     if (another_may_yet_land()) return false;
-    std::vector<queue::Entry> entries;
-    entries.reserve(candidate_.members.size());
-    for (const int member : candidate_.members) entries.push_back(lineup_.entry(member));
+    const auto entries = mapped(candidate_.members, [&](int member) { return lineup_.entry(member); });
     const auto passengers = look_at_passengers(ports_, entries, trial_, tip_);
     if (!confirm_passed(ports_, lineup_, candidate_)) return false;
     // After the facts, so that they cannot show a landing of which we do not know.

@@ -22,8 +22,7 @@ Duration guess_run_time(const CiReport& report) {
 }
 
 void add_to_queue(const Transaction& tx, int pull, const Merge& merge) {
-  queue::Entry entry{.pull = pull, .serial = merge.serial, .joined_at = tx.now};
-  for (const auto& member : merge.pulls) entry.pulls.push_back(member.number);
+  const queue::Entry entry{pull, merge.serial, tx.now, mapped(merge.pulls, &PinnedPull::number)};
   store::add_queue_entry(tx.db, tx.repo, merge.target, entry);
   auto joined = store::queue_of(tx.db, tx.repo, merge.target);
   if (joined.run_time != Duration{}) return;

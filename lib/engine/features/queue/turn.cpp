@@ -210,10 +210,7 @@ class QueueTurn {
   }
 
   bool drop(const queue::Plan& plan) {
-    std::vector<queue::Trial> trials;
-    trials.reserve(plan.drop.size());
-    for (const int last : plan.drop) trials.push_back(lineup_.candidate(last).trial);
-    return drop_all(trials);
+    return drop_all(mapped(plan.drop, [&](int last) { return lineup_.candidate(last).trial; }));
   }
 
   bool push() {

@@ -40,11 +40,8 @@ QueueView view_of_queue(store::Db& db, store::RepoId repo, const queue::Lineup& 
 }  // namespace
 
 std::vector<QueueView> view_queues(store::Db& db, store::RepoId repo) {
-  std::vector<QueueView> views;
-  for (const auto& branch : store::busy_queues(db, repo)) {
-    views.push_back(view_of_queue(db, repo, store::lineup_of(db, repo, branch)));
-  }
-  return views;
+  return mapped(store::busy_queues(db, repo),
+                [&](const auto& branch) { return view_of_queue(db, repo, store::lineup_of(db, repo, branch)); });
 }
 
 }  // namespace mergebot::engine

@@ -135,8 +135,7 @@ std::optional<store::RecordedRebase> resume_rebase(const FactPorts& ports, const
     return recorded;
   }
   // The first push may still be on its way, so the same commits are sent again, if the mirror still has them.
-  std::vector<Sha> commits;
-  for (const auto& move : recorded->rebase.moves) commits.push_back(move.to);
+  const auto commits = mapped(recorded->rebase.moves, &BranchMove::to);
   const bool still_wanted =
       objections_to_rebasing(ports, invocation.remark, pull).empty() && may_still_rewrite(ports, recorded->rebase);
   return still_wanted && ports.mirror.fetch(commits) ? recorded : std::nullopt;
@@ -153,9 +152,9 @@ std::optional<std::string> push_rebase(const FactPorts& ports, const Invocation&
                                        store::RecordedRebase& recorded) {
   if (recorded.pushed_at) return std::nullopt;
   const auto& rebase = recorded.rebase;
-  std::vector<git::RefUpdate> updates;
-  updates.reserve(rebase.moves.size());
-  for (const auto& move : rebase.moves) updates.push_back({"refs/heads/" + move.branch, move.to, move.from});
+  const auto updates = mapped(rebase.moves, [](const BranchMove& move) {
+    return git::RefUpdate{"refs/heads/" + move.branch, move.to, move.from};
+  });
   const auto result = rebase.fork.empty() ? ports.mirror.push(updates)
                                           : ports.mirror.push_to(remote_of(ports.refs, rebase.fork), updates);
   if (result.status != git::PushStatus::pushed) {

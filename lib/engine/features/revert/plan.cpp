@@ -79,9 +79,7 @@ RevertPlan build_reverts(const BranchPorts& ports, const store::Revert& pattern,
   for (const auto& [landing, pull] : undoings) {
     const auto undone = mirror.apply(landing.commit, parent, pull.change.before);
     if (undone.tree.empty()) {
-      std::vector<RevertedPull> all;
-      all.reserve(undoings.size());
-      for (const auto& each : undoings) all.push_back(each.pull);
+      const auto all = mapped(undoings, &Undoing::pull);
       const auto later = later_work_on(ports, landing, pattern.former_tip, undone.conflicts, all);
       return {.refusal =
                   fmt::format("{}\n\n{}", revert_text::conflict(landing.branch, pull.number, undone.conflicts, later),

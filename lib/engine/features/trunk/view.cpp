@@ -18,8 +18,6 @@ namespace {
 
 constexpr std::size_t most_flaky_tests_shown = 1000;
 
-Settings settings_for_view(store::Db& db, store::RepoId repo) { return policy::settings_of(db, repo); }
-
 std::vector<TrunkRow> trunk_rows(store::Db& db, store::RepoId repo, const std::vector<TrunkCommit>& commits) {
   if (commits.empty()) return {};
   std::unordered_map<std::int64_t, std::vector<TrunkCell>> cells_of_job;
@@ -50,7 +48,7 @@ std::optional<TrunkView> view_trunk(store::Store& store, std::string_view reposi
   return store.read([&](store::Db& db) -> std::optional<TrunkView> {
     const auto repo = store::repo_named(db, repository);
     if (!repo) return std::nullopt;
-    const auto settings = settings_for_view(db, repo->id);
+    const auto settings = policy::settings_of(db, repo->id);
     TrunkView view{.branch = repo->remote.default_branch,
                    .issue = store::trunk_issue(db, repo->id).number,
                    .commits = store::trunk_commits(db, repo->id, most_commits)};
@@ -59,16 +57,15 @@ std::optional<TrunkView> view_trunk(store::Store& store, std::string_view reposi
       const auto known = store::stable_branch(db, repo->id);
       view.stable = known.name == *name ? known : store::StableBranch{.name = *name};
     }
-    for (auto& breakage : store::breakages(db, repo->id)) view.breakages.push_back({std::move(breakage)});
-    std::vector<Breakage> all(view.breakages.size());
-    std::ranges::transform(view.breakages, all.begin(), &BreakageView::breakage);
-    const auto red = counting_breakages(db, repo->id, std::move(all), settings, now);
+    const auto all = store::breakages(db, repo->id);
+    const auto red = counting_breakages(db, repo->id, all, settings, now);
     view.red = !red.empty();
     view.has_results = !store::trunk_jobs(db, repo->id).empty();
-    for (auto& each : view.breakages) {
-      each.counts = std::ranges::any_of(red, [&](const Breakage& other) {
-        return other.job() == each.breakage.job() && other.failures == each.breakage.failures;
-      });
+    for (const auto& each : all) {
+      const auto is_it = [&](const Breakage& other) {
+        return other.job() == each.job() && other.failures == each.failures;
+      };
+      view.breakages.push_back({each, std::ranges::any_of(red, is_it)});
     }
     return view;
   });
@@ -78,7 +75,7 @@ std::optional<TestsView> view_tests(store::Store& store, std::string_view reposi
   return store.read([&](store::Db& db) -> std::optional<TestsView> {
     const auto repo = store::repo_named(db, repository);
     if (!repo) return std::nullopt;
-    const auto ci = settings_for_view(db, repo->id).ci;
+    const auto ci = policy::settings_of(db, repo->id).ci;
     TestsView view{.since = now - ci.flaky_window, .reads_reports = !ci.test_reports.empty()};
     std::set<std::string> families;
     for (const auto& job : store::jobs_with_signatures(db, repo->id, view.since)) families.insert(without_shard(job));
