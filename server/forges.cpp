@@ -9,8 +9,8 @@
 #include "http/url.hpp"
 #include "rest/pipeline.hpp"
 #include "server/data_directory.hpp"
-#include "store/format.hpp"
 #include "store/home.hpp"
+#include "store/store.hpp"
 
 namespace mergebot::server {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 namespace {
 
@@ -24,8 +26,7 @@ std::vector<PastLanding> recent_landings(Db& db, RepoId repo, int most) {
   return db.all(
       "SELECT pull, author, branch, landed_commit, time, revert_commit != '' FROM landings "
       "WHERE repo = ? AND confirmed ORDER BY time DESC, id DESC LIMIT ?",
-      {repo, most},
-      [](Row& row) { return PastLanding{row.number(), row.text(), row.text(), row.text(), row.time(), row.flag()}; });
+      {repo, most}, read_as<PastLanding>);
 }
 
 int count_landings(Db& db, RepoId repo, Instant since) {
@@ -37,9 +38,7 @@ std::vector<PastRevert> recent_reverts(Db& db, RepoId repo, Instant since, int m
   return db.all(
       "SELECT l.pull, r.requester, r.reason, r.class, r.time FROM reverts r JOIN landings l ON l.id = r.landing "
       "WHERE r.repo = ? AND r.time >= ? AND r.confirmed ORDER BY r.time DESC LIMIT ?",
-      {repo, since, most}, [](Row& row) {
-        return PastRevert{row.number(), row.text(), row.text(), row.text(), row.time()};
-      });
+      {repo, since, most}, read_as<PastRevert>);
 }
 
 std::vector<AuditEntry> recent_forced_merges(Db& db, RepoId repo, int most) {

@@ -2,14 +2,12 @@
 
 #include <string>
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 namespace {
 
 constexpr std::size_t longest_detail = 65536;
-
-AuditEntry read_audit_entry(Row& row) {
-  return {row.integer(), row.time(), row.text(), row.text(), row.number(), row.text(), row.flag(), row.text()};
-}
 
 /// `whose` is a condition on ?1. Filters that are off are left out of the text, so that each query gets its index.
 std::vector<AuditEntry> entries_where(Db& db, std::string_view whose, const Param& subject, const AuditQuery& query) {
@@ -20,7 +18,7 @@ std::vector<AuditEntry> entries_where(Db& db, std::string_view whose, const Para
   sql += query.pull ? " AND pull = ?2" : "";
   sql += query.bypasses ? " AND bypass" : "";
   sql += " AND audit.id < ?3 AND time >= ?4 ORDER BY audit.id DESC LIMIT ?5";
-  return db.all(sql, {subject, query.pull.value_or(0), query.before, query.since, query.limit}, read_audit_entry);
+  return db.all(sql, {subject, query.pull.value_or(0), query.before, query.since, query.limit}, read_as<AuditEntry>);
 }
 
 }  // namespace
@@ -40,9 +38,8 @@ std::vector<AuditEntry> audit_entries_under(Db& db, std::string_view owner, cons
 }
 
 std::optional<AuditedTip> audited_tip(Db& db, RepoId repo, std::string_view branch) {
-  return db.first("SELECT tip, time FROM audited_tips WHERE repo = ? AND branch = ?", {repo, branch}, [](Row& row) {
-    return AuditedTip{row.text(), row.time()};
-  });
+  return db.first("SELECT tip, time FROM audited_tips WHERE repo = ? AND branch = ?", {repo, branch},
+                  read_as<AuditedTip>);
 }
 
 void set_audited_tip(Db& db, RepoId repo, std::string_view branch, const AuditedTip& tip) {

@@ -9,7 +9,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/errors.hpp"
-#include "store/format.hpp"
+#include "store/store.hpp"
 
 namespace mergebot::store {
 namespace {

@@ -1,13 +1,8 @@
 #include "store/ci.hpp"
 
-#include "core/checks/checks.hpp"
+#include "store/rows.hpp"
 
 namespace mergebot::store {
-namespace {
-
-Outcome read_outcome(Row& row) { return outcome_named(row.text()).value_or(Outcome::pending); }
-
-}  // namespace
 
 bool note_ci(Db& db, RepoId repo, const WorkflowRun& run) {
   return db.run(
@@ -55,28 +50,15 @@ bool note_ci(Db& db, RepoId repo, const CiReport& report) {
 }
 
 CiReport ci_report(Db& db, RepoId repo, const Sha& head) {
-  const auto read_run = [](Row& row) {
-    return WorkflowRun{row.integer(), row.integer(), row.text(),   row.text(),        row.text(),
-                       row.text(),    row.text(),    row.number(), read_outcome(row), row.text(),
-                       row.time(),    row.time(),    row.time(),   row.number(),      row.text()};
-  };
-  const auto read_check = [](Row& row) {
-    return CheckRun{row.integer(), row.integer(), row.text(), row.text(),   row.text(), read_outcome(row),
-                    row.text(),    row.time(),    row.time(), row.number(), row.flag()};
-  };
-  const auto read_status = [](Row& row) {
-    return CommitStatus{row.integer(), row.text(), row.text(), read_outcome(row),
-                        row.text(),    row.text(), row.text(), row.time()};
-  };
   return {db.all("SELECT id, suite, name, path, event, branch, head, attempt, outcome, url, created_at, updated_at, "
                  "started_at, pull, title FROM workflow_runs WHERE repo = ? AND head = ?",
-                 {repo, head}, read_run),
+                 {repo, head}, read_as<WorkflowRun>),
           db.all("SELECT id, suite, name, app, head, outcome, url, started_at, completed_at, attempt, queued "
                  "FROM check_runs WHERE repo = ? AND head = ?",
-                 {repo, head}, read_check),
+                 {repo, head}, read_as<CheckRun>),
           db.all("SELECT id, context, head, outcome, url, description, creator, created_at "
                  "FROM commit_statuses WHERE repo = ? AND head = ?",
-                 {repo, head}, read_status)};
+                 {repo, head}, read_as<CommitStatus>)};
 }
 
 bool run_is_pending(Db& db, RepoId repo, const CheckRun& job) {

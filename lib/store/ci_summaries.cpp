@@ -1,25 +1,15 @@
 #include "store/ci_summaries.hpp"
 
-#include "core/checks/checks.hpp"
+#include "store/rows.hpp"
 
 namespace mergebot::store {
-namespace {
-
-PublishedCheck read_published_check(Row& row) {
-  return {row.time(), row.text(), outcome_named(row.text()).value_or(Outcome::pending), row.flag(), row.text()};
-}
-
-}  // namespace
 
 CiSummary ci_summary(Db& db, RepoId repo, int pull) {
-  const auto read_summary = [](Row& row) {
-    return CiSummary{row.text(), row.flag(), row.integer(), row.time(), row.text(), row.text(), row.text()};
-  };
   return db
       .first(
           "SELECT merge_base, unexplained, comment, written_at, signal_key, signal, text FROM ci_summaries "
           "WHERE repo = ? AND pull = ?",
-          {repo, pull}, read_summary)
+          {repo, pull}, read_as<CiSummary>)
       .value_or(CiSummary{});
 }
 
@@ -33,14 +23,14 @@ void save_ci_summary(Db& db, RepoId repo, int pull, const CiSummary& summary, In
 
 std::optional<PublishedCheck> published_check(Db& db, RepoId repo, int pull) {
   return db.first("SELECT time, head, outcome, accepted, summary FROM published_checks WHERE repo = ? AND pull = ?",
-                  {repo, pull}, read_published_check);
+                  {repo, pull}, read_as<PublishedCheck>);
 }
 
 std::optional<PublishedCheck> published_check_of_head(Db& db, RepoId repo, const Sha& head) {
   return db.first(
       "SELECT time, head, outcome, accepted, summary FROM published_checks INDEXED BY published_checks_by_head "
       "WHERE repo = ? AND head = ? ORDER BY time DESC",
-      {repo, head}, read_published_check);
+      {repo, head}, read_as<PublishedCheck>);
 }
 
 void save_published_check(Db& db, RepoId repo, int pull, const PublishedCheck& check) {

@@ -1,12 +1,12 @@
 #include "store/diagnosis.hpp"
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 
 std::optional<MergeBaseLook> merge_base_look(Db& db, RepoId repo, const Sha& commit) {
   return db.first("SELECT looked_at, finished FROM merge_base_looks WHERE repo = ? AND sha = ?", {repo, commit},
-                  [](Row& row) {
-                    return MergeBaseLook{row.time(), row.flag()};
-                  });
+                  read_as<MergeBaseLook>);
 }
 
 void save_merge_base_look(Db& db, RepoId repo, const Sha& commit, const MergeBaseLook& look) {
@@ -22,15 +22,12 @@ std::vector<EarlierLanding> earlier_landings(Db& db, RepoId repo, int pull, cons
   return db.all(
       "SELECT landed_commit, revert_commit, reverted_at FROM landings WHERE repo = ? AND pull = ? AND confirmed UNION "
       "SELECT landed_commit, revert_commit, reverted_at FROM landings WHERE repo = ? AND head = ? AND confirmed",
-      {repo, pull, repo, head}, [](Row& row) {
-        return EarlierLanding{row.text(), row.text(), row.time()};
-      });
+      {repo, pull, repo, head}, read_as<EarlierLanding>);
 }
 
 std::vector<UnstableMark> unstable_issues(Db& db, RepoId repo) {
-  return db.all("SELECT job, number FROM unstable_issues WHERE repo = ? ORDER BY number", {repo}, [](Row& row) {
-    return UnstableMark{row.text(), row.number()};
-  });
+  return db.all("SELECT job, number FROM unstable_issues WHERE repo = ? ORDER BY number", {repo},
+                read_as<UnstableMark>);
 }
 
 bool set_unstable_issue(Db& db, RepoId repo, int issue, const std::optional<std::string>& job) {

@@ -1,30 +1,31 @@
 #include "store/documents.hpp"
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 namespace {
 
 #define DOCUMENTS_OF_KIND \
   "SELECT version, text, source, author, created_at, unreadable FROM documents WHERE repo = ? AND kind = ? "
 
-Document read_document(Row& row) { return {row.number(), row.text(), row.text(), row.text(), row.time(), row.text()}; }
-
 }  // namespace
 
 std::string_view name_of(DocumentKind kind) { return kind == DocumentKind::rules ? "rules" : "settings"; }
 
 Document latest_document(Db& db, RepoId repo, DocumentKind kind) {
-  return db.first(DOCUMENTS_OF_KIND "ORDER BY version DESC", {repo, name_of(kind)}, read_document).value_or(Document{});
+  return db.first(DOCUMENTS_OF_KIND "ORDER BY version DESC", {repo, name_of(kind)}, read_as<Document>)
+      .value_or(Document{});
 }
 
 std::optional<Document> document(Db& db, RepoId repo, DocumentKind kind, int version) {
-  return db.first(DOCUMENTS_OF_KIND "AND version = ?", {repo, name_of(kind), version}, read_document);
+  return db.first(DOCUMENTS_OF_KIND "AND version = ?", {repo, name_of(kind), version}, read_as<Document>);
 }
 
 std::vector<Document> document_history(Db& db, RepoId repo, DocumentKind kind) {
   return db.all(
       "SELECT version, '', source, author, created_at, unreadable FROM documents WHERE repo = ? AND kind = ? "
       "ORDER BY version DESC",
-      {repo, name_of(kind)}, read_document);
+      {repo, name_of(kind)}, read_as<Document>);
 }
 
 void add_document(Db& db, RepoId repo, DocumentKind kind, const Document& added) {
@@ -36,9 +37,7 @@ void add_document(Db& db, RepoId repo, DocumentKind kind, const Document& added)
 
 std::optional<PolicyFile> policy_file(Db& db, RepoId repo, DocumentKind kind) {
   return db.first("SELECT path, read_at_commit, text, unreadable FROM policy_files WHERE repo = ? AND kind = ?",
-                  {repo, name_of(kind)}, [](Row& row) {
-                    return PolicyFile{row.text(), row.text(), row.text(), row.text()};
-                  });
+                  {repo, name_of(kind)}, read_as<PolicyFile>);
 }
 
 void set_policy_file(Db& db, RepoId repo, DocumentKind kind, const PolicyFile& file) {

@@ -1,15 +1,14 @@
 #include "store/job_readings.hpp"
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 
 std::optional<JobFailures> job_reading(Db& db, RepoId repo, const Sha& head, const Check& check) {
   return db.first(
       "SELECT line, signatures, incomplete, runner_lost, log_missing, tests, errors, only_tests FROM job_readings "
       "WHERE repo = ? AND head = ? AND check_run = ? AND finished_at = ? AND settled",
-      {repo, head, check.id, check.finished_at}, [](Row& row) {
-        return JobFailures{row.text(), row.strings(), row.flag(),    row.flag(),
-                           row.flag(), row.strings(), row.strings(), row.flag()};
-      });
+      {repo, head, check.id, check.finished_at}, read_as<JobFailures>);
 }
 
 void save_job_reading(Db& db, RepoId repo, const Sha& head, const Check& check, const JobFailures& failures,
@@ -27,9 +26,7 @@ std::optional<LateLog> late_log(Db& db, RepoId repo, const Sha& head, const Chec
   return db.first(
       "SELECT asked_at, tried_at, line FROM job_readings "
       "WHERE repo = ? AND head = ? AND check_run = ? AND finished_at = ? AND NOT settled",
-      {repo, head, check.id, check.finished_at}, [](Row& row) {
-        return LateLog{row.time(), row.time(), row.text()};
-      });
+      {repo, head, check.id, check.finished_at}, read_as<LateLog>);
 }
 
 void save_late_log(Db& db, RepoId repo, const Sha& head, const Check& check, const LateLog& log) {

@@ -1,12 +1,12 @@
 #include "store/labels.hpp"
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 
 std::optional<LabelSubject> label_subject(Db& db, RepoId repo, int number) {
   return db.first("SELECT closed_at = 0, cc, settled_as, reminded FROM label_subjects WHERE repo = ? AND number = ?",
-                  {repo, number}, [](Row& row) {
-                    return LabelSubject{row.flag(), row.strings(), row.text(), row.flag()};
-                  });
+                  {repo, number}, read_as<LabelSubject>);
 }
 
 void note_label_subject(Db& db, RepoId repo, int number, bool open, Instant now) {
@@ -49,9 +49,7 @@ void note_labelling(Db& db, RepoId repo, int pull, const Sha& head, const Labell
 
 std::vector<Labelling> labellings_of(Db& db, RepoId repo, int pull, const Sha& head) {
   return db.all("SELECT label, login FROM labellings WHERE repo = ? AND number = ? AND head = ?", {repo, pull, head},
-                [](Row& row) {
-                  return Labelling{row.text(), row.text()};
-                });
+                read_as<Labelling>);
 }
 
 TagTargets ci_tags_of(Db& db, RepoId repo, int pull) {

@@ -1,7 +1,6 @@
 #include "store/landings.hpp"
 
-#include <algorithm>
-#include <array>
+#include "store/rows.hpp"
 
 namespace mergebot::store {
 namespace {
@@ -9,28 +8,6 @@ namespace {
 #define LANDING_COLUMNS                                                                                          \
   "SELECT id, pull, head, base, author, asked_on, stacked_on, branch, method, former_tip, landed_commit, time, " \
   "confirmed, revert_commit, reverted_at FROM landings "
-
-constexpr std::array<std::string_view, 4> merge_method_names{"squash", "merge", "rebase", "push"};
-
-MergeMethod read_merge_method(Row& row) {
-  return static_cast<MergeMethod>(std::ranges::find(merge_method_names, row.text()) - merge_method_names.begin());
-}
-
-Landing read_landing(Row& row) {
-  return {row.integer(),
-          {row.number(), row.text(), row.text()},
-          row.text(),
-          row.number(),
-          row.number(),
-          row.text(),
-          read_merge_method(row),
-          row.text(),
-          row.text(),
-          row.time(),
-          row.flag(),
-          row.text(),
-          row.time()};
-}
 
 }  // namespace
 
@@ -40,9 +17,8 @@ std::int64_t add_landing(Db& db, RepoId repo, const Landing& landing) {
       "former_tip, landed_commit, time, confirmed, revert_commit, reverted_at) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       {repo, landing.pull.number, landing.pull.head, landing.pull.base, landing.author, landing.asked_on,
-       landing.stacked_on, landing.branch, merge_method_names.at(static_cast<std::size_t>(landing.method)),
-       landing.former_tip, landing.commit, landing.time, landing.confirmed, landing.revert_commit,
-       landing.reverted_at});
+       landing.stacked_on, landing.branch, name_of(landing.method), landing.former_tip, landing.commit, landing.time,
+       landing.confirmed, landing.revert_commit, landing.reverted_at});
 }
 
 bool confirm_landing(Db& db, const Landing& landing, Instant now) {
@@ -65,7 +41,7 @@ void forget_landing(Db& db, std::int64_t id) { db.run("DELETE FROM landings WHER
 
 std::vector<Landing> landings_in_doubt(Db& db, RepoId repo, std::string_view branch) {
   return db.all(LANDING_COLUMNS "WHERE NOT confirmed AND repo = ? AND branch = ? ORDER BY id", {repo, branch},
-                read_landing);
+                read_as<Landing>);
 }
 
 Strings branches_in_doubt(Db& db, RepoId repo) {
@@ -77,7 +53,7 @@ Strings branches_in_doubt(Db& db, RepoId repo) {
 
 std::vector<Landing> landings_in_doubt_of(Db& db, RepoId repo, int pull) {
   return db.all(LANDING_COLUMNS "WHERE NOT confirmed AND repo = ? AND pull = ? ORDER BY id DESC", {repo, pull},
-                read_landing);
+                read_as<Landing>);
 }
 
 bool mark_reverted(Db& db, std::int64_t id, const Sha& revert_commit, Instant now) {
@@ -93,20 +69,21 @@ void rename_branch_of_landings(Db& db, RepoId repo, std::string_view former, std
 
 std::optional<Landing> latest_landing(Db& db, RepoId repo, int pull) {
   return db.first(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND pull = ? ORDER BY id DESC", {repo, pull},
-                  read_landing);
+                  read_as<Landing>);
 }
 
 std::optional<Landing> landing_of_commit(Db& db, RepoId repo, const Sha& commit) {
-  return db.first(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND landed_commit = ?", {repo, commit}, read_landing);
+  return db.first(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND landed_commit = ?", {repo, commit},
+                  read_as<Landing>);
 }
 
 std::optional<Landing> landing_with_id(Db& db, std::int64_t id) {
-  return db.first(LANDING_COLUMNS "WHERE confirmed AND id = ?", {id}, read_landing);
+  return db.first(LANDING_COLUMNS "WHERE confirmed AND id = ?", {id}, read_as<Landing>);
 }
 
 std::vector<Landing> landings_stacked_on(Db& db, RepoId repo, int pull, std::string_view branch) {
   return db.all(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND stacked_on = ? AND branch = ? AND revert_commit = ''",
-                {repo, pull, branch}, read_landing);
+                {repo, pull, branch}, read_as<Landing>);
 }
 
 bool has_landing_on(Db& db, RepoId repo, std::string_view branch) {

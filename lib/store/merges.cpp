@@ -1,6 +1,5 @@
 #include "store/merges.hpp"
 
-#include <algorithm>
 #include <array>
 
 namespace mergebot::store {
@@ -8,24 +7,21 @@ namespace {
 
 constexpr std::array<std::string_view, 4> merge_mode_names{"plain", "green", "ignore_current", "force"};
 
-MergeMode read_merge_mode(Row& row) {
-  return static_cast<MergeMode>(std::ranges::find(merge_mode_names, row.text()) - merge_mode_names.begin());
-}
-
 Merge read_merge(Row& row) {
-  Merge merge{.serial = row.integer(),
-              .phase = phase_named(row.text()).value(),
-              .target = row.text(),
-              .requester = row.text(),
-              .options = {read_merge_mode(row), row.strings(), row.flag(), row.flag()},
-              .reason = row.text(),
-              .requested_at = row.time(),
-              .announced = row.flag(),
-              .cancelled_by = row.text(),
-              .skipped = row.strings(),
-              .tolerated = row.strings(),
-              .commit = row.text(),
-              .time_in_queue = Duration(row.integer())};
+  Merge merge{
+      .serial = row.integer(),
+      .phase = phase_named(row.text()).value(),
+      .target = row.text(),
+      .requester = row.text(),
+      .options = {enum_named<MergeMode>(merge_mode_names, row.text()).value(), row.strings(), row.flag(), row.flag()},
+      .reason = row.text(),
+      .requested_at = row.time(),
+      .announced = row.flag(),
+      .cancelled_by = row.text(),
+      .skipped = row.strings(),
+      .tolerated = row.strings(),
+      .commit = row.text(),
+      .time_in_queue = Duration(row.integer())};
   const bool queued = row.flag();
   if (const auto queued_at = row.time(); queued) merge.queued_at = queued_at;
   merge.priority = priority_named(row.text());

@@ -1,15 +1,12 @@
 #include "store/proposals.hpp"
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 namespace {
 
 #define PROPOSAL_COLUMNS \
   "SELECT id, purpose, landed_commit, base, head_branch, head, title, body, note, number FROM proposals "
-
-Proposal read_proposal(Row& row) {
-  return {row.integer(), row.text(), row.text(), row.text(), row.text(),
-          row.text(),    row.text(), row.text(), row.text(), row.number()};
-}
 
 }  // namespace
 
@@ -33,11 +30,11 @@ void forget_proposal(Db& db, RepoId repo, std::int64_t id) {
 std::optional<Proposal> latest_proposal(Db& db, RepoId repo, std::string_view purpose, const Sha& landed_commit,
                                         std::string_view base) {
   return db.first(PROPOSAL_COLUMNS "WHERE repo = ? AND landed_commit = ? AND purpose = ? AND base = ? ORDER BY id DESC",
-                  {repo, landed_commit, purpose, base}, read_proposal);
+                  {repo, landed_commit, purpose, base}, read_as<Proposal>);
 }
 
 std::optional<Proposal> proposal_numbered(Db& db, RepoId repo, int number) {
-  return db.first(PROPOSAL_COLUMNS "WHERE repo = ? AND number = ?", {repo, number}, read_proposal);
+  return db.first(PROPOSAL_COLUMNS "WHERE repo = ? AND number = ?", {repo, number}, read_as<Proposal>);
 }
 
 }  // namespace mergebot::store

@@ -1,15 +1,14 @@
 #include "store/pulls.hpp"
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 
 std::optional<KnownPull> known_pull(Db& db, RepoId repo, int number) {
   return db.first(
       "SELECT number, author, open, head, head_seen_at, base, base_sha, updated_at, revision FROM pulls "
       "WHERE repo = ? AND number = ?",
-      {repo, number}, [](Row& row) {
-        return KnownPull{row.number(), row.text(), row.flag(), row.text(),   row.time(),
-                         row.text(),   row.text(), row.time(), row.integer()};
-      });
+      {repo, number}, read_as<KnownPull>);
 }
 
 std::vector<int> open_pulls_at(Db& db, RepoId repo, const Sha& head) {
@@ -92,9 +91,7 @@ std::vector<BaseChange> base_changes(Db& db, RepoId repo, int pull) {
   return db.all(
       "SELECT changed_at, former_branch, former_tip, inferred FROM base_changes WHERE repo = ? AND pull = ? "
       "ORDER BY changed_at",
-      {repo, pull}, [](Row& row) {
-        return BaseChange{row.time(), row.text(), row.text(), row.flag()};
-      });
+      {repo, pull}, read_as<BaseChange>);
 }
 
 }  // namespace mergebot::store

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 
 std::vector<QuarantineMark> quarantine_marks(Db& db, RepoId repo, const CiSettings& settings) {
@@ -14,9 +16,7 @@ std::vector<QuarantineMark> quarantine_marks(Db& db, RepoId repo, const CiSettin
 
 std::vector<Quarantine> quarantines(Db& db, RepoId repo) {
   return db.all("SELECT test, issue, since, said_to_pass FROM quarantines WHERE repo = ? ORDER BY issue, test", {repo},
-                [](Row& row) {
-                  return Quarantine{{row.text(), row.number()}, row.time(), row.flag()};
-                });
+                read_as<Quarantine>);
 }
 
 std::vector<FailedTest> failed_tests(Db& db, RepoId repo) {
@@ -26,9 +26,7 @@ std::vector<FailedTest> failed_tests(Db& db, RepoId repo) {
       "WHERE j.repo = ?1 AND signatures != '[]' UNION ALL "
       "SELECT tests, '', finished_at FROM job_readings WHERE repo = ?1 UNION ALL "
       "SELECT tests, '', received_at FROM sent_reports WHERE repo = ?1), json_each(tests) GROUP BY value, job",
-      {repo}, [](Row& row) {
-        return FailedTest{row.text(), row.text(), row.time()};
-      });
+      {repo}, read_as<FailedTest>);
 }
 
 bool any_job_passed(Db& db, RepoId repo, Instant since) {

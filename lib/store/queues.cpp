@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "store/numbers.hpp"
+#include "store/rows.hpp"
 #include "store/trials.hpp"
 
 namespace mergebot::store {
@@ -20,24 +20,24 @@ queue::Lanes read_lanes(Row& row) {
   return includes(names, "") ? queue::Lanes{.all = true} : queue::Lanes{.names = {names.begin(), names.end()}};
 }
 
-std::optional<Instant> read_estimate(Row& row) {
-  const auto time = row.time();
-  return time == Instant{} ? std::nullopt : std::optional(time);
-}
-
-QueuePlace read_queue_place(Row& row) { return {row.number(), row.number(), read_estimate(row), row.text()}; }
-
 std::optional<queue::Hold> read_hold(Row& row) {
-  queue::Hold hold{row.text(), read_numbers<int>(row), row.text(), row.strings(), row.time()};
-  if (hold.why.empty()) return std::nullopt;
-  return hold;
+  const auto hold = read_as<queue::Hold>(row);
+  return hold.why.empty() ? std::nullopt : std::optional(hold);
 }
 
 queue::Entry read_queue_entry(Row& row) {
-  return {
-      row.number(),    row.integer(),          row.time(),   read_numbers<int>(row), priority_named(row.text()).value(),
-      read_lanes(row), read_numbers<int>(row), row.number(), read_hold(row),         read_queue_place(row),
-      row.flag(),      read_estimate(row)};
+  return {row.number(),
+          row.integer(),
+          row.time(),
+          read_as<std::vector<int>>(row),
+          priority_named(row.text()).value(),
+          read_lanes(row),
+          read_as<std::vector<int>>(row),
+          row.number(),
+          read_hold(row),
+          read_as<QueuePlace>(row),
+          row.flag(),
+          read_as<std::optional<Instant>>(row)};
 }
 
 }  // namespace
@@ -138,7 +138,7 @@ void save_place(Db& db, RepoId repo, const queue::Entry& entry) {
 std::optional<QueuePlace> queue_place(Db& db, RepoId repo, int pull) {
   return db.first(
       "SELECT position, size, expected_at, held FROM queue_entries WHERE repo = ? AND pull = ? AND position > 0",
-      {repo, pull}, read_queue_place);
+      {repo, pull}, read_as<QueuePlace>);
 }
 
 }  // namespace mergebot::store

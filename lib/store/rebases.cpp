@@ -1,5 +1,7 @@
 #include "store/rebases.hpp"
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 
 void save_rebase(Db& db, RepoId repo, std::int64_t task, const Rebase& rebase, const Strings& ignored, Instant now) {
@@ -20,16 +22,14 @@ std::optional<RecordedRebase> rebase_of_task(Db& db, std::int64_t task) {
   auto found = db.first(
       "SELECT onto, onto_tip, fork, within_base, dropped, carried, ignored, pushed_at FROM rebases WHERE task = ?",
       {task}, [](Row& row) {
-        RecordedRebase recorded{
-            {row.text(), row.text(), row.text(), row.flag(), {}, row.number(), row.flag()}, row.strings(), row.time()};
-        if (recorded.pushed_at == Instant{}) recorded.pushed_at.reset();
-        return recorded;
+        return RecordedRebase{{row.text(), row.text(), row.text(), row.flag(), {}, row.number(), row.flag()},
+                              row.strings(),
+                              read_as<std::optional<Instant>>(row)};
       });
   if (!found) return std::nullopt;
-  found->rebase.moves = db.all(
-      "SELECT pull, branch, former_tip, tip FROM rebase_moves WHERE task = ? ORDER BY position", {task}, [](Row& row) {
-        return BranchMove{row.number(), row.text(), row.text(), row.text()};
-      });
+  found->rebase.moves =
+      db.all("SELECT pull, branch, former_tip, tip FROM rebase_moves WHERE task = ? ORDER BY position", {task},
+             read_as<BranchMove>);
   return found;
 }
 

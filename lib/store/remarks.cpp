@@ -1,5 +1,7 @@
 #include "store/remarks.hpp"
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 
 std::optional<std::int64_t> add_remark(Db& db, RepoId repo, const Remark& added) {
@@ -16,15 +18,11 @@ std::optional<std::int64_t> add_remark(Db& db, RepoId repo, const Remark& added)
 }
 
 Remark remark(Db& db, std::int64_t id) {
-  const auto read = [](Row& row) {
-    return Remark{row.flag(), row.integer(), row.number(), row.text(), row.text(),
-                  row.text(), row.text(),    row.time(),   row.flag()};
-  };
   return db
       .first(
           "SELECT is_review, forge_id, number, author, body, url, reviewed_commit, written_at, edited "
           "FROM remarks WHERE id = ?",
-          {id}, read)
+          {id}, read_as<Remark>)
       .value();
 }
 

@@ -1,5 +1,7 @@
 #include "store/repos.hpp"
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 namespace {
 
@@ -7,31 +9,25 @@ namespace {
   "SELECT id, forge_id, name, installation, default_branch, private, first_seen_at, caught_up_to, revision FROM " \
   "repos "
 
-Repo read_repo(Row& row) {
-  return {row.integer(),
-          {row.integer(), row.text(), row.integer(), row.text(), row.flag()},
-          row.time(),
-          row.time(),
-          row.integer()};
-}
-
 }  // namespace
 
-Repo repo(Db& db, RepoId id) { return db.first(REPO_COLUMNS "WHERE id = ?", {id}, read_repo).value(); }
+Repo repo(Db& db, RepoId id) { return db.first(REPO_COLUMNS "WHERE id = ?", {id}, read_as<Repo>).value(); }
 
 std::optional<Repo> repo_named(Db& db, std::string_view name) {
-  return db.first(REPO_COLUMNS "WHERE name = ?", {name}, read_repo);
+  return db.first(REPO_COLUMNS "WHERE name = ?", {name}, read_as<Repo>);
 }
 
 std::optional<Repo> repo_with_forge_id(Db& db, std::int64_t id) {
-  return db.first(REPO_COLUMNS "WHERE forge_id = ?", {id}, read_repo);
+  return db.first(REPO_COLUMNS "WHERE forge_id = ?", {id}, read_as<Repo>);
 }
 
-std::vector<Repo> repos(Db& db) { return db.all(REPO_COLUMNS "WHERE instr(name, '/') ORDER BY name", {}, read_repo); }
+std::vector<Repo> repos(Db& db) {
+  return db.all(REPO_COLUMNS "WHERE instr(name, '/') ORDER BY name", {}, read_as<Repo>);
+}
 
 std::vector<Repo> repos_of(Db& db, std::string_view owner) {
   // "0" follows "/".
-  return db.all(REPO_COLUMNS "WHERE name > ?1 || '/' AND name < ?1 || '0' ORDER BY name", {owner}, read_repo);
+  return db.all(REPO_COLUMNS "WHERE name > ?1 || '/' AND name < ?1 || '0' ORDER BY name", {owner}, read_as<Repo>);
 }
 
 RepoId reserve_repo(Db& db, std::string_view name) {

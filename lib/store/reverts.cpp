@@ -1,17 +1,13 @@
 #include "store/reverts.hpp"
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 namespace {
 
 #define REVERT_COLUMNS                                                                                         \
   "SELECT id, landing, request, asked_on, requester, reason, class, link, branch, former_tip, revert_commit, " \
   "proposal, time FROM reverts "
-
-Revert read_revert(Row& row) {
-  return {row.integer(), row.integer(), row.integer(), {row.number(), row.text(), row.text(), row.text(), row.text()},
-          row.text(),    row.text(),    row.text(),    row.integer(),
-          row.time()};
-}
 
 }  // namespace
 
@@ -39,11 +35,11 @@ bool has_revert_in_doubt(Db& db, std::int64_t landing) {
 
 std::vector<Revert> proposed_reverts(Db& db, RepoId repo, std::int64_t proposal) {
   return db.all(REVERT_COLUMNS "WHERE NOT confirmed AND repo = ? AND proposal = ? ORDER BY id", {repo, proposal},
-                read_revert);
+                read_as<Revert>);
 }
 
 std::optional<Revert> confirmed_revert(Db& db, std::int64_t landing) {
-  return db.first(REVERT_COLUMNS "WHERE confirmed AND landing = ?", {landing}, read_revert);
+  return db.first(REVERT_COLUMNS "WHERE confirmed AND landing = ?", {landing}, read_as<Revert>);
 }
 
 bool has_reverted_for(Db& db, RepoId repo, int pull, std::int64_t request) {

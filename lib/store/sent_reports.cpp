@@ -1,6 +1,7 @@
 #include "store/sent_reports.hpp"
 
 #include "core/diagnosis/sent_reports.hpp"
+#include "store/rows.hpp"
 
 namespace mergebot::store {
 namespace {
@@ -11,9 +12,7 @@ std::vector<ReportedAttempt> attempts_named(Db& db, RepoId repo, const Sha& head
       "SELECT id, outcome != 'pending' FROM commit_statuses WHERE repo = ?1 AND head = ?2 AND context = ?3 UNION ALL "
       "SELECT id, outcome != 'pending' FROM check_runs WHERE repo = ?1 AND head = ?2 AND name = ?3 AND suite = 0 "
       "ORDER BY id",
-      {repo, head, name}, [](Row& row) {
-        return ReportedAttempt{row.integer(), row.flag()};
-      });
+      {repo, head, name}, read_as<ReportedAttempt>);
 }
 
 bool takes_reports(const Check& check) { return check.kind == CheckKind::status || check.kind == CheckKind::app; }

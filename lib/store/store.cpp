@@ -5,7 +5,6 @@
 #include "base/errors.hpp"
 #include "core/commands/parser.hpp"
 #include "store/commands.hpp"
-#include "store/format.hpp"
 
 namespace mergebot::store {
 namespace {

@@ -68,4 +68,7 @@ class Store {
   std::vector<std::unique_ptr<Db>> idle_readers_;
 };
 
+/// Changes nothing. Throws InputError if it is not a database of ours, or is from a newer release.
+[[nodiscard]] std::size_t pending_migrations(Db& db);
+
 }  // namespace mergebot::store

@@ -1,15 +1,8 @@
 #include "store/tasks.hpp"
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
-namespace {
-
-Task read_task(Row& row) {
-  return {row.integer(), row.integer(), row.text(),   row.text(), row.number(),  row.fields(),
-          row.flag(),    row.text(),    row.time(),   row.time(), row.integer(), row.flag(),
-          row.number(),  row.time(),    row.number(), row.flag(), row.text()};
-}
-
-}  // namespace
 
 void add_task(Db& db, const Task& task) {
   if (task.ordered) {
@@ -50,7 +43,7 @@ std::optional<Task> next_task(Db& db, Instant now,
   return db.first(
       "SELECT id, repo, lane, kind, number, fields, ordered, thread, created_at, due_at, generation, started, "
       "failures, failing_since, waits, stuck, delivery FROM tasks WHERE id = ?",
-      {*chosen}, read_task);
+      {*chosen}, read_as<Task>);
 }
 
 std::optional<Instant> next_due_after(Db& db, Instant now) {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/checks/checks.hpp"
+#include "store/rows.hpp"
 
 namespace mergebot::store {
 
@@ -22,9 +22,7 @@ std::string test_name(Db& db, TestId test) {
 
 std::optional<TestArtifact> test_artifact(Db& db, RepoId repo, std::int64_t artifact) {
   return db.first("SELECT problem, results FROM test_artifacts WHERE repo = ? AND id = ?", {repo, artifact},
-                  [](Row& row) {
-                    return TestArtifact{row.text(), row.text()};
-                  });
+                  read_as<TestArtifact>);
 }
 
 void save_test_artifact(Db& db, RepoId repo, std::int64_t artifact, const TestArtifact& read, Instant now) {
@@ -79,10 +77,7 @@ TestSource test_source(Db& db, RepoId repo, const WorkflowRun& run, const std::s
   db.run("INSERT OR IGNORE INTO test_sources (repo, workflow, name) VALUES (?, ?, ?)", {repo, run.path, name});
   return db
       .first("SELECT id, artifacts FROM test_sources WHERE repo = ? AND workflow = ? AND name = ?",
-             {repo, run.path, name},
-             [](Row& row) {
-               return TestSource{row.integer(), row.number()};
-             })
+             {repo, run.path, name}, read_as<TestSource>)
       .value();
 }
 

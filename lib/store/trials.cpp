@@ -1,11 +1,10 @@
 #include "store/trials.hpp"
 
-#include <algorithm>
 #include <array>
 #include <string_view>
 #include <utility>
 
-#include "store/numbers.hpp"
+#include "store/rows.hpp"
 
 namespace mergebot::store {
 namespace {
@@ -18,10 +17,6 @@ const std::string live_trials =
     "queue_candidates_live "
     "WHERE NOT dropped AND repo = ? AND ";
 
-queue::Purpose read_purpose(Row& row) {
-  return static_cast<queue::Purpose>(std::ranges::find(purpose_names, row.text()) - purpose_names.begin());
-}
-
 queue::Result read_trial_result(Row& row) {
   const auto name = row.text();
   for (const auto result : {queue::Result::passed, queue::Result::failed}) {
@@ -33,14 +28,14 @@ queue::Result read_trial_result(Row& row) {
 TryRun read_branch_and_trial(Row& row) {
   return {row.text(),
           {row.text(),
-           read_purpose(row),
+           enum_named<queue::Purpose>(purpose_names, row.text()).value(),
            {},
            row.text(),
            row.text(),
            row.flag(),
            row.time(),
            read_trial_result(row),
-           read_numbers<std::int64_t>(row),
+           read_as<std::vector<std::int64_t>>(row),
            row.text(),
            row.text(),
            row.strings(),
@@ -54,9 +49,7 @@ std::vector<queue::Step> steps_of(Db& db, RepoId repo, const Sha& commit) {
   return db.all(
       "SELECT entry, serial, pull, parent, commit_id FROM queue_steps WHERE repo = ? AND candidate = ? ORDER BY "
       "position",
-      {repo, commit}, [](Row& row) {
-        return queue::Step{row.number(), row.integer(), row.number(), row.text(), row.text()};
-      });
+      {repo, commit}, read_as<queue::Step>);
 }
 
 }  // namespace
@@ -135,9 +128,7 @@ bool owe_sweep(Db& db, RepoId repo, const Sha& commit) {
 
 std::vector<Sweep> sweeps_owed(Db& db, RepoId repo) {
   return db.all("SELECT commit_id, ci_branch, sweeps_owed FROM queue_candidates WHERE repo = ? AND sweeps_owed > 0",
-                {repo}, [](Row& row) {
-                  return Sweep{row.text(), row.text(), row.number()};
-                });
+                {repo}, read_as<Sweep>);
 }
 
 void finish_sweep(Db& db, RepoId repo, const Sweep& done) {

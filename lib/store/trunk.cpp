@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 namespace {
 
@@ -14,12 +16,6 @@ std::string select_trunk_commits(std::string_view rest) {
   return "SELECT sha, position, title, seen_at, pull, asked_for_pull, is_revert, required, unfinished "
          "FROM trunk_commits " +
          std::string(rest);
-}
-
-TrunkCommit read_trunk_commit(Row& row) {
-  return {row.text(),   row.integer(), row.text(), row.time(),
-          row.number(), row.flag(),    row.flag(), outcome_named(row.text()).value_or(Outcome::pending),
-          row.flag()};
 }
 
 /// `rest` may speak of the result `r`, its job `j` and its commit `c`.
@@ -37,7 +33,7 @@ TrunkResult read_trunk_result(Row& row) {
                      .position = row.integer(),
                      .check = {.name = row.text(),
                                .kind = static_cast<CheckKind>(row.number()),
-                               .outcome = outcome_named(row.text()).value_or(Outcome::pending),
+                               .outcome = read_as<Outcome>(row),
                                .app = row.text(),
                                .workflow_path = row.text(),
                                .id = row.integer(),
@@ -94,11 +90,11 @@ auto changeable_part(const TrunkResult& result) {
 
 std::vector<TrunkCommit> trunk_commits(Db& db, RepoId repo, int limit) {
   return db.all(select_trunk_commits("WHERE repo = ? ORDER BY position DESC LIMIT ?"), {repo, limit},
-                read_trunk_commit);
+                read_as<TrunkCommit>);
 }
 
 std::optional<TrunkCommit> trunk_commit(Db& db, RepoId repo, const Sha& sha) {
-  return db.first(select_trunk_commits("WHERE repo = ? AND sha = ?"), {repo, sha}, read_trunk_commit);
+  return db.first(select_trunk_commits("WHERE repo = ? AND sha = ?"), {repo, sha}, read_as<TrunkCommit>);
 }
 
 JobHistory job_history(Db& db, RepoId repo, const std::function<bool(const std::string&)>& wanted, Instant since) {
@@ -115,7 +111,7 @@ JobHistory job_history(Db& db, RepoId repo, const std::function<bool(const std::
 }
 
 std::optional<TrunkCommit> trunk_commit_at(Db& db, RepoId repo, std::int64_t position) {
-  return db.first(select_trunk_commits("WHERE repo = ? AND position = ?"), {repo, position}, read_trunk_commit);
+  return db.first(select_trunk_commits("WHERE repo = ? AND position = ?"), {repo, position}, read_as<TrunkCommit>);
 }
 
 std::optional<TrunkCommit> newest_green_commit(Db& db, RepoId repo, int within) {
@@ -148,7 +144,7 @@ JobHistory decisive_results(Db& db, std::int64_t job, std::int64_t first, std::i
 
 std::vector<TrunkCommit> trunk_commits_between(Db& db, RepoId repo, std::int64_t first, std::int64_t last) {
   return db.all(select_trunk_commits("WHERE repo = ? AND position BETWEEN ? AND ? ORDER BY position"),
-                {repo, first, last}, read_trunk_commit);
+                {repo, first, last}, read_as<TrunkCommit>);
 }
 
 void add_trunk_commit(Db& db, RepoId repo, const TrunkCommit& commit) {

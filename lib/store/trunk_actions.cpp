@@ -1,5 +1,7 @@
 #include "store/trunk_actions.hpp"
 
+#include "store/rows.hpp"
+
 namespace mergebot::store {
 namespace {
 
@@ -19,8 +21,7 @@ std::optional<Sha> trunk_tip(Db& db, RepoId repo) {
 }
 
 StableBranch stable_branch(Db& db, RepoId repo) {
-  const auto read = [](Row& row) { return StableBranch{row.text(), row.text(), row.text()}; };
-  return db.first("SELECT name, sha, refusal FROM stable_branches WHERE repo = ?", {repo}, read)
+  return db.first("SELECT name, sha, refusal FROM stable_branches WHERE repo = ?", {repo}, read_as<StableBranch>)
       .value_or(StableBranch{});
 }
 
@@ -30,10 +31,8 @@ void save_stable_branch(Db& db, RepoId repo, const StableBranch& branch) {
 }
 
 TrunkIssue trunk_issue(Db& db, RepoId repo) {
-  const auto read = [](Row& row) {
-    return TrunkIssue{row.text(), row.number(), row.text(), row.strings(), row.text()};
-  };
-  return db.first("SELECT marker, number, body, jobs, refusal FROM trunk_issues WHERE repo = ?", {repo}, read)
+  return db
+      .first("SELECT marker, number, body, jobs, refusal FROM trunk_issues WHERE repo = ?", {repo}, read_as<TrunkIssue>)
       .value_or(TrunkIssue{});
 }
 
@@ -54,9 +53,7 @@ bool take(Db& db, RepoId repo, const Sha& culprit, Measure measure, Instant now)
 
 std::optional<OwnRerun> own_rerun(Db& db, RepoId repo, std::int64_t run) {
   return db.first("SELECT run, attempt, last_check, granted FROM trunk_reruns WHERE repo = ? AND run = ?", {repo, run},
-                  [](Row& row) {
-                    return OwnRerun{row.integer(), row.number(), row.integer(), row.flag()};
-                  });
+                  read_as<OwnRerun>);
 }
 
 void save_own_rerun(Db& db, RepoId repo, const OwnRerun& rerun, Instant now) {

@@ -7,6 +7,7 @@
 
 #include "core/diagnosis/shards.hpp"
 #include "core/trunk/failure_spans.hpp"
+#include "store/rows.hpp"
 #include "store/trunk.hpp"
 
 namespace mergebot::store {
@@ -124,9 +125,7 @@ Strings jobs_with_signatures(Db& db, RepoId repo, Instant since) {
 }
 
 std::vector<TrunkJob> trunk_jobs(Db& db, RepoId repo) {
-  return db.all("SELECT id, name FROM trunk_jobs WHERE repo = ? ORDER BY name", {repo}, [](Row& row) {
-    return TrunkJob{row.integer(), row.text()};
-  });
+  return db.all("SELECT id, name FROM trunk_jobs WHERE repo = ? ORDER BY name", {repo}, read_as<TrunkJob>);
 }
 
 void each_brief_result(Db& db, RepoId repo, std::int64_t from_position, const std::function<void(BriefResult)>& visit) {
@@ -134,8 +133,7 @@ void each_brief_result(Db& db, RepoId repo, std::int64_t from_position, const st
       "SELECT position, job, latest, outcome, url, iif(log_read, line, '') FROM trunk_results "
       "WHERE repo = ? AND position >= ?",
       {repo, from_position}, [&](Row& row) {
-        visit({row.integer(), row.integer(), row.flag(), outcome_named(row.text()).value_or(Outcome::pending),
-               row.text(), row.text()});
+        visit(read_as<BriefResult>(row));
         return true;
       });
 }

@@ -13,8 +13,8 @@
 #include "server/setup/gitea_doctor.hpp"
 #include "server/setup/manifest.hpp"
 #include "server/setup/policy_findings.hpp"
-#include "store/format.hpp"
 #include "store/repos.hpp"
+#include "store/store.hpp"
 
 namespace mergebot::server::setup {
 namespace {

@@ -37,16 +37,6 @@ bool rule_stops(const std::string& rule, MergeMethod method) {
 
 }  // namespace
 
-std::string word_for_method(MergeMethod method) {
-  switch (method) {
-    case MergeMethod::squash: return "squash";
-    case MergeMethod::merge: return "merge";
-    case MergeMethod::rebase: return "rebase";
-    case MergeMethod::push: break;
-  }
-  return "push";
-}
-
 std::string line_of(const Finding& finding) {
   const char* mark = finding.health == Health::ok ? "ok" : finding.health == Health::warning ? "warn" : "FAIL";
   std::string text = finding.text;
@@ -120,7 +110,7 @@ Finding judge_deliveries(const std::vector<github::DeliveryFacts>& deliveries) {
 }
 
 Finding judge_branch(const std::string& repository, const github::BranchFacts& facts, MergeMethod method) {
-  const std::string word = word_for_method(method);
+  const std::string word(name_of(method));
   Strings faults;
   Strings doubts;
   Strings remedies;

@@ -20,7 +20,6 @@ struct Finding {
 };
 
 [[nodiscard]] std::string line_of(const Finding& finding);
-[[nodiscard]] std::string word_for_method(MergeMethod method);
 
 [[nodiscard]] Finding judge_clock(std::optional<Duration> lead);
 [[nodiscard]] Finding judge_app(const github::AppFacts& app, const github::Grants& needed);

@@ -32,7 +32,7 @@ std::vector<Finding> judge_rights(const gitea::RepositoryFacts& facts, MergeMeth
   const auto add = [&](Health health, const std::string& text, const std::string& remedy) {
     findings.push_back({health, facts.name, text, remedy});
   };
-  const std::string word = word_for_method(method);
+  const std::string word(name_of(method));
   if (!facts.is_admin) {
     add(Health::failure, "the bot is no admin there, so it cannot see who may do what",
         fmt::format("{}, or make it a collaborator with the right Administrator", make_it_an_owner));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <map>
 #include <optional>
@@ -20,6 +21,12 @@ enum class KeepApprovals { same_change, writers, all };
 enum class CiCommentMode { on_failure, always, never };
 enum class Coverage { one_rule, per_path };
 enum class NoticeKind { trunk_red, trunk_green, bypass, revert, queue_held };
+
+constexpr std::array<std::string_view, 4> merge_method_names{"squash", "merge", "rebase", "push"};
+
+[[nodiscard]] inline std::string_view name_of(MergeMethod method) {
+  return merge_method_names.at(static_cast<std::size_t>(method));
+}
 
 /// An entry of `merge.auto`. It has at least one condition, and a PR must meet all that it has.
 struct AutoMerge {
