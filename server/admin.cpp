@@ -17,15 +17,6 @@ namespace {
 
 using store::DocumentKind;
 
-/// What `query` finds for the repository; nothing if it is unknown.
-template <typename Query>
-auto read_repository(store::Store& store, const std::string& repository, Query query) {
-  return store.read([&](store::Db& db) {
-    const auto repo = store::repo_named(db, repository);
-    return repo ? query(db, repo->id) : decltype(query(db, 0)){};
-  });
-}
-
 Json describe_version(const store::Document& document) {
   const bool stored = document.version != 0;
   return {{"version", document.version},
@@ -122,11 +113,11 @@ Json describe_document(store::Store& store, const std::string& subject, Document
 }
 
 Json document_versions(store::Store& store, const std::string& repository, DocumentKind kind) {
-  const auto history = read_repository(
-      store, repository, [&](store::Db& db, store::RepoId repo) { return store::document_history(db, repo, kind); });
-  Json versions = Json::array();
-  for (const auto& document : history) versions.push_back(describe_version(document));
-  return {{"versions", std::move(versions)}};
+  const auto history = store.read([&](store::Db& db) {
+    const auto repo = store::repo_named(db, repository);
+    return repo ? store::document_history(db, repo->id, kind) : std::vector<store::Document>();
+  });
+  return {{"versions", mapped(history, describe_version)}};
 }
 
 std::string warning_if_unknown(store::Store& store, const std::string& subject) {

@@ -48,24 +48,13 @@ Instant parse_since(std::string_view text, Instant now) {
 }
 
 Json describe_audit_entry(const store::AuditEntry& entry) {
-  return {{"id", entry.id},
-          {"time", format_time(entry.time)},
-          {"repository", entry.repository},
-          {"actor", entry.actor},
-          {"action", entry.action},
-          {"pull", entry.pull != 0 ? Json(entry.pull) : Json()},
-          {"bypass", entry.bypass},
-          {"detail", entry.detail}};
-}
-
-Json describe_audit_entries(const std::vector<store::AuditEntry>& entries) {
-  Json described = Json::array();
-  for (const auto& entry : entries) described.push_back(describe_audit_entry(entry));
-  return described;
+  return {{"id", entry.id},         {"time", format_time(entry.time)}, {"repository", entry.repository},
+          {"actor", entry.actor},   {"action", entry.action},          {"pull", or_null(entry.pull)},
+          {"bypass", entry.bypass}, {"detail", entry.detail}};
 }
 
 Json describe_audit_page(const AuditPage& page) {
-  return {{"entries", describe_audit_entries(page.entries)},
+  return {{"entries", mapped(page.entries, describe_audit_entry)},
           {"next", page.more ? Json(page.entries.back().id) : Json()}};
 }
 

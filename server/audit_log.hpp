@@ -25,7 +25,6 @@ struct AuditPage {
 [[nodiscard]] Instant parse_since(std::string_view text, Instant now);
 
 [[nodiscard]] Json describe_audit_entry(const store::AuditEntry& entry);
-[[nodiscard]] Json describe_audit_entries(const std::vector<store::AuditEntry>& entries);
 /// {"entries": [...], "next": the next page's `before`, or null}.
 [[nodiscard]] Json describe_audit_page(const AuditPage& page);
 

@@ -37,6 +37,10 @@ nlohmann::json parse_object(std::string_view text) {
   }
 }
 
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+Json or_null(std::int64_t number) { return number == 0 ? Json() : Json(number); }
+Json or_null(std::optional<Instant> time) { return time ? Json(format_time(*time)) : Json(); }
+
 std::string to_text(const Json& value) { return value.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
 
 }  // namespace mergebot::server

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,6 +24,11 @@ class MalformedJson : public InputError {
 
 /// Throws MalformedJson for anything but an object within the limits.
 [[nodiscard]] nlohmann::json parse_object(std::string_view text);
+
+// Null for an empty text, for 0, and for no time.
+[[nodiscard]] Json or_null(const std::string& text);
+[[nodiscard]] Json or_null(std::int64_t number);
+[[nodiscard]] Json or_null(std::optional<Instant> time);
 
 /// Indented, and ending in a newline.
 [[nodiscard]] std::string to_text(const Json& value);

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "forge/forge.hpp"
+#include "policy/names.hpp"
 #include "server/admin.hpp"
 #include "server/tokens.hpp"
 
@@ -50,6 +51,13 @@ void let_in(const store::Token& token, const Route& route, Call& call) {
 }
 
 }  // namespace
+
+std::string subject_of(const Call& call) {
+  const auto& owner = call.path.at("owner");
+  const auto repository = owner + "/" + (call.path.contains("name") ? call.path.at("name") : ".github");
+  policy::check_repository_name(repository);
+  return call.path.contains("name") ? repository : owner;
+}
 
 http::Response json_response(const Json& body, int status) {
   return {status,

@@ -31,6 +31,9 @@ struct Call {
   std::string caller;  // "token:NAME" if a named token opened the route
 };
 
+/// The repository that the path names or, on an owner's routes, the owner. Throws InputError for a malformed name.
+[[nodiscard]] std::string subject_of(const Call& call);
+
 /// Must not block: it may run on the I/O thread. What it throws becomes an error response, as does what `Answer`
 /// throws.
 using Action = std::function<void(Call, const http::Respond&)>;

@@ -33,7 +33,7 @@ void list_tokens(const Arguments& arguments) {
                       {"repository", token.repository ? Json(*token.repository) : Json()},
                       {"created_by", token.created_by},
                       {"created_at", format_time(token.created_at)},
-                      {"revoked_at", token.revoked_at ? Json(format_time(*token.revoked_at)) : Json()}});
+                      {"revoked_at", server::or_null(token.revoked_at)}});
     if (arguments.json) continue;
     fmt::print("{:<20}  {:<6}  {:<24}  made {} by {}{}\n", token.name, name_of(token.scope),
                token.repository.value_or("every repository"), format_time(token.created_at), token.created_by,

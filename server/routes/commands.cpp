@@ -53,11 +53,8 @@ Json describe_command(const Command& command) {
 http::Response parse_commands(const Backend& backend, const Call& call) {
   nlohmann::json body = parse_object(call.request.body);
   if (!body["comment"].is_string()) throw InputError("`comment` must be the comment's text");
-  Json commands = Json::array();
-  for (const auto& line : parse_comment(body["comment"].get_ref<const std::string&>(), backend.engine.handles())) {
-    commands.push_back(describe_command(line.command));
-  }
-  return json_response({{"commands", std::move(commands)}});
+  const auto lines = parse_comment(body["comment"].get_ref<const std::string&>(), backend.engine.handles());
+  return json_response({{"commands", mapped(lines, [](const auto& line) { return describe_command(line.command); })}});
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 
 #include "config/documents.hpp"
 #include "engine/app/sent_reports.hpp"
-#include "policy/names.hpp"
 #include "server/admin.hpp"
 #include "server/routes/routes.hpp"
 
@@ -43,8 +42,7 @@ engine::ReportFormat format_of_report(const http::Request& request) {
 }
 
 http::Response put_report(const Backend& backend, const Call& call) {
-  const auto repository = call.path.at("owner") + "/" + call.path.at("name");
-  policy::check_repository_name(repository);
+  const auto repository = subject_of(call);
   store::ReportPlace place{reported_commit(call), report_parameter(call, "check"), report_parameter(call, "part")};
   if (place.check.empty()) throw HttpError(400, "add ?check=NAME, with the name of the commit status or check");
   const auto& body = call.request.body;
@@ -61,7 +59,7 @@ http::Response put_report(const Backend& backend, const Call& call) {
   if (!failures) throw NotFound(fmt::format("{} has sent no webhook yet", repository));
   return json_response({{"check", place.check},
                         {"format", is_log ? "log" : "junit"},
-                        {"failure", failures->line.empty() ? Json() : Json(failures->line)},
+                        {"failure", or_null(failures->line)},
                         {"failures", named_failures(*failures)},
                         {"complete", !failures->incomplete}});
 }

@@ -4,7 +4,6 @@
 #include <charconv>
 #include <limits>
 
-#include "policy/names.hpp"
 #include "server/admin.hpp"
 #include "server/audit_log.hpp"
 #include "server/routes/routes.hpp"
@@ -13,13 +12,6 @@ namespace mergebot::server {
 namespace {
 
 using store::DocumentKind;
-
-/// A repository or, on an owner's routes, the owner.
-std::string subject_of(const Call& call) {
-  auto subject = call.path.at("owner");
-  policy::check_repository_name(subject + "/" + (call.path.contains("name") ? call.path.at("name") : ".github"));
-  return call.path.contains("name") ? subject + "/" + call.path.at("name") : subject;
-}
 
 template <typename Number>
 Number whole_number(std::string_view text, std::string_view what) {
@@ -107,7 +99,6 @@ http::Response get_audit(const Backend& backend, const Call& call) {
 }
 
 Json describe_check(const Check& check) {
-  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   const bool classed = check.failure_class || failed(check);
   return {{"name", check.name},
           {"status", name_of(check.outcome)},
@@ -117,23 +108,20 @@ Json describe_check(const Check& check) {
           {"url", or_null(check.url)}};
 }
 
+Json describe_blocker(const Blocker& blocker) {
+  return {{"cause", blocker.cause}, {"next_step", blocker.next_step}, {"waiting", blocker.passes_with_time()}};
+}
+
 http::Response get_pull(const Backend& backend, const Call& call) {
   const std::string repository = subject_of(call);
   const int number = whole_number<int>(call.path.at("number"), "the pull request's number");
   const auto view = backend.engine.view_pull(repository, number);
   if (!view) throw NotFound(fmt::format("{} has no pull request {}, or has sent no webhook yet", repository, number));
-  Json blockers = Json::array();
-  for (const Blocker& blocker : view->blockers) {
-    blockers.push_back(
-        {{"cause", blocker.cause}, {"next_step", blocker.next_step}, {"waiting", blocker.passes_with_time()}});
-  }
-  Json checks = Json::array();
-  for (const Check& check : view->checks) checks.push_back(describe_check(check));
   return json_response({{"state", view->state},
                         {"head", view->head},
-                        {"blockers", std::move(blockers)},
-                        {"checks", std::move(checks)},
-                        {"history", describe_audit_entries(view->history)}});
+                        {"blockers", mapped(view->blockers, describe_blocker)},
+                        {"checks", mapped(view->checks, describe_check)},
+                        {"history", mapped(view->history, describe_audit_entry)}});
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <charconv>
 
 #include "engine/features/trunk/view.hpp"
-#include "policy/names.hpp"
 #include "server/admin.hpp"
 #include "server/routes/routes.hpp"
 
@@ -13,12 +12,6 @@ namespace {
 
 constexpr int usual_trunk_commits = 50;
 constexpr int most_trunk_commits = 500;
-
-std::string viewed_repository(const Call& call) {
-  std::string repository = call.path.at("owner") + "/" + call.path.at("name");
-  policy::check_repository_name(repository);
-  return repository;
-}
 
 template <typename View>
 View known_view(std::optional<View> view, const std::string& repository) {
@@ -37,61 +30,52 @@ int commits_asked_for(const Call& call) {
   return limit;
 }
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-Json number_or_null(std::int64_t number) { return number == 0 ? Json() : Json(number); }
-
-template <typename Items, typename Describe>
-Json describe_each(const Items& items, Describe describe) {
-  Json list = Json::array();
-  for (const auto& item : items) list.push_back(describe(item));
-  return list;
-}
-
 Json describe_trunk_commit(const std::optional<TrunkCommit>& commit) {
   if (!commit) return {};
   return {{"sha", commit->sha},
           {"title", commit->title},
-          {"pull", number_or_null(commit->pull)},
+          {"pull", or_null(commit->pull)},
           {"seen_at", format_time(commit->seen_at)},
           {"required", name_of(commit->required)}};
 }
 
 Json describe_trunk_row(const engine::TrunkRow& row) {
-  Json results = Json::array();
-  for (const auto& cell : row.cells) results.push_back(cell.outcome ? Json(name_of(*cell.outcome)) : Json());
-  return {{"name", row.job}, {"results", std::move(results)}};
+  const auto result_in = [](const engine::TrunkCell& cell) {
+    return cell.outcome ? Json(name_of(*cell.outcome)) : Json();
+  };
+  return {{"name", row.job}, {"results", mapped(row.cells, result_in)}};
 }
 
 Json describe_breakage(const engine::BreakageView& view) {
   const auto& breakage = view.breakage;
   return {{"job", breakage.job()},
           {"counts", view.counts},
-          {"failure", text_or_null(breakage.line())},
+          {"failure", or_null(breakage.line())},
           {"failures", breakage.failures},
-          {"url", text_or_null(breakage.first.check.url)},
+          {"url", or_null(breakage.first.check.url)},
           {"first_bad", describe_trunk_commit(breakage.first_bad)},
           {"last_good", describe_trunk_commit(breakage.last_good)},
-          {"suspects", number_or_null(breakage.suspects())},
-          {"suspect_commits", describe_each(breakage.suspect_commits, describe_trunk_commit)},
+          {"suspects", or_null(breakage.suspects())},
+          {"suspect_commits", mapped(breakage.suspect_commits, describe_trunk_commit)},
           {"fixed_by", describe_trunk_commit(breakage.fixed_by)}};
 }
 
 Json describe_stable_branch(const std::optional<store::StableBranch>& stable) {
   if (!stable) return {};
-  return {{"name", stable->name}, {"sha", text_or_null(stable->commit)}, {"refusal", text_or_null(stable->refusal)}};
+  return {{"name", stable->name}, {"sha", or_null(stable->commit)}, {"refusal", or_null(stable->refusal)}};
 }
 
 http::Response get_trunk(const Backend& backend, const Call& call) {
-  const auto repository = viewed_repository(call);
+  const auto repository = subject_of(call);
   const auto view = known_view(
       engine::view_trunk(backend.store, repository, commits_asked_for(call), backend.clock.now()), repository);
-  return json_response({{"branch", text_or_null(view.branch)},
+  return json_response({{"branch", or_null(view.branch)},
                         {"red", view.red},
-                        {"issue", number_or_null(view.issue)},
+                        {"issue", or_null(view.issue)},
                         {"stable_branch", describe_stable_branch(view.stable)},
-                        {"breakages", describe_each(view.breakages, describe_breakage)},
-                        {"commits", describe_each(view.commits, describe_trunk_commit)},
-                        {"jobs", describe_each(view.rows, describe_trunk_row)}});
+                        {"breakages", mapped(view.breakages, describe_breakage)},
+                        {"commits", mapped(view.commits, describe_trunk_commit)},
+                        {"jobs", mapped(view.rows, describe_trunk_row)}});
 }
 
 Json describe_flaky_test(const engine::TestsView& view, const std::string& home, const FlakyTest& test) {
@@ -105,7 +89,7 @@ Json describe_flaky_test(const engine::TestsView& view, const std::string& home,
           {"job", test.job},
           {"failures", test.failures},
           {"last_failed_at", format_time(test.last_failed_at)},
-          {"evidence", describe_each(test.evidence, describe_flake)},
+          {"evidence", mapped(test.evidence, describe_flake)},
           {"quarantined", quarantined},
           {"quarantine_issue", test.is_test && !quarantined ? offer : Json()}};
 }
@@ -115,27 +99,27 @@ Json describe_idle_test(const store::IdleTest& test) {
           {"workflow", test.workflow},
           {"why", name_of(test.why)},
           {"last_listed_at", format_time(test.last_listed_at)},
-          {"last_run_at", test.last_run_at ? Json(format_time(*test.last_run_at)) : Json()}};
+          {"last_run_at", or_null(test.last_run_at)}};
 }
 
 Json describe_quarantine(const store::Quarantine& quarantine) {
   return {{"test", quarantine.mark.test},
-          {"issue", number_or_null(quarantine.mark.issue)},
+          {"issue", or_null(quarantine.mark.issue)},
           {"since", format_time(quarantine.since)},
           {"passing", quarantine.said_to_pass}};
 }
 
 http::Response get_tests(const Backend& backend, const Call& call) {
-  const auto repository = viewed_repository(call);
+  const auto repository = subject_of(call);
   const auto view = known_view(engine::view_tests(backend.store, repository, backend.clock.now()), repository);
   const auto home = backend.engine.site().url + "/" + repository;
   const auto describe_flaky = [&](const FlakyTest& test) { return describe_flaky_test(view, home, test); };
   return json_response({{"since", format_time(view.since)},
                         {"flaky_total", view.flaky_total},
-                        {"flaky", describe_each(view.flaky, describe_flaky)},
-                        {"quarantined", describe_each(view.quarantined, describe_quarantine)},
+                        {"flaky", mapped(view.flaky, describe_flaky)},
+                        {"quarantined", mapped(view.quarantined, describe_quarantine)},
                         {"not_run_total", view.idle.total},
-                        {"not_run", describe_each(view.idle.tests, describe_idle_test)}});
+                        {"not_run", mapped(view.idle.tests, describe_idle_test)}});
 }
 
 }  // namespace
