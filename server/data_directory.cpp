@@ -2,12 +2,14 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 #include <sys/file.h>
 
 #include <cerrno>
 #include <system_error>
 
 #include "base/errors.hpp"
+#include "config/files.hpp"
 
 namespace mergebot::server {
 namespace {
@@ -24,6 +26,13 @@ void DataDirectory::create() const {
   std::filesystem::create_directories(root, error);
   if (!error) std::filesystem::permissions(root, std::filesystem::perms::owner_all, error);
   if (error) fail_on_directory(root, error.message());
+}
+
+std::string given_or_generated(const std::string& given, const std::filesystem::path& file, std::string_view what) {
+  if (!given.empty()) return given;
+  std::string secret = config::read_or_generate_secret(file);
+  spdlog::info("The {} is in {}", what, absolute(file).lexically_normal().string());
+  return secret;
 }
 
 std::unique_ptr<git::Mirrors> mirrors_for(const config::Service& service) {

@@ -22,6 +22,10 @@ struct DataDirectory {
   void create() const;
 };
 
+/// Without one that is given, the secret in `file`, which is made up if need be.
+[[nodiscard]] std::string given_or_generated(const std::string& given, const std::filesystem::path& file,
+                                             std::string_view what);
+
 /// Writes nothing yet. Throws InputError if git or the signing key cannot be used.
 [[nodiscard]] std::unique_ptr<git::Mirrors> mirrors_for(const config::Service& service);
 

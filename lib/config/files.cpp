@@ -24,13 +24,6 @@ namespace {
   throw InputError(fmt::format("cannot {} {}: {}", verb, one_line(name), std::generic_category().message(number)));
 }
 
-std::string random_secret() {
-  std::array<unsigned char, 32> bytes{};
-  if (getentropy(bytes.data(), bytes.size()) != 0)
-    throw std::system_error(errno, std::generic_category(), "getentropy");
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
-}
-
 }  // namespace
 
 void write_privately(const std::filesystem::path& file, const std::string& text) {
@@ -90,6 +83,13 @@ std::string read_secret(const std::filesystem::path& file) {
   } catch (const InputError& error) {
     throw InputError(one_line(file.string()) + ": " + error.what());
   }
+}
+
+std::string random_secret() {
+  std::array<unsigned char, 32> bytes{};
+  if (getentropy(bytes.data(), bytes.size()) != 0)
+    throw std::system_error(errno, std::generic_category(), "getentropy");
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
 std::string read_or_generate_secret(const std::filesystem::path& file) {

@@ -17,6 +17,9 @@ namespace mergebot::config {
 /// For this user alone. A crash leaves the whole file or none.
 void write_privately(const std::filesystem::path& file, const std::string& text);
 
+/// 256 random bits, in hexadecimal.
+[[nodiscard]] std::string random_secret();
+
 /// Reads the secret, after making up a random one that only this user can read if the file does not exist.
 [[nodiscard]] std::string read_or_generate_secret(const std::filesystem::path& file);
 

@@ -1,6 +1,6 @@
 #include "git/commit_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/sha.h>
 
 #include <algorithm>
@@ -90,9 +90,7 @@ Id commit_id(const std::string& object) {
   const std::string stored = "commit " + std::to_string(object.size()) + '\0' + object;
   std::array<unsigned char, SHA_DIGEST_LENGTH> digest{};
   SHA1(reinterpret_cast<const unsigned char*>(stored.data()), stored.size(), digest.data());
-  Id id;
-  for (const unsigned char byte : digest) id += fmt::format("{:02x}", byte);
-  return id;
+  return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
 }  // namespace mergebot::git

@@ -18,13 +18,12 @@ Issue Project::issue(int number) {
   return read_issue(get(fmt::format("{}/issues/{}", root_, number)).document().root());
 }
 
+Answer Project::create(const std::string& target, const std::string& body) {
+  return send({.method = "POST", .target = target, .body = body, .repeatable = false, .creates_content = true});
+}
+
 Issue Project::open_issue(const std::string& title, const std::string& body) {
-  const auto answer = send({.method = "POST",
-                            .target = root_ + "/issues",
-                            .body = edit_body({.title = title, .body = body}),
-                            .repeatable = false,
-                            .creates_content = true});
-  return read_issue(answer.document().root());
+  return read_issue(create(root_ + "/issues", edit_body({.title = title, .body = body})).document().root());
 }
 
 void Project::patch(const std::string& target, const forge::IssueEdit& edit) {
@@ -50,11 +49,7 @@ std::vector<Comment> Project::comments_updated_since(Instant since) {
 }
 
 Comment Project::post_comment(int number, const std::string& body) {
-  const auto answer = send({.method = "POST",
-                            .target = fmt::format("{}/issues/{}/comments", root_, number),
-                            .body = edit_body({.body = body}),
-                            .repeatable = false,
-                            .creates_content = true});
+  const auto answer = create(fmt::format("{}/issues/{}/comments", root_, number), edit_body({.body = body}));
   return read_comment(answer.document().root(), number);
 }
 
@@ -85,13 +80,7 @@ bool Project::download_artifact(std::int64_t artifact, const forge::Sink& sink) 
   return download(fmt::format("{}/actions/artifacts/{}/zip", root_, artifact), sink);
 }
 
-Answer Project::propose(const forge::NewPull& proposal) {
-  return send({.method = "POST",
-               .target = root_ + "/pulls",
-               .body = new_pull_body(proposal),
-               .repeatable = false,
-               .creates_content = true});
-}
+Answer Project::propose(const forge::NewPull& proposal) { return create(root_ + "/pulls", new_pull_body(proposal)); }
 
 void Project::publish_status(const forge::OwnCheck& check) {
   send({.method = "POST",

@@ -48,6 +48,7 @@ class Project : public forge::Project {
   const std::string root_;  // the repository's path
 
  private:
+  [[nodiscard]] Answer create(const std::string& target, const std::string& body);
   void patch(const std::string& target, const forge::IssueEdit& edit);
 
   const Pipeline& api_;

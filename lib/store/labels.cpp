@@ -5,7 +5,7 @@
 namespace mergebot::store {
 
 std::optional<LabelSubject> label_subject(Db& db, RepoId repo, int number) {
-  return db.first("SELECT closed_at = 0, cc, settled_as, reminded FROM label_subjects WHERE repo = ? AND number = ?",
+  return db.first("SELECT closed_at = 0, cc, settled_as FROM label_subjects WHERE repo = ? AND number = ?",
                   {repo, number}, read_as<LabelSubject>);
 }
 

@@ -10,7 +10,6 @@ struct LabelSubject {
   bool open = true;
   Strings cc;              // the names that the bot put in the cc line
   std::string settled_as;  // a digest of the PR when nothing was left to do
-  bool reminded = false;
 };
 
 [[nodiscard]] std::optional<LabelSubject> label_subject(Db& db, RepoId repo, int number);

@@ -21,13 +21,6 @@ namespace {
 
 constexpr Duration grace_for_requests = std::chrono::seconds(3);
 
-std::string given_or_generated(const std::string& given, const std::filesystem::path& file, std::string_view what) {
-  if (!given.empty()) return given;
-  std::string secret = config::read_or_generate_secret(file);
-  spdlog::info("The {} is in {}", what, absolute(file).lexically_normal().string());
-  return secret;
-}
-
 }  // namespace
 
 struct Service::Parts {

@@ -83,12 +83,7 @@ class Wizard::Steps {
     data.create();
     lock_.emplace(data.root);
     store_.emplace(data.database());
-    if (given.admin_token.empty()) {
-      token_.emplace(config::read_or_generate_secret(data.admin_token()), clock);
-      spdlog::info("The admin token is in {}", absolute(data.admin_token()).lexically_normal().string());
-    } else {
-      token_.emplace(given.admin_token, clock);
-    }
+    token_.emplace(given_or_generated(given.admin_token, data.admin_token(), "admin token"), clock);
     site_.emplace(*store_, clock, *token_, web::SiteOptions{given.public_url});
     const auto to_form = [this](const Call&, const http::Respond& respond) { respond(site_->redirect("/setup")); };
     router_.emplace(routes(), *token_, to_form);

@@ -47,7 +47,7 @@ void fuzz_patterns(std::string_view input) {
   const auto [pattern, path] = first_line_and_rest(input);
   if (pattern.starts_with('-')) return;
   const std::string included(pattern);
-  expect(!covers({included, "-" + included}, path), "an exclusion wins");
+  expect(!PathPatterns({included, "-" + included}).covers(path), "an exclusion wins");
 }
 
 void fuzz_logs(std::string_view input) {

@@ -38,7 +38,7 @@ TEST_CASE("patterns cover whole paths and leading directories") {
       {{"**a**a**a**a**a**a**a**a**b"}, std::string(4000, 'a'), false},
   }));
   CAPTURE(patterns, path);
-  CHECK(covers(patterns, path) == covered);
+  CHECK(PathPatterns(patterns).covers(path) == covered);
 }
 
 TEST_CASE("a set of patterns sorts many paths") {

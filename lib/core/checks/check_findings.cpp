@@ -60,8 +60,7 @@ class CheckJudge {
   [[nodiscard]] bool green() const { return options_.mode == MergeMode::green; }
 
   [[nodiscard]] bool in_never_skip(std::string_view name) const {
-    return std::ranges::any_of(settings_.merge.never_skip,
-                               [&](const std::string& entry) { return selects_check(entry, name); });
+    return any_selects(settings_.merge.never_skip, name);
   }
 
   [[nodiscard]] MandatedBy mandate_of(const Check& check) const {

@@ -83,6 +83,10 @@ bool selects_check(std::string_view name, std::string_view check_name) {
   return !name.empty() && contains(check_name, name);
 }
 
+bool any_selects(const Strings& names, std::string_view check_name) {
+  return std::ranges::any_of(names, [&](const std::string& name) { return selects_check(name, check_name); });
+}
+
 bool names_check(std::string_view name, std::string_view check_name) {
   if (!selects_check(name, check_name)) return false;
   const auto matrix_at = without_matrix(check_name).size();

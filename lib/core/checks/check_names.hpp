@@ -14,6 +14,7 @@ namespace mergebot {
 
 /// Whether `check_name` contains `name`. Every check that a required name selects must pass.
 [[nodiscard]] bool selects_check(std::string_view name, std::string_view check_name);
+[[nodiscard]] bool any_selects(const Strings& names, std::string_view check_name);
 
 /// Whether `name` is whole " / "-separated parts of `check_name`, a closing "(matrix)" aside.
 [[nodiscard]] bool names_check(std::string_view name, std::string_view check_name);

@@ -14,9 +14,7 @@ bool meets_on_its_face(const AutoMerge& entry, const Pull& pull) {
 }
 
 bool meets_by_files(const AutoMerge& entry, const Strings& files) {
-  if (entry.paths.empty()) return true;
-  const PathPatterns patterns(entry.paths);
-  return std::ranges::all_of(files, [&](const std::string& file) { return patterns.covers(file); });
+  return entry.paths.empty() || PathPatterns(entry.paths).covers_all(files);
 }
 
 std::optional<Blocker> withdrawal(const AutoTrigger& trigger, const PullFacts& facts, const MergeSettings& settings) {

@@ -21,9 +21,7 @@ constexpr Duration patience_with_skipped_jobs = std::chrono::minutes(5);
 /// Workflows of one push appear within seconds of one another.
 constexpr Duration time_for_runs_to_appear = std::chrono::seconds(5);
 
-bool is_required(const Check& check, const Strings& names) {
-  return std::ranges::any_of(names, [&](const std::string& name) { return selects_check(name, check.name); });
-}
+bool is_required(const Check& check, const Strings& names) { return any_selects(names, check.name); }
 
 bool is_unfinished(const Check& check) { return !passed(check) && !failed(check); }
 bool is_unstable(const Check& check) { return check.failure_class == FailureClass::unstable; }

@@ -107,6 +107,4 @@ std::vector<std::string_view> PathPatterns::uncovered(const Strings& paths) cons
   return left;
 }
 
-bool covers(const Strings& patterns, std::string_view path) { return PathPatterns(patterns).covers(path); }
-
 }  // namespace mergebot

@@ -24,7 +24,4 @@ class PathPatterns {
   std::shared_ptr<const Compiled> compiled_;
 };
 
-/// For one path. It compiles the patterns, so keep a PathPatterns for many.
-[[nodiscard]] bool covers(const Strings& patterns, std::string_view path);
-
 }  // namespace mergebot

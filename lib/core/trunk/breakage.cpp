@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/checks/check_names.hpp"
+
 namespace mergebot {
 namespace {
 

@@ -124,10 +124,6 @@ std::vector<Check> logs_to_read(const std::vector<TrunkResult>& of_commit, const
   return chosen;
 }
 
-bool any_selects(const Strings& names, std::string_view check_name) {
-  return std::ranges::any_of(names, [&](const std::string& name) { return selects_check(name, check_name); });
-}
-
 bool reads_as_revert(std::string_view commit_message) {
   const auto start = lower(commit_message.substr(0, 7));
   return start == "revert " || start == "revert:" || start == "revert(" ||

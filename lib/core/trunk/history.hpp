@@ -36,9 +36,6 @@ struct TrunkCommit {
 /// others, and of at most 5 attempts each.
 [[nodiscard]] std::vector<Check> logs_to_read(const std::vector<TrunkResult>& of_commit, const Strings& required);
 
-/// Whether one of `names` selects the check.
-[[nodiscard]] bool any_selects(const Strings& names, std::string_view check_name);
-
 /// Only ever a reason to hold back, because anybody can write such a message.
 [[nodiscard]] bool reads_as_revert(std::string_view commit_message);
 

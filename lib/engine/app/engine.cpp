@@ -91,13 +91,12 @@ std::optional<PullView> Engine::view_pull(const std::string& repository, int num
   auto blockers =
       judge(*situation, merge && merge->active() ? merge->options : MergeOptions{}, ports.repo.now()).verdict.blockers;
   for (auto& blocker : blockers) blocker.next_step = replace_all(blocker.next_step, "@bot", "@" + ports.repo.handle());
-  return PullView{.state = merge ? std::string(name_of(merge->phase)) : "idle",
-                  .head = situation->pull().head,
-                  .blockers = std::move(blockers),
-                  .checks = situation->own().facts.checks,
-                  .history = ports.repo.read([&](store::Db& db) {
-                    return store::audit_entries(db, repo->id, {.limit = longest_history, .pull = number});
-                  })};
+  return PullView{
+      .state = merge ? std::string(name_of(merge->phase)) : "idle",
+      .head = situation->pull().head,
+      .blockers = std::move(blockers),
+      .checks = situation->own().facts.checks,
+      .history = ports.repo.query(store::audit_entries, store::AuditQuery{.limit = longest_history, .pull = number})};
 }
 
 std::string Engine::known_handle() { return inside_->bot.known_handle(); }

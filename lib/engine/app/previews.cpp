@@ -8,6 +8,7 @@
 #include "engine/facts/reading.hpp"
 #include "engine/facts/reviews.hpp"
 #include "engine/facts/situation.hpp"
+#include "engine/features/diagnosis/publishing.hpp"
 #include "engine/repo/merges.hpp"
 #include "store/activity.hpp"
 #include "store/ci.hpp"
@@ -42,12 +43,7 @@ std::optional<Situation> last_situation(const FactPorts& ports, const store::Kno
 }
 
 bool is_up_to_date(const FactPorts& ports, const std::optional<Situation>& situation) {
-  return situation && ports.repo.read([&](store::Db& db) { return is_current(db, ports.repo.id, *situation); });
-}
-
-MergeOptions options_in_force(const FactPorts& ports, const Situation& situation) {
-  const auto merge = merge_of(ports.repo, situation.pull().number);
-  return merge && merge->active() && merge->pulls == situation.pinned() ? merge->options : MergeOptions{};
+  return situation && ports.repo.query(is_current, *situation);
 }
 
 class Previewer {
@@ -83,7 +79,7 @@ class Previewer {
       reads_.read();
       layer.facts.people.teams.insert(reads_.people().teams.begin(), reads_.people().teams.end());
     }
-    return judge(situation, options_in_force(ports_, situation), ports_.repo.now()).verdict;
+    return verdict_in_force(ports_.repo, situation);
   }
 
   const FactPorts& ports_;
@@ -130,11 +126,10 @@ RememberedPull remembered_pull(Parts& parts, store::RepoId repo, const store::Kn
   const auto& ports = wiring.facts;
   const auto situation = last_situation(ports, pull);
   if (!situation) {
-    const auto summary = ports.repo.read([&](store::Db& db) { return store::ci_summary(db, repo, pull.number); });
+    const auto summary = ports.repo.query(store::ci_summary, pull.number);
     return {.checks = classified_checks(ports, {{pull.number}, pull.head, pull.base, summary.merge_base}, pull.head)};
   }
-  return {judge(*situation, options_in_force(ports, *situation), ports.repo.now()).verdict,
-          is_up_to_date(ports, situation), situation->own().facts.checks};
+  return {verdict_in_force(ports.repo, *situation), is_up_to_date(ports, situation), situation->own().facts.checks};
 }
 
 std::optional<int> remembered_freeze(Parts& parts, store::RepoId repo) {
@@ -164,7 +159,7 @@ Preview preview_draft(Parts& parts, store::RepoId repo, const Policy& draft) {
   look_for_surprises(ports, draft, numbers, preview);
   Previewer previewer(ports, draft);
   for (const int number : numbers) {
-    const auto pull = ports.repo.read([&](store::Db& db) { return store::known_pull(db, repo, number); });
+    const auto pull = ports.repo.query(store::known_pull, number);
     auto change = pull ? previewer.judge_twice(*pull) : std::nullopt;
     if (!change) continue;
     ++preview.judged;

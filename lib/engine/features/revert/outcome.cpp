@@ -68,13 +68,10 @@ void follow_revert_pull(const BranchPorts& ports, int number) {
   });
   if (reverts.empty()) return;
   const auto landing = find_landing(ports.repo, ports.pulls.pull(number));
-  if (!landing ||
-      landing->branch !=
-          ports.repo.read([&](store::Db& db) { return store::landing_with_id(db, reverts.front().landing); })
-              .value()
-              .branch ||
-      !landing->revert_commit.empty())
-    return;
+  if (!landing || !landing->revert_commit.empty()) return;
+  const auto undone =
+      ports.repo.read([&](store::Db& db) { return store::landing_with_id(db, reverts.front().landing); });
+  if (landing->branch != undone.value().branch) return;
   ports.repo.write([&](const Transaction& tx) {
     for (auto& revert : reverts) {
       revert.commit = landing->commit;

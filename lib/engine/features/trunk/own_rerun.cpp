@@ -13,7 +13,7 @@ namespace mergebot::engine {
 
 Step rerun_on_trunk(const TrunkPorts& ports, const RerunOnTrunk& task, Run& run) {
   const auto& sha = task.sha;
-  auto rerun = ports.repo.read([&](store::Db& db) { return store::own_rerun(db, ports.repo.id, task.run); });
+  auto rerun = ports.repo.query(store::own_rerun, task.run);
   if (!rerun || rerun->granted) return run.done();
   const auto runs = read_trunk_ci(ports, sha).runs;
   const auto first = std::ranges::find(runs, rerun->run, &WorkflowRun::id);
