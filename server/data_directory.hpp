@@ -36,8 +36,6 @@ class DirectoryLock {
   /// Throws InputError if another service has it.
   explicit DirectoryLock(const std::filesystem::path& directory);
   ~DirectoryLock();
-  DirectoryLock(const DirectoryLock&) = delete;
-  DirectoryLock& operator=(const DirectoryLock&) = delete;
 
  private:
   Descriptor descriptor_;

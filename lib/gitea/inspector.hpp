@@ -38,8 +38,6 @@ class Inspector {
  public:
   Inspector(const Options& options, http::Client& client, Clock& clock);
   ~Inspector();
-  Inspector(const Inspector&) = delete;
-  Inspector& operator=(const Inspector&) = delete;
 
   [[nodiscard]] std::string version();
   [[nodiscard]] Strings missing_scopes();

@@ -12,8 +12,6 @@ class Server {
   /// Listens at once. Throws InputError, naming the address and the cause, if it cannot.
   Server(const ServerOptions& options, Handler handler);
   ~Server();
-  Server(const Server&) = delete;
-  Server& operator=(const Server&) = delete;
 
   [[nodiscard]] int port() const;
 

@@ -42,8 +42,6 @@ class Reply {
   ~Reply() {
     if (!sent_) send(internal_error());
   }
-  Reply(const Reply&) = delete;
-  Reply& operator=(const Reply&) = delete;
 
   void send(Response response) {
     if (!sent_.exchange(true)) deliver_(std::move(response));

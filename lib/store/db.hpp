@@ -66,8 +66,6 @@ class Db {
  public:
   explicit Db(const std::filesystem::path& file);
   ~Db();
-  Db(const Db&) = delete;
-  Db& operator=(const Db&) = delete;
 
   void run_script(const std::string& sql);
   /// Lets SQL call `function` under that name.

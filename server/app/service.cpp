@@ -24,9 +24,6 @@ constexpr Duration grace_for_requests = std::chrono::seconds(3);
 }  // namespace
 
 struct Service::Parts {
-  Parts() = default;
-  Parts(const Parts&) = delete;
-  Parts& operator=(const Parts&) = delete;
   ~Parts() { stop(); }
 
   void handle(http::Request request, const http::Respond& respond) const {

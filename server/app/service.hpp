@@ -22,8 +22,6 @@ class Service {
   /// configuration cannot work or another instance is using the data directory. `clock` must outlive it.
   Service(const config::Service& configuration, Clock& clock);
   ~Service();
-  Service(const Service&) = delete;
-  Service& operator=(const Service&) = delete;
 
   [[nodiscard]] int port() const;
   [[nodiscard]] engine::Engine& engine();

@@ -98,8 +98,6 @@ class Wizard::Steps {
     pool_.stop();
     pool_.join();
   }
-  Steps(const Steps&) = delete;
-  Steps& operator=(const Steps&) = delete;
 
   [[nodiscard]] int port() const { return server_->port(); }
   [[nodiscard]] bool done() const { return done_; }

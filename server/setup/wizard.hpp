@@ -14,8 +14,6 @@ class Wizard {
   Wizard(const config::Service& configuration, Clock& clock);
   /// Lets requests in progress finish, and frees the port and the data directory.
   ~Wizard();
-  Wizard(const Wizard&) = delete;
-  Wizard& operator=(const Wizard&) = delete;
 
   [[nodiscard]] int port() const;
   /// The App is stored, and config::load_service will find it.

@@ -13,8 +13,6 @@ class ExpressionIndex {
  public:
   ExpressionIndex();
   ~ExpressionIndex();
-  ExpressionIndex(const ExpressionIndex&) = delete;
-  ExpressionIndex& operator=(const ExpressionIndex&) = delete;
 
   /// Expressions are numbered from 0. An invalid one gives false, and takes no number.
   [[nodiscard]] bool add(const std::string& expression);

@@ -23,8 +23,6 @@ class Engine {
   /// Schedules a catch-up of every known repository.
   Engine(store::Store& store, forge::Forge& forge, git::Mirrors& mirrors, Clock& clock, Options options);
   ~Engine();
-  Engine(const Engine&) = delete;
-  Engine& operator=(const Engine&) = delete;
 
   /// `done` is called, perhaps on another thread, with true once the event is on disk (or is a duplicate, or is of an
   /// owner that is not served), and with false if it could not be stored. After start() this returns at once.

@@ -24,8 +24,6 @@ class Intake {
  public:
   explicit Intake(Parts& parts) : parts_(parts) {}
   ~Intake();
-  Intake(const Intake&) = delete;
-  Intake& operator=(const Intake&) = delete;
 
   /// Until start(), it is stored on this thread.
   void add(Delivery delivery);

@@ -32,8 +32,6 @@ class Metrics {
  public:
   Metrics();
   ~Metrics();
-  Metrics(const Metrics&) = delete;
-  Metrics& operator=(const Metrics&) = delete;
 
   void webhook_answered(int status);
   void group_stored(Duration took);

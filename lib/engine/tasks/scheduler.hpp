@@ -22,8 +22,6 @@ class Scheduler {
  public:
   Scheduler(store::Store& store, Clock& clock, Handler& handler);
   ~Scheduler();
-  Scheduler(const Scheduler&) = delete;
-  Scheduler& operator=(const Scheduler&) = delete;
 
   /// On this thread. False if no task is due.
   bool run_next();
