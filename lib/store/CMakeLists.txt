@@ -7,5 +7,5 @@ foreach(migration IN LISTS migrations)
 endforeach()
 file(CONFIGURE OUTPUT migrations.inc CONTENT "@scripts@" @ONLY)
 
-mergebot_library(store PUBLIC mergebot::forge PRIVATE Boost::headers SQLiteCpp SQLite::SQLite3 nlohmann_json::nlohmann_json)
+mergebot_library(store PUBLIC mergebot::forge Boost::headers PRIVATE SQLiteCpp SQLite::SQLite3 nlohmann_json::nlohmann_json)
 target_include_directories(mergebot_store PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -2,8 +2,6 @@
 
 #include <limits>
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 namespace {
 
@@ -14,31 +12,29 @@ AuditEntry read_activity(Row& row) {
 }  // namespace
 
 std::string pull_title(Db& db, RepoId repo, int pull) {
-  return db.first("SELECT title FROM pulls WHERE repo = ? AND number = ?", {repo, pull}, &Row::text).value_or("");
+  return db.first<std::string>("SELECT title FROM pulls WHERE repo = ? AND number = ?", {repo, pull}).value_or("");
 }
 
 std::vector<int> open_pull_numbers(Db& db, RepoId repo) {
-  return db.all("SELECT number FROM pulls WHERE repo = ? AND open ORDER BY updated_at DESC, number DESC", {repo},
-                &Row::number);
+  return db.all<int>("SELECT number FROM pulls WHERE repo = ? AND open ORDER BY updated_at DESC, number DESC", {repo});
 }
 
 std::vector<PastLanding> recent_landings(Db& db, RepoId repo, int most) {
-  return db.all(
+  return db.all<PastLanding>(
       "SELECT pull, author, branch, landed_commit, time, revert_commit != '' FROM landings "
       "WHERE repo = ? AND confirmed ORDER BY time DESC, id DESC LIMIT ?",
-      {repo, most}, read_as<PastLanding>);
+      {repo, most});
 }
 
 int count_landings(Db& db, RepoId repo, Instant since) {
-  return *db.first("SELECT count(*) FROM landings WHERE repo = ? AND time >= ? AND confirmed", {repo, since},
-                   &Row::number);
+  return *db.first<int>("SELECT count(*) FROM landings WHERE repo = ? AND time >= ? AND confirmed", {repo, since});
 }
 
 std::vector<PastRevert> recent_reverts(Db& db, RepoId repo, Instant since, int most) {
-  return db.all(
+  return db.all<PastRevert>(
       "SELECT l.pull, r.requester, r.reason, r.class, r.time FROM reverts r JOIN landings l ON l.id = r.landing "
       "WHERE r.repo = ? AND r.time >= ? AND r.confirmed ORDER BY r.time DESC LIMIT ?",
-      {repo, since, most}, read_as<PastRevert>);
+      {repo, since, most});
 }
 
 std::vector<AuditEntry> recent_forced_merges(Db& db, RepoId repo, int most) {
@@ -88,7 +84,7 @@ std::vector<AuditEntry> filtered_audit(Db& db, RepoId repo, const AuditFilter& f
 }
 
 Strings audited_actions(Db& db, RepoId repo) {
-  return db.all("SELECT DISTINCT action FROM audit WHERE repo = ? ORDER BY action", {repo}, &Row::text);
+  return db.all<std::string>("SELECT DISTINCT action FROM audit WHERE repo = ? ORDER BY action", {repo});
 }
 
 }  // namespace mergebot::store

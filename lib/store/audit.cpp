@@ -2,8 +2,6 @@
 
 #include <string>
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 namespace {
 
@@ -18,7 +16,7 @@ std::vector<AuditEntry> entries_where(Db& db, std::string_view whose, const Para
   sql += query.pull ? " AND pull = ?2" : "";
   sql += query.bypasses ? " AND bypass" : "";
   sql += " AND audit.id < ?3 AND time >= ?4 ORDER BY audit.id DESC LIMIT ?5";
-  return db.all(sql, {subject, query.pull.value_or(0), query.before, query.since, query.limit}, read_as<AuditEntry>);
+  return db.all<AuditEntry>(sql, {subject, query.pull.value_or(0), query.before, query.since, query.limit});
 }
 
 }  // namespace
@@ -38,8 +36,7 @@ std::vector<AuditEntry> audit_entries_under(Db& db, std::string_view owner, cons
 }
 
 std::optional<AuditedTip> audited_tip(Db& db, RepoId repo, std::string_view branch) {
-  return db.first("SELECT tip, time FROM audited_tips WHERE repo = ? AND branch = ?", {repo, branch},
-                  read_as<AuditedTip>);
+  return db.first<AuditedTip>("SELECT tip, time FROM audited_tips WHERE repo = ? AND branch = ?", {repo, branch});
 }
 
 void set_audited_tip(Db& db, RepoId repo, std::string_view branch, const AuditedTip& tip) {
@@ -56,7 +53,7 @@ bool was_written_by_the_bot(Db& db, RepoId repo, std::string_view commit) {
 }
 
 Strings audited_branches(Db& db, RepoId repo) {
-  return db.all("SELECT branch FROM audited_tips WHERE repo = ? AND tip != ''", {repo}, &Row::text);
+  return db.all<std::string>("SELECT branch FROM audited_tips WHERE repo = ? AND tip != ''", {repo});
 }
 
 }  // namespace mergebot::store

@@ -15,7 +15,7 @@ namespace mergebot::store {
 namespace {
 
 void require_sound(Db& db) {
-  const auto verdict = db.first("PRAGMA integrity_check", {}, &Row::text);
+  const auto verdict = db.first<std::string>("PRAGMA integrity_check", {});
   if (verdict != "ok") throw InputError("the database is damaged: " + verdict.value_or(""));
 }
 
@@ -64,14 +64,9 @@ Fields files_in_backup(const std::filesystem::path& backup) {
     if (!has_table(db, "backup_mark") || !db.any("SELECT 1 FROM backup_mark", {}))
       throw InputError("`mergebot backup` did not write it");
     require_sound(db);
-    Fields files;
-    if (!has_table(db, "backup_files")) return files;
-    db.each("SELECT name, content FROM backup_files", {}, [&](Row& row) {
-      const auto name = row.text();
-      files[name] = row.text();
-      return true;
-    });
-    return files;
+    if (!has_table(db, "backup_files")) return {};
+    const auto files = db.all<std::pair<std::string, std::string>>("SELECT name, content FROM backup_files", {});
+    return {files.begin(), files.end()};
   } catch (const std::runtime_error& error) {
     throw InputError(fmt::format("cannot restore {}: {}", backup.string(), error.what()));
   }

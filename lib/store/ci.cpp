@@ -1,7 +1,5 @@
 #include "store/ci.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 
 bool note_ci(Db& db, RepoId repo, const WorkflowRun& run) {
@@ -50,15 +48,16 @@ bool note_ci(Db& db, RepoId repo, const CiReport& report) {
 }
 
 CiReport ci_report(Db& db, RepoId repo, const Sha& head) {
-  return {db.all("SELECT id, suite, name, path, event, branch, head, attempt, outcome, url, created_at, updated_at, "
-                 "started_at, pull, title FROM workflow_runs WHERE repo = ? AND head = ?",
-                 {repo, head}, read_as<WorkflowRun>),
-          db.all("SELECT id, suite, name, app, head, outcome, url, started_at, completed_at, attempt, queued "
-                 "FROM check_runs WHERE repo = ? AND head = ?",
-                 {repo, head}, read_as<CheckRun>),
-          db.all("SELECT id, context, head, outcome, url, description, creator, created_at "
-                 "FROM commit_statuses WHERE repo = ? AND head = ?",
-                 {repo, head}, read_as<CommitStatus>)};
+  return {db.all<WorkflowRun>(
+              "SELECT id, suite, name, path, event, branch, head, attempt, outcome, url, created_at, updated_at, "
+              "started_at, pull, title FROM workflow_runs WHERE repo = ? AND head = ?",
+              {repo, head}),
+          db.all<CheckRun>("SELECT id, suite, name, app, head, outcome, url, started_at, completed_at, attempt, queued "
+                           "FROM check_runs WHERE repo = ? AND head = ?",
+                           {repo, head}),
+          db.all<CommitStatus>("SELECT id, context, head, outcome, url, description, creator, created_at "
+                               "FROM commit_statuses WHERE repo = ? AND head = ?",
+                               {repo, head})};
 }
 
 bool run_is_pending(Db& db, RepoId repo, const CheckRun& job) {
@@ -71,10 +70,10 @@ std::size_t count_check_runs(Db& db, RepoId repo, const Sha& head) {
 }
 
 std::vector<std::int64_t> lively_runs(Db& db, RepoId repo, const Sha& head, Instant news_since) {
-  return db.all(
+  return db.all<std::int64_t>(
       "SELECT id FROM workflow_runs WHERE repo = ?1 AND head = ?2 AND outcome = 'pending' AND EXISTS ("
       "SELECT 1 FROM check_runs WHERE repo = ?1 AND head = ?2 AND max(started_at, completed_at) >= ?3)",
-      {repo, head, news_since}, &Row::integer);
+      {repo, head, news_since});
 }
 
 bool runs_without_failure(Db& db, RepoId repo, const Sha& head) {
@@ -96,13 +95,13 @@ bool has_ci(Db& db, RepoId repo, const Sha& head) {
 }
 
 std::vector<Sha> unused_ci_heads(Db& db, RepoId repo, Instant before) {
-  return db.all(
+  return db.all<std::string>(
       "SELECT head FROM (SELECT head, max(updated_at) AS time FROM workflow_runs WHERE repo = ?1 GROUP BY head "
       "UNION ALL SELECT head, max(max(started_at, completed_at)) FROM check_runs WHERE repo = ?1 GROUP BY head "
       "UNION ALL SELECT head, max(created_at) FROM commit_statuses WHERE repo = ?1 GROUP BY head) "
       "WHERE head NOT IN (SELECT head FROM pulls WHERE repo = ?1 AND open) "
       "AND head NOT IN (SELECT sha FROM trunk_commits WHERE repo = ?1) GROUP BY head HAVING max(time) < ?2",
-      {repo, before}, &Row::text);
+      {repo, before});
 }
 
 void forget_ci(Db& db, RepoId repo, const Sha& head) {

@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <functional>
 #include <initializer_list>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,19 +12,12 @@
 #include <variant>
 #include <vector>
 
-#include "base/text.hpp"
-#include "base/time.hpp"
-
-namespace SQLite {
-class Statement;
-}
+#include "store/rows.hpp"
 
 namespace mergebot::store {
 
 /// Our own number for a repository.
 using RepoId = std::int64_t;
-
-using Fields = std::map<std::string, std::string>;
 
 /// A value for a `?` in a statement.
 struct Param {
@@ -38,28 +30,6 @@ struct Param {
   std::variant<std::int64_t, std::string_view> value;
 };
 using Params = std::initializer_list<Param>;
-
-// For columns that Row::strings() and Row::fields() read.
-[[nodiscard]] std::string encode(const Strings& strings);
-[[nodiscard]] std::string encode(const Fields& fields);
-
-/// Each call reads the next column.
-class Row {
- public:
-  explicit Row(SQLite::Statement& statement) : statement_(statement) {}
-
-  std::int64_t integer();
-  int number() { return static_cast<int>(integer()); }
-  bool flag() { return integer() != 0; }
-  Instant time() { return Instant(Duration(integer())); }
-  std::string text();
-  Strings strings();
-  Fields fields();
-
- private:
-  SQLite::Statement& statement_;
-  int column_ = 0;
-};
 
 /// One connection, for one thread at a time. Statements are prepared once. A busy or full disk throws TransientError.
 class Db {
@@ -98,7 +68,17 @@ class Db {
     return value;
   }
 
-  [[nodiscard]] bool any(std::string_view sql, Params params) { return first(sql, params, &Row::flag).has_value(); }
+  template <typename Value>
+  [[nodiscard]] std::vector<Value> all(std::string_view sql, Params params) {
+    return all(sql, params, read_as<Value>);
+  }
+
+  template <typename Value>
+  [[nodiscard]] std::optional<Value> first(std::string_view sql, Params params) {
+    return first(sql, params, read_as<Value>);
+  }
+
+  [[nodiscard]] bool any(std::string_view sql, Params params) { return first<bool>(sql, params).has_value(); }
 
  private:
   struct Connection;

@@ -1,12 +1,10 @@
 #include "store/diagnosis.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 
 std::optional<MergeBaseLook> merge_base_look(Db& db, RepoId repo, const Sha& commit) {
-  return db.first("SELECT looked_at, finished FROM merge_base_looks WHERE repo = ? AND sha = ?", {repo, commit},
-                  read_as<MergeBaseLook>);
+  return db.first<MergeBaseLook>("SELECT looked_at, finished FROM merge_base_looks WHERE repo = ? AND sha = ?",
+                                 {repo, commit});
 }
 
 void save_merge_base_look(Db& db, RepoId repo, const Sha& commit, const MergeBaseLook& look) {
@@ -19,15 +17,14 @@ bool is_head_of_a_pull(Db& db, RepoId repo, const Sha& commit) {
 }
 
 std::vector<EarlierLanding> earlier_landings(Db& db, RepoId repo, int pull, const Sha& head) {
-  return db.all(
+  return db.all<EarlierLanding>(
       "SELECT landed_commit, revert_commit, reverted_at FROM landings WHERE repo = ? AND pull = ? AND confirmed UNION "
       "SELECT landed_commit, revert_commit, reverted_at FROM landings WHERE repo = ? AND head = ? AND confirmed",
-      {repo, pull, repo, head}, read_as<EarlierLanding>);
+      {repo, pull, repo, head});
 }
 
 std::vector<UnstableMark> unstable_issues(Db& db, RepoId repo) {
-  return db.all("SELECT job, number FROM unstable_issues WHERE repo = ? ORDER BY number", {repo},
-                read_as<UnstableMark>);
+  return db.all<UnstableMark>("SELECT job, number FROM unstable_issues WHERE repo = ? ORDER BY number", {repo});
 }
 
 bool set_unstable_issue(Db& db, RepoId repo, int issue, const std::optional<std::string>& job) {
@@ -39,7 +36,7 @@ bool set_unstable_issue(Db& db, RepoId repo, int issue, const std::optional<std:
 }
 
 std::optional<Instant> next_issue_listing(Db& db, RepoId repo) {
-  return db.first("SELECT next_at FROM issue_listings WHERE repo = ?", {repo}, &Row::time);
+  return db.first<Instant>("SELECT next_at FROM issue_listings WHERE repo = ?", {repo});
 }
 
 void set_next_issue_listing(Db& db, RepoId repo, Instant time) {
@@ -47,7 +44,7 @@ void set_next_issue_listing(Db& db, RepoId repo, Instant time) {
 }
 
 int count_open_pulls(Db& db, RepoId repo) {
-  return db.first("SELECT count(*) FROM pulls WHERE repo = ? AND open", {repo}, &Row::number).value();
+  return db.first<int>("SELECT count(*) FROM pulls WHERE repo = ? AND open", {repo}).value();
 }
 
 std::vector<Rerun> reruns(Db& db, RepoId repo, const Sha& head) {

@@ -1,7 +1,5 @@
 #include "store/documents.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 namespace {
 
@@ -13,19 +11,18 @@ namespace {
 std::string_view name_of(DocumentKind kind) { return kind == DocumentKind::rules ? "rules" : "settings"; }
 
 Document latest_document(Db& db, RepoId repo, DocumentKind kind) {
-  return db.first(DOCUMENTS_OF_KIND "ORDER BY version DESC", {repo, name_of(kind)}, read_as<Document>)
-      .value_or(Document{});
+  return db.first<Document>(DOCUMENTS_OF_KIND "ORDER BY version DESC", {repo, name_of(kind)}).value_or(Document{});
 }
 
 std::optional<Document> document(Db& db, RepoId repo, DocumentKind kind, int version) {
-  return db.first(DOCUMENTS_OF_KIND "AND version = ?", {repo, name_of(kind), version}, read_as<Document>);
+  return db.first<Document>(DOCUMENTS_OF_KIND "AND version = ?", {repo, name_of(kind), version});
 }
 
 std::vector<Document> document_history(Db& db, RepoId repo, DocumentKind kind) {
-  return db.all(
+  return db.all<Document>(
       "SELECT version, '', source, author, created_at, unreadable FROM documents WHERE repo = ? AND kind = ? "
       "ORDER BY version DESC",
-      {repo, name_of(kind)}, read_as<Document>);
+      {repo, name_of(kind)});
 }
 
 void add_document(Db& db, RepoId repo, DocumentKind kind, const Document& added) {
@@ -36,8 +33,9 @@ void add_document(Db& db, RepoId repo, DocumentKind kind, const Document& added)
 }
 
 std::optional<PolicyFile> policy_file(Db& db, RepoId repo, DocumentKind kind) {
-  return db.first("SELECT path, read_at_commit, text, unreadable FROM policy_files WHERE repo = ? AND kind = ?",
-                  {repo, name_of(kind)}, read_as<PolicyFile>);
+  return db.first<PolicyFile>(
+      "SELECT path, read_at_commit, text, unreadable FROM policy_files WHERE repo = ? AND kind = ?",
+      {repo, name_of(kind)});
 }
 
 void set_policy_file(Db& db, RepoId repo, DocumentKind kind, const PolicyFile& file) {

@@ -19,8 +19,8 @@ HeadArrival arrival_of(Db& db, RepoId repo, const Pull& pull) {
 
 std::optional<Sha> head_before(Db& db, RepoId repo, const Pull& pull) {
   const auto heads =
-      db.all("SELECT head FROM former_heads WHERE repo = ? AND pull = ? AND head != ? ORDER BY rowid DESC",
-             {repo, pull.number, pull.head}, &Row::text);
+      db.all<std::string>("SELECT head FROM former_heads WHERE repo = ? AND pull = ? AND head != ? ORDER BY rowid DESC",
+                          {repo, pull.number, pull.head});
   // A head that was soon replaced may have got only the quickest checks.
   auto found = std::ranges::find_if(heads, [&](const Sha& head) {
     return db.any("SELECT 1 FROM workflow_runs WHERE repo = ? AND head = ?", {repo, head});
@@ -31,10 +31,10 @@ std::optional<Sha> head_before(Db& db, RepoId repo, const Pull& pull) {
 }
 
 std::vector<int> other_pulls_at(Db& db, RepoId repo, const Pull& pull, int most) {
-  return db.all(
+  return db.all<int>(
       "SELECT number FROM pulls INDEXED BY pulls_by_head WHERE repo = ? AND head = ? AND number != ? "
       "ORDER BY number DESC LIMIT ?",
-      {repo, pull.head, pull.number, most}, &Row::number);
+      {repo, pull.head, pull.number, most});
 }
 
 }  // namespace mergebot::store

@@ -1,14 +1,12 @@
 #include "store/job_readings.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 
 std::optional<JobFailures> job_reading(Db& db, RepoId repo, const Sha& head, const Check& check) {
-  return db.first(
+  return db.first<JobFailures>(
       "SELECT line, signatures, incomplete, runner_lost, log_missing, tests, errors, only_tests FROM job_readings "
       "WHERE repo = ? AND head = ? AND check_run = ? AND finished_at = ? AND settled",
-      {repo, head, check.id, check.finished_at}, read_as<JobFailures>);
+      {repo, head, check.id, check.finished_at});
 }
 
 void save_job_reading(Db& db, RepoId repo, const Sha& head, const Check& check, const JobFailures& failures,
@@ -23,10 +21,10 @@ void save_job_reading(Db& db, RepoId repo, const Sha& head, const Check& check, 
 }
 
 std::optional<LateLog> late_log(Db& db, RepoId repo, const Sha& head, const Check& check) {
-  return db.first(
+  return db.first<LateLog>(
       "SELECT asked_at, tried_at, line FROM job_readings "
       "WHERE repo = ? AND head = ? AND check_run = ? AND finished_at = ? AND NOT settled",
-      {repo, head, check.id, check.finished_at}, read_as<LateLog>);
+      {repo, head, check.id, check.finished_at});
 }
 
 void save_late_log(Db& db, RepoId repo, const Sha& head, const Check& check, const LateLog& log) {
@@ -38,8 +36,8 @@ void save_late_log(Db& db, RepoId repo, const Sha& head, const Check& check, con
 
 std::string status_description(Db& db, RepoId repo, const Sha& head, std::int64_t status) {
   return db
-      .first("SELECT description FROM commit_statuses WHERE repo = ? AND head = ? AND id = ?", {repo, head, status},
-             &Row::text)
+      .first<std::string>("SELECT description FROM commit_statuses WHERE repo = ? AND head = ? AND id = ?",
+                          {repo, head, status})
       .value_or("");
 }
 

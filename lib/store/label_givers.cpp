@@ -9,8 +9,9 @@ void note_label_giver(Db& db, RepoId repo, int number, std::string_view label, s
 }
 
 std::optional<std::string> label_giver(Db& db, RepoId repo, int number, std::string_view label, Instant since) {
-  return db.first("SELECT login FROM label_givers WHERE repo = ? AND number = ? AND label = ? AND time >= ?",
-                  {repo, number, label, since}, &Row::text);
+  return db.first<std::string>(
+      "SELECT login FROM label_givers WHERE repo = ? AND number = ? AND label = ? AND time >= ?",
+      {repo, number, label, since});
 }
 
 bool take_backport(Db& db, RepoId repo, const Sha& landed_commit, std::string_view branch, Instant labelled_at) {

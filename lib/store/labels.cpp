@@ -1,12 +1,10 @@
 #include "store/labels.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 
 std::optional<LabelSubject> label_subject(Db& db, RepoId repo, int number) {
-  return db.first("SELECT closed_at = 0, cc, settled_as FROM label_subjects WHERE repo = ? AND number = ?",
-                  {repo, number}, read_as<LabelSubject>);
+  return db.first<LabelSubject>(
+      "SELECT closed_at = 0, cc, settled_as FROM label_subjects WHERE repo = ? AND number = ?", {repo, number});
 }
 
 void note_label_subject(Db& db, RepoId repo, int number, bool open, Instant now) {
@@ -39,7 +37,7 @@ void note_labels_seen(Db& db, RepoId repo, int number, const Strings& labels) {
 }
 
 Strings labels_seen(Db& db, RepoId repo, int number) {
-  return db.all("SELECT label FROM labels_seen WHERE repo = ? AND number = ?", {repo, number}, &Row::text);
+  return db.all<std::string>("SELECT label FROM labels_seen WHERE repo = ? AND number = ?", {repo, number});
 }
 
 void note_labelling(Db& db, RepoId repo, int pull, const Sha& head, const Labelling& labelling) {
@@ -48,15 +46,13 @@ void note_labelling(Db& db, RepoId repo, int pull, const Sha& head, const Labell
 }
 
 std::vector<Labelling> labellings_of(Db& db, RepoId repo, int pull, const Sha& head) {
-  return db.all("SELECT label, login FROM labellings WHERE repo = ? AND number = ? AND head = ?", {repo, pull, head},
-                read_as<Labelling>);
+  return db.all<Labelling>("SELECT label, login FROM labellings WHERE repo = ? AND number = ? AND head = ?",
+                           {repo, pull, head});
 }
 
 TagTargets ci_tags_of(Db& db, RepoId repo, int pull) {
-  const auto rows =
-      db.all("SELECT name, target FROM ci_tags WHERE repo = ? AND number = ?", {repo, pull}, [](Row& row) {
-        return std::pair<std::string, Sha>{row.text(), row.text()};
-      });
+  const auto rows = db.all<std::pair<std::string, Sha>>(
+      "SELECT name, target FROM ci_tags WHERE repo = ? AND number = ?", {repo, pull});
   return {rows.begin(), rows.end()};
 }
 
@@ -68,7 +64,7 @@ void save_ci_tags(Db& db, RepoId repo, int pull, const TagTargets& tags) {
 }
 
 std::vector<int> pulls_with_ci_tags(Db& db, RepoId repo) {
-  return db.all("SELECT DISTINCT number FROM ci_tags WHERE repo = ? AND target != ''", {repo}, &Row::number);
+  return db.all<int>("SELECT DISTINCT number FROM ci_tags WHERE repo = ? AND target != ''", {repo});
 }
 
 }  // namespace mergebot::store

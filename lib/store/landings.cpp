@@ -1,7 +1,5 @@
 #include "store/landings.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 namespace {
 
@@ -40,20 +38,19 @@ bool confirm_landing(Db& db, const Landing& landing, Instant now) {
 void forget_landing(Db& db, std::int64_t id) { db.run("DELETE FROM landings WHERE id = ? AND NOT confirmed", {id}); }
 
 std::vector<Landing> landings_in_doubt(Db& db, RepoId repo, std::string_view branch) {
-  return db.all(LANDING_COLUMNS "WHERE NOT confirmed AND repo = ? AND branch = ? ORDER BY id", {repo, branch},
-                read_as<Landing>);
+  return db.all<Landing>(LANDING_COLUMNS "WHERE NOT confirmed AND repo = ? AND branch = ? ORDER BY id", {repo, branch});
 }
 
 Strings branches_in_doubt(Db& db, RepoId repo) {
-  return db.all(
+  return db.all<std::string>(
       "SELECT branch FROM landings WHERE NOT confirmed AND repo = ?1 "
       "UNION SELECT branch FROM reverts WHERE NOT confirmed AND repo = ?1 AND proposal = 0",
-      {repo}, &Row::text);
+      {repo});
 }
 
 std::vector<Landing> landings_in_doubt_of(Db& db, RepoId repo, int pull) {
-  return db.all(LANDING_COLUMNS "WHERE NOT confirmed AND repo = ? AND pull = ? ORDER BY id DESC", {repo, pull},
-                read_as<Landing>);
+  return db.all<Landing>(LANDING_COLUMNS "WHERE NOT confirmed AND repo = ? AND pull = ? ORDER BY id DESC",
+                         {repo, pull});
 }
 
 bool mark_reverted(Db& db, std::int64_t id, const Sha& revert_commit, Instant now) {
@@ -68,22 +65,21 @@ void rename_branch_of_landings(Db& db, RepoId repo, std::string_view former, std
 }
 
 std::optional<Landing> latest_landing(Db& db, RepoId repo, int pull) {
-  return db.first(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND pull = ? ORDER BY id DESC", {repo, pull},
-                  read_as<Landing>);
+  return db.first<Landing>(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND pull = ? ORDER BY id DESC", {repo, pull});
 }
 
 std::optional<Landing> landing_of_commit(Db& db, RepoId repo, const Sha& commit) {
-  return db.first(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND landed_commit = ?", {repo, commit},
-                  read_as<Landing>);
+  return db.first<Landing>(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND landed_commit = ?", {repo, commit});
 }
 
 std::optional<Landing> landing_with_id(Db& db, std::int64_t id) {
-  return db.first(LANDING_COLUMNS "WHERE confirmed AND id = ?", {id}, read_as<Landing>);
+  return db.first<Landing>(LANDING_COLUMNS "WHERE confirmed AND id = ?", {id});
 }
 
 std::vector<Landing> landings_stacked_on(Db& db, RepoId repo, int pull, std::string_view branch) {
-  return db.all(LANDING_COLUMNS "WHERE confirmed AND repo = ? AND stacked_on = ? AND branch = ? AND revert_commit = ''",
-                {repo, pull, branch}, read_as<Landing>);
+  return db.all<Landing>(LANDING_COLUMNS
+                         "WHERE confirmed AND repo = ? AND stacked_on = ? AND branch = ? AND revert_commit = ''",
+                         {repo, pull, branch});
 }
 
 bool has_landing_on(Db& db, RepoId repo, std::string_view branch) {
@@ -95,10 +91,10 @@ bool has_landed_before(Db& db, RepoId repo, std::string_view author) {
 }
 
 std::optional<Instant> last_reverted_at(Db& db, RepoId repo, int pull) {
-  return db.first(
+  return db.first<Instant>(
       "SELECT reverted_at FROM landings WHERE repo = ? AND pull = ? AND revert_commit != '' "
       "ORDER BY reverted_at DESC",
-      {repo, pull}, &Row::time);
+      {repo, pull});
 }
 
 }  // namespace mergebot::store

@@ -98,33 +98,31 @@ void save_merge(Db& db, RepoId repo, int pull, const Merge& merge) {
 }
 
 std::vector<int> active_merges(Db& db, RepoId repo) {
-  return db.all("SELECT pull FROM merges INDEXED BY merges_active WHERE active AND repo = ?", {repo}, &Row::number);
+  return db.all<int>("SELECT pull FROM merges INDEXED BY merges_active WHERE active AND repo = ?", {repo});
 }
 
 std::vector<int> merges_with_head(Db& db, RepoId repo, const Sha& head) {
-  return db.all(
+  return db.all<int>(
       "SELECT pull FROM merge_members INDEXED BY merge_members_by_head CROSS JOIN merges USING (repo, pull) "
       "WHERE repo = ? AND head = ? AND active",
-      {repo, head}, &Row::number);
+      {repo, head});
 }
 
 std::vector<int> merges_with_pull(Db& db, RepoId repo, int member) {
-  return db.all(
+  return db.all<int>(
       "SELECT pull FROM merge_members INDEXED BY merge_members_by_member CROSS JOIN merges USING (repo, pull) "
       "WHERE repo = ? AND member = ? AND active",
-      {repo, member}, &Row::number);
+      {repo, member});
 }
 
 std::vector<std::pair<RepoId, int>> take_merges_to_recheck(Db& db, int most, Instant now) {
-  return db.all(
+  return db.all<std::pair<RepoId, int>>(
       "UPDATE merges SET rechecked_at = ? WHERE (repo, pull) IN ("
       "SELECT repo, pull FROM merges WHERE active ORDER BY rechecked_at LIMIT ?) RETURNING repo, pull",
-      {now, most}, [](Row& row) {
-        return std::pair{row.integer(), row.number()};
-      });
+      {now, most});
 }
 
-int count_active_merges(Db& db) { return *db.first("SELECT count(*) FROM merges WHERE active", {}, &Row::number); }
+int count_active_merges(Db& db) { return *db.first<int>("SELECT count(*) FROM merges WHERE active", {}); }
 
 bool has_merge_onto(Db& db, RepoId repo, std::string_view branch) {
   return db.any("SELECT 1 FROM merges INDEXED BY merges_active WHERE active AND repo = ? AND target = ?",

@@ -1,7 +1,5 @@
 #include "store/proposals.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 namespace {
 
@@ -29,12 +27,13 @@ void forget_proposal(Db& db, RepoId repo, std::int64_t id) {
 
 std::optional<Proposal> latest_proposal(Db& db, RepoId repo, std::string_view purpose, const Sha& landed_commit,
                                         std::string_view base) {
-  return db.first(PROPOSAL_COLUMNS "WHERE repo = ? AND landed_commit = ? AND purpose = ? AND base = ? ORDER BY id DESC",
-                  {repo, landed_commit, purpose, base}, read_as<Proposal>);
+  return db.first<Proposal>(PROPOSAL_COLUMNS
+                            "WHERE repo = ? AND landed_commit = ? AND purpose = ? AND base = ? ORDER BY id DESC",
+                            {repo, landed_commit, purpose, base});
 }
 
 std::optional<Proposal> proposal_numbered(Db& db, RepoId repo, int number) {
-  return db.first(PROPOSAL_COLUMNS "WHERE repo = ? AND number = ?", {repo, number}, read_as<Proposal>);
+  return db.first<Proposal>(PROPOSAL_COLUMNS "WHERE repo = ? AND number = ?", {repo, number});
 }
 
 }  // namespace mergebot::store

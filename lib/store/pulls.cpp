@@ -1,26 +1,24 @@
 #include "store/pulls.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 
 std::optional<KnownPull> known_pull(Db& db, RepoId repo, int number) {
-  return db.first(
+  return db.first<KnownPull>(
       "SELECT number, author, open, head, head_seen_at, base, base_sha, updated_at, revision FROM pulls "
       "WHERE repo = ? AND number = ?",
-      {repo, number}, read_as<KnownPull>);
+      {repo, number});
 }
 
 std::vector<int> open_pulls_at(Db& db, RepoId repo, const Sha& head) {
-  return db.all("SELECT number FROM pulls INDEXED BY pulls_by_head WHERE repo = ? AND head = ? AND open", {repo, head},
-                &Row::number);
+  return db.all<int>("SELECT number FROM pulls INDEXED BY pulls_by_head WHERE repo = ? AND head = ? AND open",
+                     {repo, head});
 }
 
 std::vector<int> pulls_that_ended_at(Db& db, RepoId repo, const Sha& head) {
-  return db.all(
+  return db.all<int>(
       "SELECT number FROM pulls INDEXED BY pulls_by_head WHERE repo = ?1 AND head = ?2 "
       "UNION SELECT pull FROM landings WHERE repo = ?1 AND head = ?2",
-      {repo, head}, &Row::number);
+      {repo, head});
 }
 
 bool note_pull(Db& db, RepoId repo, const Pull& pull) {
@@ -67,8 +65,8 @@ void note_own_rebase(Db& db, RepoId repo, int pull, const Sha& head, Instant tim
 }
 
 std::optional<Instant> head_arrival(Db& db, RepoId repo, int pull, const Sha& head) {
-  return db.first("SELECT arrived_at FROM head_arrivals WHERE repo = ? AND pull = ? AND head = ?", {repo, pull, head},
-                  &Row::time);
+  return db.first<Instant>("SELECT arrived_at FROM head_arrivals WHERE repo = ? AND pull = ? AND head = ?",
+                           {repo, pull, head});
 }
 
 bool has_head_after(Db& db, RepoId repo, int pull, Instant time) {
@@ -88,10 +86,10 @@ void note_base_change(Db& db, RepoId repo, int pull, const BaseChange& change) {
 }
 
 std::vector<BaseChange> base_changes(Db& db, RepoId repo, int pull) {
-  return db.all(
+  return db.all<BaseChange>(
       "SELECT changed_at, former_branch, former_tip, inferred FROM base_changes WHERE repo = ? AND pull = ? "
       "ORDER BY changed_at",
-      {repo, pull}, read_as<BaseChange>);
+      {repo, pull});
 }
 
 }  // namespace mergebot::store

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 
 std::vector<QuarantineMark> quarantine_marks(Db& db, RepoId repo, const CiSettings& settings) {
@@ -15,18 +13,18 @@ std::vector<QuarantineMark> quarantine_marks(Db& db, RepoId repo, const CiSettin
 }
 
 std::vector<Quarantine> quarantines(Db& db, RepoId repo) {
-  return db.all("SELECT test, issue, since, said_to_pass FROM quarantines WHERE repo = ? ORDER BY issue, test", {repo},
-                read_as<Quarantine>);
+  return db.all<Quarantine>(
+      "SELECT test, issue, since, said_to_pass FROM quarantines WHERE repo = ? ORDER BY issue, test", {repo});
 }
 
 std::vector<FailedTest> failed_tests(Db& db, RepoId repo) {
-  return db.all(
+  return db.all<FailedTest>(
       "SELECT value, job, max(time) FROM ("
       "SELECT tests, name AS job, finished_at AS time FROM trunk_jobs j JOIN trunk_results r ON r.job = j.id "
       "WHERE j.repo = ?1 AND signatures != '[]' UNION ALL "
       "SELECT tests, '', finished_at FROM job_readings WHERE repo = ?1 UNION ALL "
       "SELECT tests, '', received_at FROM sent_reports WHERE repo = ?1), json_each(tests) GROUP BY value, job",
-      {repo}, read_as<FailedTest>);
+      {repo});
 }
 
 bool any_job_passed(Db& db, RepoId repo, Instant since) {

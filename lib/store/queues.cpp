@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "store/rows.hpp"
 #include "store/trials.hpp"
 
 namespace mergebot::store {
@@ -74,10 +73,10 @@ void save_queue(Db& db, RepoId repo, const queue::Queue& saved) {
 }
 
 Strings busy_queues(Db& db, RepoId repo) {
-  return db.all(
+  return db.all<std::string>(
       "SELECT branch FROM queue_entries WHERE repo = ?1 UNION "
       "SELECT branch FROM queue_candidates WHERE NOT dropped AND repo = ?1 AND purpose != 'try' ORDER BY branch",
-      {repo}, &Row::text);
+      {repo});
 }
 
 queue::Lineup lineup_of(Db& db, RepoId repo, const std::string& branch) {
@@ -100,10 +99,10 @@ void remove_queue_entry(Db& db, RepoId repo, int pull) {
 }
 
 Strings note_queued_change(Db& db, RepoId repo, int pull) {
-  return db.all(
+  return db.all<std::string>(
       "UPDATE queue_entries SET changes = changes + 1 WHERE repo = ? "
       "AND ? IN (SELECT value FROM json_each(pulls)) RETURNING branch",
-      {repo, std::to_string(pull)}, &Row::text);
+      {repo, std::to_string(pull)});
 }
 
 void note_change_for_all(Db& db, RepoId repo, const std::string& branch) {
@@ -136,9 +135,9 @@ void save_place(Db& db, RepoId repo, const queue::Entry& entry) {
 }
 
 std::optional<QueuePlace> queue_place(Db& db, RepoId repo, int pull) {
-  return db.first(
+  return db.first<QueuePlace>(
       "SELECT position, size, expected_at, held FROM queue_entries WHERE repo = ? AND pull = ? AND position > 0",
-      {repo, pull}, read_as<QueuePlace>);
+      {repo, pull});
 }
 
 }  // namespace mergebot::store

@@ -1,7 +1,5 @@
 #include "store/rebases.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 
 void save_rebase(Db& db, RepoId repo, std::int64_t task, const Rebase& rebase, const Strings& ignored, Instant now) {
@@ -27,9 +25,8 @@ std::optional<RecordedRebase> rebase_of_task(Db& db, std::int64_t task) {
                               read_as<std::optional<Instant>>(row)};
       });
   if (!found) return std::nullopt;
-  found->rebase.moves =
-      db.all("SELECT pull, branch, former_tip, tip FROM rebase_moves WHERE task = ? ORDER BY position", {task},
-             read_as<BranchMove>);
+  found->rebase.moves = db.all<BranchMove>(
+      "SELECT pull, branch, former_tip, tip FROM rebase_moves WHERE task = ? ORDER BY position", {task});
   return found;
 }
 
@@ -46,9 +43,9 @@ bool was_rebased_from(Db& db, RepoId repo, int pull, const Sha& head, const Sha&
 }
 
 std::vector<Sha> heads_rebased_since(Db& db, RepoId repo, int pull, Instant since) {
-  return db.all(
+  return db.all<std::string>(
       "SELECT former_tip FROM rebases JOIN rebase_moves USING (task) WHERE repo = ? AND pull = ? AND pushed_at > ?",
-      {repo, pull, since}, &Row::text);
+      {repo, pull, since});
 }
 
 }  // namespace mergebot::store

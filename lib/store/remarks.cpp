@@ -1,7 +1,5 @@
 #include "store/remarks.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 
 std::optional<std::int64_t> add_remark(Db& db, RepoId repo, const Remark& added) {
@@ -19,10 +17,10 @@ std::optional<std::int64_t> add_remark(Db& db, RepoId repo, const Remark& added)
 
 Remark remark(Db& db, std::int64_t id) {
   return db
-      .first(
+      .first<Remark>(
           "SELECT is_review, forge_id, number, author, body, url, reviewed_commit, written_at, edited "
           "FROM remarks WHERE id = ?",
-          {id}, read_as<Remark>)
+          {id})
       .value();
 }
 
@@ -31,7 +29,7 @@ void add_outsider_reply(Db& db, std::string_view login, Instant now) {
 }
 
 int outsider_replies_since(Db& db, std::string_view login, Instant since) {
-  return *db.first("SELECT count(*) FROM outsider_replies WHERE login = ? AND time > ?", {login, since}, &Row::number);
+  return *db.first<int>("SELECT count(*) FROM outsider_replies WHERE login = ? AND time > ?", {login, since});
 }
 
 }  // namespace mergebot::store

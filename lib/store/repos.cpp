@@ -1,7 +1,5 @@
 #include "store/repos.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 namespace {
 
@@ -11,23 +9,21 @@ namespace {
 
 }  // namespace
 
-Repo repo(Db& db, RepoId id) { return db.first(REPO_COLUMNS "WHERE id = ?", {id}, read_as<Repo>).value(); }
+Repo repo(Db& db, RepoId id) { return db.first<Repo>(REPO_COLUMNS "WHERE id = ?", {id}).value(); }
 
 std::optional<Repo> repo_named(Db& db, std::string_view name) {
-  return db.first(REPO_COLUMNS "WHERE name = ?", {name}, read_as<Repo>);
+  return db.first<Repo>(REPO_COLUMNS "WHERE name = ?", {name});
 }
 
 std::optional<Repo> repo_with_forge_id(Db& db, std::int64_t id) {
-  return db.first(REPO_COLUMNS "WHERE forge_id = ?", {id}, read_as<Repo>);
+  return db.first<Repo>(REPO_COLUMNS "WHERE forge_id = ?", {id});
 }
 
-std::vector<Repo> repos(Db& db) {
-  return db.all(REPO_COLUMNS "WHERE instr(name, '/') ORDER BY name", {}, read_as<Repo>);
-}
+std::vector<Repo> repos(Db& db) { return db.all<Repo>(REPO_COLUMNS "WHERE instr(name, '/') ORDER BY name", {}); }
 
 std::vector<Repo> repos_of(Db& db, std::string_view owner) {
   // "0" follows "/".
-  return db.all(REPO_COLUMNS "WHERE name > ?1 || '/' AND name < ?1 || '0' ORDER BY name", {owner}, read_as<Repo>);
+  return db.all<Repo>(REPO_COLUMNS "WHERE name > ?1 || '/' AND name < ?1 || '0' ORDER BY name", {owner});
 }
 
 RepoId reserve_repo(Db& db, std::string_view name) {

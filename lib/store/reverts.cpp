@@ -1,7 +1,5 @@
 #include "store/reverts.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 namespace {
 
@@ -34,12 +32,12 @@ bool has_revert_in_doubt(Db& db, std::int64_t landing) {
 }
 
 std::vector<Revert> proposed_reverts(Db& db, RepoId repo, std::int64_t proposal) {
-  return db.all(REVERT_COLUMNS "WHERE NOT confirmed AND repo = ? AND proposal = ? ORDER BY id", {repo, proposal},
-                read_as<Revert>);
+  return db.all<Revert>(REVERT_COLUMNS "WHERE NOT confirmed AND repo = ? AND proposal = ? ORDER BY id",
+                        {repo, proposal});
 }
 
 std::optional<Revert> confirmed_revert(Db& db, std::int64_t landing) {
-  return db.first(REVERT_COLUMNS "WHERE confirmed AND landing = ?", {landing}, read_as<Revert>);
+  return db.first<Revert>(REVERT_COLUMNS "WHERE confirmed AND landing = ?", {landing});
 }
 
 bool has_reverted_for(Db& db, RepoId repo, int pull, std::int64_t request) {

@@ -8,7 +8,7 @@ Sha note_review_base(Db& db, RepoId repo, std::int64_t review, const Sha& base) 
 }
 
 std::optional<Sha> review_base(Db& db, RepoId repo, std::int64_t review) {
-  return db.first("SELECT base_sha FROM review_bases WHERE repo = ? AND review = ?", {repo, review}, &Row::text);
+  return db.first<std::string>("SELECT base_sha FROM review_bases WHERE repo = ? AND review = ?", {repo, review});
 }
 
 void note_head_push(Db& db, RepoId repo, int pull, const Push& push) {
@@ -24,11 +24,11 @@ Pushes head_pushes(Db& db, RepoId repo, int pull) {
 }
 
 std::optional<Instant> last_landed_at(Db& db, RepoId repo, int pull, const Sha& head, const std::string& branch) {
-  return db.first(
+  return db.first<Instant>(
       "SELECT max(time, reverted_at) FROM landings WHERE repo = ?1 AND pull = ?2 AND confirmed UNION ALL "
       "SELECT max(time, reverted_at) FROM landings WHERE repo = ?1 AND head = ?3 AND branch = ?4 AND confirmed "
       "ORDER BY 1 DESC",
-      {repo, pull, head, branch}, &Row::time);
+      {repo, pull, head, branch});
 }
 
 }  // namespace mergebot::store

@@ -2,12 +2,43 @@
 
 #include <boost/pfr/core.hpp>
 
+#include <concepts>
+#include <cstdint>
+#include <map>
+
 #include "core/checks/checks.hpp"
 #include "core/model/settings.hpp"
-#include "store/db.hpp"
+
+namespace SQLite {
+class Statement;
+}
 
 /// From columns to values, by the type of the value.
 namespace mergebot::store {
+
+using Fields = std::map<std::string, std::string>;
+
+// For columns that Row::strings() and Row::fields() read.
+[[nodiscard]] std::string encode(const Strings& strings);
+[[nodiscard]] std::string encode(const Fields& fields);
+
+/// Each call reads the next column.
+class Row {
+ public:
+  explicit Row(SQLite::Statement& statement) : statement_(statement) {}
+
+  std::int64_t integer();
+  int number() { return static_cast<int>(integer()); }
+  bool flag() { return integer() != 0; }
+  Instant time() { return Instant(Duration(integer())); }
+  std::string text();
+  Strings strings();
+  Fields fields();
+
+ private:
+  SQLite::Statement& statement_;
+  int column_ = 0;
+};
 
 inline void read_into(Row& row, std::int64_t& value) { value = row.integer(); }
 inline void read_into(Row& row, int& value) { value = row.number(); }
@@ -30,6 +61,12 @@ inline void read_into(Row& row, std::optional<Instant>& value) {
 template <std::integral Number>
 void read_into(Row& row, std::vector<Number>& numbers) {
   numbers = mapped(row.strings(), [](const std::string& text) { return static_cast<Number>(std::stoll(text)); });
+}
+
+template <typename First, typename Second>
+void read_into(Row& row, std::pair<First, Second>& pair) {
+  read_into(row, pair.first);
+  read_into(row, pair.second);
 }
 
 /// A struct takes one column for each of its members, in their order.

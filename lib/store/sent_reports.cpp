@@ -1,18 +1,17 @@
 #include "store/sent_reports.hpp"
 
 #include "core/diagnosis/sent_reports.hpp"
-#include "store/rows.hpp"
 
 namespace mergebot::store {
 namespace {
 
 /// The oldest first.
 std::vector<ReportedAttempt> attempts_named(Db& db, RepoId repo, const Sha& head, const std::string& name) {
-  return db.all(
+  return db.all<ReportedAttempt>(
       "SELECT id, outcome != 'pending' FROM commit_statuses WHERE repo = ?1 AND head = ?2 AND context = ?3 UNION ALL "
       "SELECT id, outcome != 'pending' FROM check_runs WHERE repo = ?1 AND head = ?2 AND name = ?3 AND suite = 0 "
       "ORDER BY id",
-      {repo, head, name}, read_as<ReportedAttempt>);
+      {repo, head, name});
 }
 
 bool takes_reports(const Check& check) { return check.kind == CheckKind::status || check.kind == CheckKind::app; }
@@ -31,8 +30,8 @@ void save_sent_report(Db& db, RepoId repo, const ReportPlace& place, const JobFa
 
 int count_other_parts(Db& db, RepoId repo, const ReportPlace& place) {
   return db
-      .first("SELECT count(*) FROM sent_reports WHERE repo = ? AND head = ? AND check_name = ? AND part != ?",
-             {repo, place.head, place.check, place.part}, &Row::number)
+      .first<int>("SELECT count(*) FROM sent_reports WHERE repo = ? AND head = ? AND check_name = ? AND part != ?",
+                  {repo, place.head, place.check, place.part})
       .value();
 }
 

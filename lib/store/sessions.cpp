@@ -12,7 +12,7 @@ void add_session(Db& db, const Session& session, Instant now) {
 }
 
 std::optional<std::string> session_login(Db& db, std::string_view digest, Instant now) {
-  return db.first("SELECT login FROM sessions WHERE digest = ? AND expires_at > ?", {digest, now}, &Row::text);
+  return db.first<std::string>("SELECT login FROM sessions WHERE digest = ? AND expires_at > ?", {digest, now});
 }
 
 void end_session(Db& db, std::string_view digest) { db.run("DELETE FROM sessions WHERE digest = ?", {digest}); }

@@ -33,8 +33,8 @@ const Strings& migration_scripts() {
 
 /// How many migrations the file has had.
 std::size_t checked_format(Db& db) {
-  const auto format = static_cast<std::size_t>(*db.first("PRAGMA user_version", {}, &Row::integer));
-  const bool ours = db.first("PRAGMA application_id", {}, &Row::number) == application_id;
+  const auto format = static_cast<std::size_t>(*db.first<std::int64_t>("PRAGMA user_version", {}));
+  const bool ours = db.first<int>("PRAGMA application_id", {}) == application_id;
   if (!ours && (format != 0 || db.any("SELECT 1 FROM sqlite_schema", {}))) {
     throw InputError("it belongs to another program");
   }

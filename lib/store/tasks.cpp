@@ -1,7 +1,5 @@
 #include "store/tasks.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 
 void add_task(Db& db, const Task& task) {
@@ -40,14 +38,14 @@ std::optional<Task> next_task(Db& db, Instant now,
         return !chosen;
       });
   if (!chosen) return std::nullopt;
-  return db.first(
+  return db.first<Task>(
       "SELECT id, repo, lane, kind, number, fields, ordered, thread, created_at, due_at, generation, started, "
       "failures, failing_since, waits, stuck, delivery FROM tasks WHERE id = ?",
-      {*chosen}, read_as<Task>);
+      {*chosen});
 }
 
 std::optional<Instant> next_due_after(Db& db, Instant now) {
-  return db.first("SELECT due_at FROM tasks WHERE due_at > ? ORDER BY due_at", {now}, &Row::time);
+  return db.first<Instant>("SELECT due_at FROM tasks WHERE due_at > ? ORDER BY due_at", {now});
 }
 
 Backlog backlog(Db& db, Instant now) {
@@ -55,11 +53,8 @@ Backlog backlog(Db& db, Instant now) {
       *db.first("SELECT count(*), ?1 - coalesce(min(due_at), ?1) FROM tasks WHERE due_at <= ?1", {now}, [](Row& row) {
         return Backlog{row.number(), Duration(row.integer())};
       });
-  const auto failing =
-      db.all("SELECT forge_id, count(*) FROM tasks JOIN repos ON repos.id = repo WHERE failures > 0 GROUP BY repo", {},
-             [](Row& row) {
-               return std::pair{row.integer(), row.number()};
-             });
+  const auto failing = db.all<std::pair<std::int64_t, int>>(
+      "SELECT forge_id, count(*) FROM tasks JOIN repos ON repos.id = repo WHERE failures > 0 GROUP BY repo", {});
   found.failing.insert(failing.begin(), failing.end());
   return found;
 }
@@ -71,8 +66,8 @@ bool has_task(Db& db, const Task& task) {
 }
 
 std::optional<std::int64_t> first_ordered_task(Db& db, const Task& like) {
-  return db.first("SELECT id FROM tasks WHERE ordered AND repo = ? AND lane = ? AND kind = ? ORDER BY id",
-                  {like.repo, like.lane, like.kind}, &Row::integer);
+  return db.first<std::int64_t>("SELECT id FROM tasks WHERE ordered AND repo = ? AND lane = ? AND kind = ? ORDER BY id",
+                                {like.repo, like.lane, like.kind});
 }
 
 void finish_task(Db& db, const Task& task, Instant now) {
@@ -98,10 +93,10 @@ void postpone_task(Db& db, const Task& task, Instant until) {
 void fail_task(Db& db, const Task& task, Instant retry_at, std::string_view error) {
   if (task.ordered && task.stuck) {
     // Tasks that fail together, as in an outage, are tried together, and so keep their order.
-    retry_at = *db.first(
+    retry_at = *db.first<Instant>(
         "SELECT max(?1, coalesce(max(due_at), 0)) FROM tasks "
         "WHERE ordered AND repo = ?2 AND lane = ?3 AND id < ?4 AND due_at <= ?5",
-        {retry_at, task.repo, task.lane, task.id, retry_at + std::chrono::minutes(1)}, &Row::time);
+        {retry_at, task.repo, task.lane, task.id, retry_at + std::chrono::minutes(1)});
   }
   db.run("UPDATE tasks SET due_at = ?, failures = ?, failing_since = ?, stuck = ?, last_error = ? WHERE id = ?",
          {retry_at, task.failures, task.failing_since, task.stuck, error, task.id});

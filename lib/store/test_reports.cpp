@@ -2,14 +2,11 @@
 
 #include <utility>
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 
 TestId test_id(Db& db, RepoId repo, const std::string& name, Instant now) {
-  const auto known = db.first("SELECT id, used_at FROM tests WHERE repo = ? AND name = ?", {repo, name}, [](Row& row) {
-    return std::pair<TestId, Instant>{row.integer(), row.time()};
-  });
+  const auto known =
+      db.first<std::pair<TestId, Instant>>("SELECT id, used_at FROM tests WHERE repo = ? AND name = ?", {repo, name});
   if (!known) return db.insert("INSERT INTO tests (repo, name, used_at) VALUES (?, ?, ?)", {repo, name, now});
   if (known->second + std::chrono::days(1) < now)
     db.run("UPDATE tests SET used_at = ? WHERE id = ?", {now, known->first});
@@ -17,12 +14,12 @@ TestId test_id(Db& db, RepoId repo, const std::string& name, Instant now) {
 }
 
 std::string test_name(Db& db, TestId test) {
-  return db.first("SELECT name FROM tests WHERE id = ?", {test}, &Row::text).value_or("");
+  return db.first<std::string>("SELECT name FROM tests WHERE id = ?", {test}).value_or("");
 }
 
 std::optional<TestArtifact> test_artifact(Db& db, RepoId repo, std::int64_t artifact) {
-  return db.first("SELECT problem, results FROM test_artifacts WHERE repo = ? AND id = ?", {repo, artifact},
-                  read_as<TestArtifact>);
+  return db.first<TestArtifact>("SELECT problem, results FROM test_artifacts WHERE repo = ? AND id = ?",
+                                {repo, artifact});
 }
 
 void save_test_artifact(Db& db, RepoId repo, std::int64_t artifact, const TestArtifact& read, Instant now) {
@@ -31,8 +28,8 @@ void save_test_artifact(Db& db, RepoId repo, std::int64_t artifact, const TestAr
 }
 
 std::optional<std::vector<forge::Artifact>> run_artifacts(Db& db, RepoId repo, const WorkflowRun& run) {
-  const auto values = db.first("SELECT artifacts FROM run_artifacts WHERE repo = ? AND run = ? AND attempt = ?",
-                               {repo, run.id, run.attempt}, &Row::strings);
+  const auto values = db.first<Strings>(
+      "SELECT artifacts FROM run_artifacts WHERE repo = ? AND run = ? AND attempt = ?", {repo, run.id, run.attempt});
   if (!values) return std::nullopt;
   std::vector<forge::Artifact> artifacts;
   for (std::size_t at = 0; at < values->size(); at += 4) {
@@ -76,8 +73,8 @@ std::optional<WorkflowRun> uncounted_trunk_run(Db& db, RepoId repo, std::string_
 TestSource test_source(Db& db, RepoId repo, const WorkflowRun& run, const std::string& name) {
   db.run("INSERT OR IGNORE INTO test_sources (repo, workflow, name) VALUES (?, ?, ?)", {repo, run.path, name});
   return db
-      .first("SELECT id, artifacts FROM test_sources WHERE repo = ? AND workflow = ? AND name = ?",
-             {repo, run.path, name}, read_as<TestSource>)
+      .first<TestSource>("SELECT id, artifacts FROM test_sources WHERE repo = ? AND workflow = ? AND name = ?",
+                         {repo, run.path, name})
       .value();
 }
 

@@ -4,8 +4,6 @@
 #include <string_view>
 #include <utility>
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 namespace {
 
@@ -46,10 +44,10 @@ TryRun read_branch_and_trial(Row& row) {
 }
 
 std::vector<queue::Step> steps_of(Db& db, RepoId repo, const Sha& commit) {
-  return db.all(
+  return db.all<queue::Step>(
       "SELECT entry, serial, pull, parent, commit_id FROM queue_steps WHERE repo = ? AND candidate = ? ORDER BY "
       "position",
-      {repo, commit}, read_as<queue::Step>);
+      {repo, commit});
 }
 
 }  // namespace
@@ -90,11 +88,11 @@ std::vector<queue::Trial> trials_of(Db& db, RepoId repo, const std::string& bran
 }
 
 Strings queues_watching(Db& db, RepoId repo, const Sha& commit) {
-  return db.all(
+  return db.all<std::string>(
       "SELECT branch FROM queue_candidates INDEXED BY queue_candidates_live WHERE NOT dropped AND repo = ?1 "
       "AND purpose != 'try' AND ?2 IN (tested, compared_with) "
       "UNION SELECT branch FROM queue_entries WHERE repo = ?1 AND red_commit = ?2 AND red_commit != ''",
-      {repo, commit}, &Row::text);
+      {repo, commit});
 }
 
 std::vector<TryRun> try_runs(Db& db, RepoId repo) {
@@ -104,10 +102,10 @@ std::vector<TryRun> try_runs(Db& db, RepoId repo) {
 }
 
 std::optional<int> pull_tried_as(Db& db, RepoId repo, const Sha& commit) {
-  return db.first(
+  return db.first<int>(
       "SELECT entry FROM queue_candidates c JOIN queue_steps s ON s.repo = c.repo AND candidate = c.commit_id "
       "WHERE c.repo = ? AND c.commit_id = ? AND purpose = 'try' AND NOT dropped",
-      {repo, commit}, &Row::number);
+      {repo, commit});
 }
 
 void drop_trial(Db& db, RepoId repo, const Sha& commit, Instant now) {
@@ -127,8 +125,8 @@ bool owe_sweep(Db& db, RepoId repo, const Sha& commit) {
 }
 
 std::vector<Sweep> sweeps_owed(Db& db, RepoId repo) {
-  return db.all("SELECT commit_id, ci_branch, sweeps_owed FROM queue_candidates WHERE repo = ? AND sweeps_owed > 0",
-                {repo}, read_as<Sweep>);
+  return db.all<Sweep>(
+      "SELECT commit_id, ci_branch, sweeps_owed FROM queue_candidates WHERE repo = ? AND sweeps_owed > 0", {repo});
 }
 
 void finish_sweep(Db& db, RepoId repo, const Sweep& done) {

@@ -7,8 +7,6 @@
 #include <tuple>
 #include <utility>
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 namespace {
 
@@ -60,7 +58,7 @@ void sort_attempts(JobHistory& history) {
 }
 
 std::int64_t trunk_job_id(Db& db, RepoId repo, const std::string& name) {
-  const auto id = db.first("SELECT id FROM trunk_jobs WHERE repo = ? AND name = ?", {repo, name}, &Row::integer);
+  const auto id = db.first<std::int64_t>("SELECT id FROM trunk_jobs WHERE repo = ? AND name = ?", {repo, name});
   return id ? *id : db.insert("INSERT INTO trunk_jobs (repo, name) VALUES (?, ?)", {repo, name});
 }
 
@@ -89,18 +87,17 @@ auto changeable_part(const TrunkResult& result) {
 }  // namespace
 
 std::vector<TrunkCommit> trunk_commits(Db& db, RepoId repo, int limit) {
-  return db.all(select_trunk_commits("WHERE repo = ? ORDER BY position DESC LIMIT ?"), {repo, limit},
-                read_as<TrunkCommit>);
+  return db.all<TrunkCommit>(select_trunk_commits("WHERE repo = ? ORDER BY position DESC LIMIT ?"), {repo, limit});
 }
 
 std::optional<TrunkCommit> trunk_commit(Db& db, RepoId repo, const Sha& sha) {
-  return db.first(select_trunk_commits("WHERE repo = ? AND sha = ?"), {repo, sha}, read_as<TrunkCommit>);
+  return db.first<TrunkCommit>(select_trunk_commits("WHERE repo = ? AND sha = ?"), {repo, sha});
 }
 
 JobHistory job_history(Db& db, RepoId repo, const std::function<bool(const std::string&)>& wanted, Instant since) {
   JobHistory history;
-  const auto read_job = [](Row& row) { return std::pair<std::int64_t, std::string>{row.integer(), row.text()}; };
-  for (const auto& [job, name] : db.all("SELECT id, name FROM trunk_jobs WHERE repo = ?", {repo}, read_job)) {
+  for (const auto& [job, name] :
+       db.all<std::pair<std::int64_t, std::string>>("SELECT id, name FROM trunk_jobs WHERE repo = ?", {repo})) {
     if (!wanted(name)) continue;
     std::ranges::move(db.all(select_trunk_results("WHERE r.job = ? AND (r.finished_at >= ? OR r.outcome = 'pending')"),
                              {job, since}, read_trunk_result),
@@ -111,7 +108,7 @@ JobHistory job_history(Db& db, RepoId repo, const std::function<bool(const std::
 }
 
 std::optional<TrunkCommit> trunk_commit_at(Db& db, RepoId repo, std::int64_t position) {
-  return db.first(select_trunk_commits("WHERE repo = ? AND position = ?"), {repo, position}, read_as<TrunkCommit>);
+  return db.first<TrunkCommit>(select_trunk_commits("WHERE repo = ? AND position = ?"), {repo, position});
 }
 
 std::optional<TrunkCommit> newest_green_commit(Db& db, RepoId repo, int within) {
@@ -143,8 +140,8 @@ JobHistory decisive_results(Db& db, std::int64_t job, std::int64_t first, std::i
 }
 
 std::vector<TrunkCommit> trunk_commits_between(Db& db, RepoId repo, std::int64_t first, std::int64_t last) {
-  return db.all(select_trunk_commits("WHERE repo = ? AND position BETWEEN ? AND ? ORDER BY position"),
-                {repo, first, last}, read_as<TrunkCommit>);
+  return db.all<TrunkCommit>(select_trunk_commits("WHERE repo = ? AND position BETWEEN ? AND ? ORDER BY position"),
+                             {repo, first, last});
 }
 
 void add_trunk_commit(Db& db, RepoId repo, const TrunkCommit& commit) {
@@ -193,8 +190,9 @@ std::vector<TrunkResult> replace_trunk_results(Db& db, RepoId repo, std::int64_t
 }
 
 bool replace_green_workflows(Db& db, RepoId repo, std::int64_t position, const Strings& paths) {
-  if (paths == db.all("SELECT path FROM trunk_green_workflows WHERE repo = ? AND position = ? ORDER BY path",
-                      {repo, position}, &Row::text)) {
+  if (paths ==
+      db.all<std::string>("SELECT path FROM trunk_green_workflows WHERE repo = ? AND position = ? ORDER BY path",
+                          {repo, position})) {
     return false;
   }
   db.run("DELETE FROM trunk_green_workflows WHERE repo = ? AND position = ?", {repo, position});
@@ -223,7 +221,7 @@ void unread_trunk_log(Db& db, RepoId repo, std::int64_t position, const std::str
 
 TrunkReverts trunk_reverts(Db& db, RepoId repo) {
   const auto positions = [&](std::string_view sql) {
-    const auto found = db.all(sql, {repo}, &Row::integer);
+    const auto found = db.all<std::int64_t>(sql, {repo});
     return std::set(found.begin(), found.end());
   };
   return {positions("SELECT position FROM landings l JOIN trunk_commits c ON c.repo = l.repo AND sha = landed_commit "
@@ -232,12 +230,12 @@ TrunkReverts trunk_reverts(Db& db, RepoId repo) {
 }
 
 std::vector<Sha> take_commits_to_look_at(Db& db, RepoId repo, const LookQuery& query, Instant now) {
-  auto commits = db.all(
+  auto commits = db.all<std::string>(
       "SELECT sha FROM (SELECT * FROM trunk_commits WHERE repo = ?1 ORDER BY position DESC LIMIT ?2) c "
       "WHERE news_at BETWEEN ?3 AND ?4 AND (unfinished OR (?5 AND required = 'pending') OR EXISTS ("
       "SELECT 1 FROM trunk_results WHERE repo = ?1 AND position = c.position AND decisive AND outcome != 'success')) "
       "ORDER BY looked_at, position DESC LIMIT ?6",
-      {repo, query.among_newest, query.news_since, query.quiet_since, query.any_required, query.most}, &Row::text);
+      {repo, query.among_newest, query.news_since, query.quiet_since, query.any_required, query.most});
   for (const auto& sha : commits) {
     db.run("UPDATE trunk_commits SET looked_at = ? WHERE repo = ? AND sha = ?", {now, repo, sha});
   }

@@ -1,7 +1,5 @@
 #include "store/trunk_actions.hpp"
 
-#include "store/rows.hpp"
-
 namespace mergebot::store {
 namespace {
 
@@ -17,11 +15,11 @@ void set_trunk_tip(Db& db, RepoId repo, const Sha& tip) {
 }
 
 std::optional<Sha> trunk_tip(Db& db, RepoId repo) {
-  return db.first("SELECT sha FROM trunk_tips WHERE repo = ?", {repo}, &Row::text);
+  return db.first<std::string>("SELECT sha FROM trunk_tips WHERE repo = ?", {repo});
 }
 
 StableBranch stable_branch(Db& db, RepoId repo) {
-  return db.first("SELECT name, sha, refusal FROM stable_branches WHERE repo = ?", {repo}, read_as<StableBranch>)
+  return db.first<StableBranch>("SELECT name, sha, refusal FROM stable_branches WHERE repo = ?", {repo})
       .value_or(StableBranch{});
 }
 
@@ -31,8 +29,7 @@ void save_stable_branch(Db& db, RepoId repo, const StableBranch& branch) {
 }
 
 TrunkIssue trunk_issue(Db& db, RepoId repo) {
-  return db
-      .first("SELECT marker, number, body, jobs, refusal FROM trunk_issues WHERE repo = ?", {repo}, read_as<TrunkIssue>)
+  return db.first<TrunkIssue>("SELECT marker, number, body, jobs, refusal FROM trunk_issues WHERE repo = ?", {repo})
       .value_or(TrunkIssue{});
 }
 
@@ -52,8 +49,8 @@ bool take(Db& db, RepoId repo, const Sha& culprit, Measure measure, Instant now)
 }
 
 std::optional<OwnRerun> own_rerun(Db& db, RepoId repo, std::int64_t run) {
-  return db.first("SELECT run, attempt, last_check, granted FROM trunk_reruns WHERE repo = ? AND run = ?", {repo, run},
-                  read_as<OwnRerun>);
+  return db.first<OwnRerun>("SELECT run, attempt, last_check, granted FROM trunk_reruns WHERE repo = ? AND run = ?",
+                            {repo, run});
 }
 
 void save_own_rerun(Db& db, RepoId repo, const OwnRerun& rerun, Instant now) {

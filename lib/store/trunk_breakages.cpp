@@ -7,7 +7,6 @@
 
 #include "core/diagnosis/shards.hpp"
 #include "core/trunk/failure_spans.hpp"
-#include "store/rows.hpp"
 #include "store/trunk.hpp"
 
 namespace mergebot::store {
@@ -19,40 +18,40 @@ constexpr std::int64_t most_suspects_read = 200;
 using Position = std::optional<std::int64_t>;
 
 Position newest_red(Db& db, std::int64_t job) {
-  return db.first(
+  return db.first<std::int64_t>(
       "SELECT position FROM trunk_results INDEXED BY trunk_results_red "
       "WHERE job = ? AND decisive AND outcome != 'success' ORDER BY position DESC",
-      {job}, &Row::integer);
+      {job});
 }
 
 Position red_after(Db& db, std::int64_t job, std::int64_t position) {
-  return db.first(
+  return db.first<std::int64_t>(
       "SELECT position FROM trunk_results INDEXED BY trunk_results_red "
       "WHERE job = ? AND position > ? AND decisive AND outcome != 'success' ORDER BY position",
-      {job, position}, &Row::integer);
+      {job, position});
 }
 
 Position green_before(Db& db, std::int64_t job, std::int64_t position) {
-  return db.first(
+  return db.first<std::int64_t>(
       "SELECT position FROM trunk_results INDEXED BY trunk_results_green "
       "WHERE job = ? AND position < ? AND decisive AND outcome = 'success' ORDER BY position DESC",
-      {job, position}, &Row::integer);
+      {job, position});
 }
 
 Position green_after(Db& db, std::int64_t job, std::int64_t position) {
-  return db.first(
+  return db.first<std::int64_t>(
       "SELECT position FROM trunk_results INDEXED BY trunk_results_green "
       "WHERE job = ? AND position > ? AND decisive AND outcome = 'success' ORDER BY position",
-      {job, position}, &Row::integer);
+      {job, position});
 }
 
 /// Where the job's workflow first passed after the job's last appearance.
 Position gone_at(Db& db, RepoId repo, std::int64_t job, const std::string& workflow_path) {
-  return db.first(
+  return db.first<std::int64_t>(
       "SELECT position FROM trunk_green_workflows WHERE repo = ? AND path = ? AND position > ("
       "SELECT position FROM trunk_results WHERE job = ? AND outcome != 'pending' ORDER BY position DESC LIMIT 1) "
       "ORDER BY position",
-      {repo, workflow_path, job}, &Row::integer);
+      {repo, workflow_path, job});
 }
 
 std::vector<Breakage> breakages_of(Db& db, RepoId repo, std::int64_t job) {
@@ -112,20 +111,20 @@ std::vector<Breakage> breakages(Db& db, RepoId repo) {
 }
 
 bool bears_on_breakage(Db& db, RepoId repo, const std::string& job, std::int64_t position) {
-  const auto id = db.first("SELECT id FROM trunk_jobs WHERE repo = ? AND name = ?", {repo, job}, &Row::integer);
+  const auto id = db.first<std::int64_t>("SELECT id FROM trunk_jobs WHERE repo = ? AND name = ?", {repo, job});
   const auto red = id ? newest_red(db, *id) : std::nullopt;
   return red && position <= green_after(db, *id, *red).value_or(position);
 }
 
 Strings jobs_with_signatures(Db& db, RepoId repo, Instant since) {
-  return db.all(
+  return db.all<std::string>(
       "SELECT name FROM trunk_jobs j WHERE repo = ? AND EXISTS (SELECT 1 FROM trunk_results "
       "INDEXED BY trunk_results_with_signatures WHERE job = j.id AND finished_at >= ? AND signatures != '[]')",
-      {repo, since}, &Row::text);
+      {repo, since});
 }
 
 std::vector<TrunkJob> trunk_jobs(Db& db, RepoId repo) {
-  return db.all("SELECT id, name FROM trunk_jobs WHERE repo = ? ORDER BY name", {repo}, read_as<TrunkJob>);
+  return db.all<TrunkJob>("SELECT id, name FROM trunk_jobs WHERE repo = ? ORDER BY name", {repo});
 }
 
 void each_brief_result(Db& db, RepoId repo, std::int64_t from_position, const std::function<void(BriefResult)>& visit) {
