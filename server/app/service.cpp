@@ -1,13 +1,10 @@
 #include "server/app/service.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <atomic>
 #include <functional>
 #include <mutex>
 #include <optional>
 
-#include "config/files.hpp"
 #include "http/client.hpp"
 #include "server/channels.hpp"
 #include "server/data_directory.hpp"

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <map>
 #include <vector>
 
 #include "git/mirror.hpp"

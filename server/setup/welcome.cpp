@@ -9,7 +9,6 @@
 #include "server/secrets.hpp"
 #include "server/setup/doctor.hpp"
 #include "server/web/wording.hpp"
-#include "store/activity.hpp"
 
 namespace mergebot::server::setup {
 namespace {

@@ -1,14 +1,11 @@
 #include "server/setup/wizard.hpp"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 #include <atomic>
-#include <functional>
 #include <optional>
 
 #include "config/files.hpp"
-#include "git/mirror.hpp"
 #include "github/new_app.hpp"
 #include "server/data_directory.hpp"
 #include "server/secrets.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <span>
-#include <utility>
 
 #include "base/markdown.hpp"
 #include "core/gate/wording.hpp"

@@ -5,7 +5,6 @@
 #include <set>
 #include <tuple>
 
-#include "core/checks/check_names.hpp"
 #include "core/checks/checks.hpp"
 #include "core/diagnosis/shards.hpp"
 #include "core/signal/job_conditions.hpp"

@@ -1,7 +1,5 @@
 #include "engine/repo/merges.hpp"
 
-#include <algorithm>
-
 #include "base/markdown.hpp"
 #include "engine/repo/outbox.hpp"
 #include "store/merges.hpp"

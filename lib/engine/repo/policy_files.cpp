@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-#include <string>
 
 #include "base/errors.hpp"
 #include "config/documents.hpp"

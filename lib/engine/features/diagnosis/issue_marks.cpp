@@ -1,13 +1,10 @@
 #include "engine/features/diagnosis/issue_marks.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <string>
 #include <utility>
 
 #include "engine/facts/marking_issues.hpp"
-#include "store/ci_summaries.hpp"
-#include "store/pulls.hpp"
 
 namespace mergebot::engine {
 namespace {

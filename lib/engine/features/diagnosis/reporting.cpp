@@ -9,12 +9,10 @@
 #include "core/diagnosis/ci_comment.hpp"
 #include "engine/facts/investigation.hpp"
 #include "engine/facts/reading.hpp"
-#include "engine/facts/situation.hpp"
 #include "engine/features/diagnosis/publishing.hpp"
 #include "engine/features/diagnosis/signal.hpp"
 #include "store/ci.hpp"
 #include "store/ci_summaries.hpp"
-#include "store/merges.hpp"
 #include "store/pulls.hpp"
 #include "store/trunk.hpp"
 

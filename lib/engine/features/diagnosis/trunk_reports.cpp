@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include <variant>
-
 #include "engine/features/diagnosis/run_reports.hpp"
 #include "store/test_reports.hpp"
 

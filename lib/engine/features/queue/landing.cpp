@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <span>
-#include <utility>
 
 #include "base/errors.hpp"
 #include "core/merge/stack.hpp"

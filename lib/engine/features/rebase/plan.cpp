@@ -5,16 +5,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/errors.hpp"
 #include "base/markdown.hpp"
-#include "core/merge/stack.hpp"
 #include "engine/facts/landed_below.hpp"
 #include "engine/facts/outdated.hpp"
 #include "engine/facts/stack.hpp"
 #include "engine/features/rebase/replay.hpp"
 #include "engine/repo/outbox.hpp"
-#include "engine/repo/remote.hpp"
-#include "store/diagnosis.hpp"
 #include "store/merges.hpp"
 
 namespace mergebot::engine {

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <utility>
-#include <variant>
 
 #include "base/markdown.hpp"
 #include "engine/facts/landed.hpp"
@@ -14,7 +13,6 @@
 #include "engine/landing/proposal_branch.hpp"
 #include "engine/landing/refusals.hpp"
 #include "engine/repo/outbox.hpp"
-#include "engine/repo/policy.hpp"
 
 namespace mergebot::engine {
 namespace {
