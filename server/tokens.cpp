@@ -9,8 +9,7 @@ namespace mergebot::server {
 
 std::string create_token(store::Store& store, const store::Token& token) {
   constexpr std::size_t longest_name = 100;
-  if (token.name.empty() || token.name.size() > longest_name ||
-      lower(token.name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") != std::string::npos) {
+  if (token.name.empty() || token.name.size() > longest_name || !is_made_of(token.name, "._-")) {
     throw InputError(
         fmt::format("a token's name is up to {} letters, digits, dots, dashes and underscores", longest_name));
   }

@@ -135,6 +135,15 @@ std::string one_line(std::string_view text) {
   return result;
 }
 
+bool is_made_of(std::string_view text, std::string_view punctuation) {
+  return lower(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789" + std::string(punctuation)) ==
+         std::string::npos;
+}
+
+std::string shell_word(const std::string& word) {
+  return !word.empty() && is_made_of(word, "_./+-") ? word : "'" + replace_all(word, "'", R"('\'')") + "'";
+}
+
 std::optional<std::string> nearest(std::string_view word, const Strings& candidates) {
   const auto wanted = lower(word);
   std::optional<std::string> best;

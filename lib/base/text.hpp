@@ -38,6 +38,11 @@ using MapIgnoringCase = std::map<std::string, Value, LessIgnoringCase>;
 /// Valid UTF-8 with each control character turned into a space: safe in a log line or a commit's title.
 [[nodiscard]] std::string one_line(std::string_view text);
 
+/// Whether it holds nothing but ASCII letters, digits and `punctuation`.
+[[nodiscard]] bool is_made_of(std::string_view text, std::string_view punctuation);
+/// For commands that people paste: git allows `$`, `;` and quotes in a branch's name.
+[[nodiscard]] std::string shell_word(const std::string& word);
+
 /// The candidate that `word` most likely misspells, if any is close.
 [[nodiscard]] std::optional<std::string> nearest(std::string_view word, const Strings& candidates);
 

@@ -50,9 +50,7 @@ void apply_committer(Service& service, const std::string& text) {
   }
 }
 
-bool is_login(std::string_view name) {
-  return !name.empty() && lower(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_.") == std::string::npos;
-}
+bool is_login(std::string_view name) { return !name.empty() && is_made_of(name, "-_."); }
 
 Strings checked_logins(const std::string& text) {
   Strings logins;

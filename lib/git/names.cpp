@@ -51,8 +51,7 @@ bool is_tree_path(std::string_view path) {
 std::string directory_name(const std::string& mirror) {
   std::string name;
   for (const char byte : mirror) {
-    const bool plain = (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9') ||
-                       byte == '-' || byte == '_' || byte == '.';
+    const bool plain = is_made_of({&byte, 1}, "-_.");
     name += plain ? std::string(1, byte) : fmt::format("%{:02x}", static_cast<unsigned char>(byte));
   }
   if (name.empty() || name.size() > max_directory_bytes) {

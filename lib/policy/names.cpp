@@ -12,8 +12,7 @@ namespace {
 
 bool is_name_part(std::string_view part) {
   constexpr std::size_t longest_part = 100;
-  return !part.empty() && part.size() <= longest_part &&
-         lower(part).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-") == std::string::npos;
+  return !part.empty() && part.size() <= longest_part && is_made_of(part, "._-");
 }
 
 }  // namespace

@@ -34,11 +34,6 @@ struct Attempt {
   std::string state;
 };
 
-bool is_made_of(std::string_view text, std::string_view punctuation) {
-  const std::string allowed = fmt::format("abcdefghijklmnopqrstuvwxyz0123456789{}", punctuation);
-  return lower(text).find_first_not_of(allowed) == std::string::npos;
-}
-
 Strings faults_in(const Choices& choices) {
   Strings faults;
   if (choices.organization.size() > longest_organization || !is_made_of(choices.organization, "-_")) {

@@ -1,7 +1,6 @@
 #include "core/rebase/rebase_messages.hpp"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include "base/markdown.hpp"
 #include "core/gate/wording.hpp"
@@ -9,14 +8,8 @@
 namespace mergebot::messages {
 namespace {
 
-/// People paste these commands, and a branch's name may hold `;` or `$`.
-std::string quoted_for_pasting(const std::string& word) {
-  static const RE2 plain(R"([\w./+-]+)");
-  return RE2::FullMatch(word, plain) ? word : "'" + replace_all(word, "'", R"('\'')") + "'";
-}
-
 std::string rebase_by_hand(ByHand how, const std::string& onto, std::string_view repository_url, int pull) {
-  const auto fetch = fmt::format("git fetch {}.git {}\n", repository_url, quoted_for_pasting(onto));
+  const auto fetch = fmt::format("git fetch {}.git {}\n", repository_url, shell_word(onto));
   switch (how) {
     case ByHand::rebase:
       return "To do it by hand, on the PR's branch:\n\n" +
@@ -53,7 +46,7 @@ std::string rebase_not_needed(const std::string& onto, const std::string& base, 
   auto text = fmt::format("No rebase is needed: this PR is already up to date with {}.", markdown::code(onto));
   if (onto == base) return text;
   return fmt::format("{} To rebase it onto its base, comment {}.", text,
-                     markdown::code(fmt::format("@{} rebase -b {}", handle, quoted_for_pasting(base))));
+                     markdown::code(fmt::format("@{} rebase -b {}", handle, shell_word(base))));
 }
 
 std::string rebased(const Rebase& rebase, const BranchMove& move, std::string_view pull_url) {

@@ -7,15 +7,6 @@
 #include "core/merge/commit_text.hpp"
 
 namespace mergebot {
-namespace {
-
-/// Git allows `$`, `;` and quotes in a branch's name, and these commands are there to be pasted.
-std::string as_shell_word(const std::string& word) {
-  static const RE2 plain(R"([\w./+-]+)");
-  return RE2::FullMatch(word, plain) ? word : "'" + replace_all(word, "'", R"('\'')") + "'";
-}
-
-}  // namespace
 
 std::string LandedChange::git_arguments() const {
   if (commits.size() > 1) return fmt::format("{}..{}", before, commits.back());
@@ -32,8 +23,8 @@ std::string inert_line(std::string_view text, std::size_t max_bytes) {
 
 std::string steps_by_hand(std::string_view base, std::string_view new_branch, const Strings& commands) {
   return markdown::code_block(fmt::format("git fetch origin\ngit switch --no-track -c {} {}\n{}",
-                                          as_shell_word(std::string(new_branch)),
-                                          as_shell_word(fmt::format("origin/{}", base)), join(commands, "\n")));
+                                          shell_word(std::string(new_branch)),
+                                          shell_word(fmt::format("origin/{}", base)), join(commands, "\n")));
 }
 
 }  // namespace mergebot
