@@ -239,6 +239,7 @@ paths:
       parameters:
         - {name: check, in: query, required: true, schema: {type: string, maxLength: 500}}
         - {name: part, in: query, description: A report replaces the last of its format and part. Different parts add up, schema: {type: string, maxLength: 500}}
+        - {name: with, in: query, description: Another part. No report of the check counts until that one has come too, schema: {type: string, maxLength: 500}}
       requestBody:
         required: true
         content: {text/plain: {schema: {type: string}}, application/xml: {schema: {type: string}}}

@@ -37,6 +37,7 @@ CREATE TABLE sent_reports (
   tests TEXT NOT NULL,
   errors TEXT NOT NULL,
   only_tests INTEGER NOT NULL,
+  sent_with TEXT NOT NULL,
   PRIMARY KEY (repo, head, check_name, part)
 );
 CREATE INDEX sent_reports_by_check ON sent_reports (repo, check_name);

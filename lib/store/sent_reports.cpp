@@ -22,10 +22,10 @@ void save_sent_report(Db& db, RepoId repo, const ReportPlace& place, const JobFa
   const auto attempts = attempts_named(db, repo, place.head, place.check);
   db.run(
       "REPLACE INTO sent_reports (repo, head, check_name, part, received_at, newest_attempt, line, signatures, "
-      "incomplete, tests, errors, only_tests) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "incomplete, tests, errors, only_tests, sent_with) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       {repo, place.head, place.check, place.part, now, attempts.empty() ? 0 : attempts.back().id, failures.line,
        encode(failures.signatures), failures.incomplete, encode(failures.tests), encode(failures.errors),
-       failures.only_tests});
+       failures.only_tests, place.sent_with});
 }
 
 int count_other_parts(Db& db, RepoId repo, const ReportPlace& place) {
@@ -38,8 +38,9 @@ int count_other_parts(Db& db, RepoId repo, const ReportPlace& place) {
 std::optional<JobFailures> reported_failures(Db& db, RepoId repo, const Sha& head, const Check& check) {
   if (!takes_reports(check)) return std::nullopt;
   const auto reports = db.all(
-      "SELECT line, signatures, incomplete, tests, errors, only_tests, newest_attempt FROM sent_reports "
-      "WHERE repo = ? AND head = ? AND check_name = ? ORDER BY part",
+      "SELECT line, signatures, incomplete, tests, errors, only_tests, newest_attempt, "
+      "substr(part, instr(part, ' ') + 1), sent_with FROM sent_reports WHERE repo = ? AND head = ? AND check_name = ? "
+      "ORDER BY part",
       {repo, head, check.name}, [](Row& row) {
         return SentReport{{.line = row.text(),
                            .signatures = row.strings(),
@@ -47,7 +48,9 @@ std::optional<JobFailures> reported_failures(Db& db, RepoId repo, const Sha& hea
                            .tests = row.strings(),
                            .errors = row.strings(),
                            .only_tests = row.flag()},
-                          row.integer()};
+                          row.integer(),
+                          row.text(),
+                          row.text()};
       });
   if (reports.empty()) return std::nullopt;
   return failures_reported(reports, attempts_named(db, repo, head, check.name), check.id);

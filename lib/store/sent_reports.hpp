@@ -10,7 +10,8 @@ namespace mergebot::store {
 struct ReportPlace {
   Sha head;
   std::string check;
-  std::string part;  // a later report of the same part replaces it
+  std::string part;       // its format, a space and its name; a later report of the same replaces it
+  std::string sent_with;  // see SentReport
 };
 
 void save_sent_report(Db& db, RepoId repo, const ReportPlace& place, const JobFailures& failures, Instant now);

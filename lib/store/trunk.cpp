@@ -234,8 +234,9 @@ std::vector<Sha> take_commits_to_look_at(Db& db, RepoId repo, const LookQuery& q
       "SELECT sha FROM (SELECT * FROM trunk_commits WHERE repo = ?1 ORDER BY position DESC LIMIT ?2) c "
       "WHERE news_at BETWEEN ?3 AND ?4 AND (unfinished OR (?5 AND required = 'pending') OR EXISTS ("
       "SELECT 1 FROM trunk_results WHERE repo = ?1 AND position = c.position AND decisive AND outcome != 'success')) "
+      "AND (news_at >= ?7 OR EXISTS (SELECT 1 FROM trunk_results WHERE repo = ?1 AND position = c.position)) "
       "ORDER BY looked_at, position DESC LIMIT ?6",
-      {repo, query.among_newest, query.news_since, query.quiet_since, query.any_required, query.most});
+      {repo, query.among_newest, query.news_since, query.quiet_since, query.any_required, query.most, query.unheard_since});
   for (const auto& sha : commits) {
     db.run("UPDATE trunk_commits SET looked_at = ? WHERE repo = ? AND sha = ?", {now, repo, sha});
   }

@@ -48,6 +48,7 @@ struct LookQuery {
   int among_newest = 0;
   int most = 0;
   Instant news_since;
+  Instant unheard_since;  // the same, for a commit on which no job is known
   Instant quiet_since;
   bool any_required = false;
 };

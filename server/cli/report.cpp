@@ -81,10 +81,16 @@ void send_reports(const Arguments& arguments) {
       http::make_client({report_variable(arguments, "MERGEBOT_CA_FILE"), report_variable(arguments, "HTTPS_PROXY"),
                          report_variable(arguments, "NO_PROXY")});
   Strings problems;
-  for (const auto& file : arguments.report.files) {
-    const auto part = http::percent_encode(fmt::format("{} {}", arguments.report.part, file));
+  const auto& files = arguments.report.files;
+  const auto part = [&](std::size_t index) {
+    return http::percent_encode(fmt::format("{} {}", arguments.report.part, files[index % files.size()]));
+  };
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    const auto& file = files[index];
+    // Each names the next, in a ring, so that none counts unless all arrive.
+    const auto target = fmt::format("{}&part={}&with={}", address, part(index), part(index + 1));
     try {
-      const auto reading = send_report(*client, {"PUT", fmt::format("{}&part={}", address, part), headers}, file);
+      const auto reading = send_report(*client, {"PUT", target, headers}, file);
       fmt::print("{}: {}\n", one_line(file), one_line(reading));
     } catch (const std::runtime_error& error) {
       problems.push_back(one_line(fmt::format("{} was not sent: {}", file, error.what())));

@@ -43,7 +43,8 @@ engine::ReportFormat format_of_report(const http::Request& request) {
 
 http::Response put_report(const Backend& backend, const Call& call) {
   const auto repository = subject_of(call);
-  store::ReportPlace place{reported_commit(call), report_parameter(call, "check"), report_parameter(call, "part")};
+  store::ReportPlace place{reported_commit(call), report_parameter(call, "check"), report_parameter(call, "part"),
+                           report_parameter(call, "with")};
   if (place.check.empty()) throw HttpError(400, "add ?check=NAME, with the name of the commit status or check");
   const auto& body = call.request.body;
   if (body.empty()) throw HttpError(400, "the report is empty: send a log or a JUnit XML file as the body");

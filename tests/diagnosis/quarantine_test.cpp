@@ -51,8 +51,12 @@ TEST_CASE("a PR says in many ways that it fixes an issue") {
   }));
   CAPTURE(text);
   CHECK(issues_said_fixed(text) == issues);
-  CHECK(marks_for_pull({{"test_a", 4}, {"test_*"}, {"other", 5}}, "Fixes #4") ==
-        std::vector<QuarantineMark>{{"other", 5}});
+}
+
+TEST_CASE("a test that a PR says it fixes is found behind any other mark") {
+  const std::vector<QuarantineMark> marks{{"test_*"}, {"test_a", 4}, {"other", 5}};
+  CHECK(mark_said_fixed({.tests = {"t.py::test_a"}}, marks, {4}) == &marks[1]);
+  CHECK(mark_said_fixed({.tests = {"t.py::test_a"}}, marks, {5}) == nullptr);
 }
 
 TEST_CASE("the issue that is offered for a test quarantines it, however long its name") {
@@ -92,7 +96,8 @@ TEST_CASE("the reports of one check add up") {
   const SentReport generic{{.line = "exit code 1"}};
   const auto sum = [](const std::vector<SentReport>& reports) { return failures_reported(reports, {}, 1).value(); };
   CHECK(sum({generic, test}).line == "FAILED a");
-  CHECK(sum({generic, test}).only_tests);
+  CHECK(sum({generic, test}).incomplete);
+  CHECK(sum({SentReport{}, test}).only_tests);
   CHECK_FALSE(sum({test, build}).only_tests);
   CHECK(sum({test, build, test}).signatures == Strings{"a", "a (2 times)", "b"});
   CHECK(sum({test, {{.incomplete = true}}}).incomplete);

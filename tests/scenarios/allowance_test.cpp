@@ -85,6 +85,17 @@ TEST_CASE("runs are not listed while news of their jobs comes in every round") {
   CHECK(s.landed(pr));
 }
 
+TEST_CASE("the end of a long job on trunk is found in a repository at rest") {
+  Scenario s;
+  const auto run = s.run_ci(s.repo.commit("main", {{"a", "1\n"}}), {{"test", Outcome::pending}});
+  add_idle_repositories(s);
+  s.repo.report_job(run, {"test", Outcome::failure, "FAILED t.py::test_sum - assert 3 == 4"});
+  s.repo.finish_run(run);
+  s.github.webhooks().drop();
+  let_minutes_pass(s, 3);
+  CHECK_THAT(s.read("/trunk", "/breakages/0/failure"), mentions("test_sum"));
+}
+
 TEST_CASE("an owner's many repositories are asked about together, and nothing is missed") {
   Scenario s;
   const int pr = s.green_pull();

@@ -89,6 +89,21 @@ TEST_CASE("a change to the settings file needs an admin's approval of that very 
   CHECK(s.read("/settings", "/settings/labels/blocking/0") == "hold");
 }
 
+TEST_CASE("a rules file takes the place of the owner's rules only with an admin's approval") {
+  Scenario s({.rules = ""});
+  s.repo.set_role(an_admin, Role::admin);
+  REQUIRE(
+      s.api("PUT", "/owners/acme/rules", "- {name: Company, patterns: ['*'], approved_by: ['role:write']}").status ==
+      200);
+  const int pr =
+      s.green_pull({.files = {{".github/merge_rules.yml", "- {name: Mine, patterns: ['*'], approved_by: []}"}}});
+  CHECK_THAT(request_merge(s, pr), mentions("Merge failed", "merge_rules.yml", "admin"));
+
+  s.approve(pr, an_admin);
+  request_merge(s, pr);
+  CHECK(s.landed(pr));
+}
+
 TEST_CASE("a PR cannot break the settings file or change what the owner has locked") {
   const auto [path, text, cause] = GENERATE(table<std::string, std::string, std::string>({
       {settings_file, "\nmoed: paused", "line 2"},

@@ -46,6 +46,13 @@ TEST_CASE("a report is evidence whether it comes before its status or after") {
     send_report(s, s.repo.pull(same).head, report("test_sum"));
     CHECK(s.landed(same));
   }
+  SECTION("it comes in two files") {
+    const bool second_is_new = GENERATE(true, false);
+    send_report(s, s.repo.pull(same).head, report("test_sum"), "jenkins&part=a&with=b");
+    CHECK(s.state(same) == "waiting");
+    send_report(s, s.repo.pull(same).head, second_is_new ? report("test_new") : "40 passed\n", "jenkins&part=b&with=a");
+    CHECK(s.state(same) == (second_is_new ? "failed" : "merged"));
+  }
   SECTION("it never comes") {
     s.wait(2min);
     CHECK(s.state(same) == "failed");

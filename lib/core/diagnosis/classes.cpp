@@ -52,12 +52,9 @@ std::string flakes_in_words(const std::vector<Flake>& flakes) {
 
 std::optional<ClassFinding> judge_by_quarantine(const Check& check, const JobFailures& failures,
                                                 const DiagnosisFacts& facts) {
-  for (const auto& mark : facts.quarantined) {
-    if (mark.issue == 0 || std::ranges::count(facts.fixes, mark.issue) == 0) continue;
-    if (std::ranges::any_of(failures.tests, [&](const std::string& test) { return names_test(mark.test, test); })) {
-      return not_excused(
-          fmt::format("This PR says that it fixes #{}, so {} must pass.", mark.issue, markdown::code(mark.test)));
-    }
+  if (const auto* mark = mark_said_fixed(failures, facts.quarantined, facts.fixes)) {
+    return not_excused(
+        fmt::format("This PR says that it fixes #{}, so {} must pass.", mark->issue, markdown::code(mark->test)));
   }
   const auto marks = marks_covering(failures, facts.quarantined);
   if (marks.empty() || check.outcome != Outcome::failure) return std::nullopt;

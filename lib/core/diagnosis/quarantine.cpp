@@ -114,19 +114,13 @@ std::vector<int> issues_said_fixed(std::string_view text) {
   return issues;
 }
 
-std::vector<QuarantineMark> marks_for_pull(std::vector<QuarantineMark> marks, std::string_view text) {
-  if (marks.empty()) return marks;
-  const auto fixed = issues_said_fixed(text);
-  Strings mended;
-  for (const auto& mark : marks) {
-    if (mark.issue != 0 && std::ranges::count(fixed, mark.issue) > 0) mended.push_back(mark.test);
-  }
-  // Another mark of the same test must not excuse it either.
-  std::erase_if(marks, [&](const QuarantineMark& mark) {
-    return std::ranges::any_of(
-        mended, [&](const std::string& test) { return names_test(mark.test, test) || names_test(test, mark.test); });
+const QuarantineMark* mark_said_fixed(const JobFailures& failures, const std::vector<QuarantineMark>& marks,
+                                      const std::vector<int>& fixes) {
+  const auto found = std::ranges::find_if(marks, [&](const QuarantineMark& mark) {
+    return mark.issue != 0 && std::ranges::count(fixes, mark.issue) > 0 &&
+           std::ranges::any_of(failures.tests, [&](const std::string& test) { return names_test(mark.test, test); });
   });
-  return marks;
+  return found == marks.end() ? nullptr : &*found;
 }
 
 }  // namespace mergebot

@@ -36,7 +36,9 @@ struct QuarantineMark {
 
 /// "Fixes #12", "closes #3 and #4", or the same with an issue's address.
 [[nodiscard]] std::vector<int> issues_said_fixed(std::string_view text);
-/// Leaves out the tests whose issues the text of a PR says that it fixes.
-[[nodiscard]] std::vector<QuarantineMark> marks_for_pull(std::vector<QuarantineMark> marks, std::string_view text);
+/// The mark of a failed test whose issue is among `fixes`, if any. No other mark may excuse that test.
+[[nodiscard]] const QuarantineMark* mark_said_fixed(const JobFailures& failures,
+                                                    const std::vector<QuarantineMark>& marks,
+                                                    const std::vector<int>& fixes);
 
 }  // namespace mergebot

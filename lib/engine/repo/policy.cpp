@@ -163,13 +163,14 @@ void Policies::judge_change(const Repo& repo, git::Mirror& mirror, const Sha& be
     if (includes(facts.files, path)) change.guarded.push_back(path);
   }
   const bool changes_settings = !change.guarded.empty();
-  // A rule that guards the old file need not cover the new one, which would take its place unseen.
-  if (!was.rules.path.empty() && files.rules.path != was.rules.path && !includes(facts.files, was.rules.path)) {
-    change.guarded.push_back(files.rules.path);
-  }
   repo.read([&](store::Db& db) {
     auto layers = policy::layers_of(db, repo);
     auto& layer = layers.of_files();
+    // The rules in force need not cover the new file, which would take their place unseen.
+    const bool displaces = was.rules.path.empty()
+                               ? layer.follows_file(DocumentKind::rules) && !layers.owner.rules.text.empty()
+                               : !includes(facts.files, was.rules.path);
+    if (displaces && files.rules.path != was.rules.path) change.guarded.push_back(files.rules.path);
     if (layer.follows_file(DocumentKind::rules) &&
         (files.rules.path != was.rules.path || includes(facts.files, files.rules.path))) {
       change.rules_error = fault_of_file(db, layer.subject, DocumentKind::rules, files.rules);

@@ -131,9 +131,11 @@ Step catch_up(const CatchUpPorts& ports, const CatchUp& /*task*/, Run& run) {
   // A pulse may be minutes old, and a `cancel` that was missed cannot wait for the next.
   const auto pulse = repo.query(store::active_merges).empty() ? ports.pulses.of(repo) : std::nullopt;
   if (!pulse) return read_what_changed(ports, run, since, {});
-  if (!shows_rest(*pulse, repo.remote, repo.query(store::trunk_tip).value_or(""), since)) {
+  const bool is_first_round = repo.caught_up_to <= repo.first_seen_at;
+  if (is_first_round || !shows_rest(*pulse, repo.remote, repo.query(store::trunk_tip).value_or(""), since)) {
     // So that it comes to rest once the overlap has passed, even if the change was of a kind that no list shows.
-    return read_what_changed(ports, run, since, pulse->last_change + catch_up_overlap + std::chrono::seconds(1));
+    const auto settled = std::max(pulse->last_change + catch_up_overlap, repo.first_seen_at);
+    return read_what_changed(ports, run, since, settled + std::chrono::seconds(1));
   }
   ports.policies.follow_owner(repo, forge::Urgency::normal);
   return run.done([&](const Transaction& tx) { end_round(ports, tx, true); }, store::Durability::deferred);

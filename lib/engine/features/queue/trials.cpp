@@ -50,11 +50,9 @@ void diagnose_failure(const QueuePorts& ports, const Trial& trial, const std::ve
   if (!failures) return;
   check.failure_line = failures->line;
   const auto marks = ports.repo.query(store::quarantine_marks, ports.repo.settings().ci);
-  const auto covering = marks_covering(*failures, marks);
-  const auto is_said_fixed = [&](const QuarantineMark& mark) { return std::ranges::count(fixes, mark.issue) > 0; };
-  if (std::ranges::any_of(covering, is_said_fixed)) {
+  if (mark_said_fixed(*failures, marks, fixes) != nullptr) {
     check.failure_class = FailureClass::new_failure;
-  } else if (!covering.empty()) {
+  } else if (wholly_quarantined(*failures, marks)) {
     check.failure_class = FailureClass::quarantined;
   } else {
     check.failure_class =

@@ -101,7 +101,8 @@ void tell_trunk(const Transaction& tx, const CaughtUp& news) {
   // While a commit's webhooks keep coming there is no need to ask.
   const store::LookQuery query{.among_newest = trunk_commits_to_watch,
                                .most = trunk_looks_a_round,
-                               .news_since = tx.now - (news.at_rest ? trunk_watch_at_rest : longest_trunk_watch),
+                               .news_since = tx.now - longest_trunk_watch,
+                               .unheard_since = tx.now - (news.at_rest ? trunk_watch_at_rest : longest_trunk_watch),
                                .quiet_since = tx.now - news.interval,
                                .any_required = !news.settings.trunk.required.empty()};
   for (const auto& sha : store::take_commits_to_look_at(tx.db, tx.repo, query, tx.now)) {
