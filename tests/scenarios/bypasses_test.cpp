@@ -46,6 +46,12 @@ Strings bypasses_in(const Scenario& s) {
 
 }  // namespace
 
+TEST_CASE("a forced merge is audited as having skipped the queue") {
+  Scenario s({.settings = "merge: {method: push}\nqueue: {enabled: true, checks: [pull]}"});
+  s.say(s.green_pull(), who::maintainer, "@mergebot merge -f 'main is broken'");
+  CHECK_THAT(bypasses_in(s).at(0), mentions("force_merged #1", "the queue"));
+}
+
 TEST_CASE("the button and a direct push are bypasses, once each, and the bot's own commits are none") {
   const std::string method = GENERATE("push", "squash", "rebase");
   Scenario s({.settings = "merge: {method: " + method + "}"});
