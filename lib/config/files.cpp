@@ -2,17 +2,16 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/memorystream.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
 
-#include <rapidjson/encodedstream.h>
-#include <rapidjson/memorystream.h>
-#include <rapidjson/stringbuffer.h>
-#include <algorithm>
 #include "base/descriptor.hpp"
 #include "base/errors.hpp"
 #include "config/documents.hpp"
@@ -23,6 +22,12 @@ namespace {
 [[noreturn]] void fail_on_file(std::string_view verb, const std::string& name, int number) {
   throw InputError(fmt::format("cannot {} {}: {}", verb, one_line(name), std::generic_category().message(number)));
 }
+
+/// RapidJSON's own buffer does arithmetic on a null pointer.
+struct DecodedText {
+  std::string text;
+  void Put(char byte) { text += byte; }  // NOLINT(readability-identifier-naming): RapidJSON's name
+};
 
 }  // namespace
 
@@ -45,14 +50,13 @@ void write_privately(const std::filesystem::path& file, const std::string& text)
 std::string decode_text(std::string_view bytes) {
   rapidjson::MemoryStream raw(bytes.data(), bytes.size());
   rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(raw);
-  rapidjson::StringBuffer text;
+  DecodedText output;
   while (input.Peek() != 0 || raw.Tell() < bytes.size()) {
-    if (rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, text)) continue;
-    const auto line = std::count(text.GetString(), text.GetString() + text.GetSize(), '\n') + 1;
+    if (rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, output)) continue;
+    const auto line = std::ranges::count(output.text, '\n') + 1;
     throw InputError(fmt::format("line {}: this is neither UTF-8 nor UTF-16; save the file as UTF-8", line));
   }
-  return replace_all(replace_all(replace_all({text.GetString(), text.GetSize()}, "\uFEFF", ""), "\r\n", "\n"), "\r",
-                     "\n");
+  return replace_all(replace_all(replace_all(output.text, "\uFEFF", ""), "\r\n", "\n"), "\r", "\n");
 }
 
 std::string read_bytes(std::istream& input, const std::string& name) {

@@ -236,7 +236,8 @@ std::vector<Sha> take_commits_to_look_at(Db& db, RepoId repo, const LookQuery& q
       "SELECT 1 FROM trunk_results WHERE repo = ?1 AND position = c.position AND decisive AND outcome != 'success')) "
       "AND (news_at >= ?7 OR EXISTS (SELECT 1 FROM trunk_results WHERE repo = ?1 AND position = c.position)) "
       "ORDER BY looked_at, position DESC LIMIT ?6",
-      {repo, query.among_newest, query.news_since, query.quiet_since, query.any_required, query.most, query.unheard_since});
+      {repo, query.among_newest, query.news_since, query.quiet_since, query.any_required, query.most,
+       query.unheard_since});
   for (const auto& sha : commits) {
     db.run("UPDATE trunk_commits SET looked_at = ? WHERE repo = ? AND sha = ?", {now, repo, sha});
   }

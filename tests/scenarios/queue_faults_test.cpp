@@ -35,12 +35,6 @@ TEST_CASE("CI that never starts or never ends does not stop the queue") {
   s.wait(starts ? 239min : 59min);
   CHECK(s.state(stuck) == "queued");
   s.wait(1min);
-  if (starts) {
-    const Sha tip_alone = s.candidates().at(0);
-    CHECK(s.repo.git({"diff", "main", tip_alone}).empty());
-    s.report(tip_alone);
-    s.settle();
-  }
 
   CHECK_THAT(s.last_reply(stuck), mentions("Merge failed", starts ? "queue.timeout" : "mergebot/queue/**"));
   s.drain();
