@@ -87,12 +87,16 @@ std::vector<CheckRun> Project::fill_in(WorkflowRun& run) {
     if (const auto tip = branch_tip(current().default_branch)) name_run(run, workflows_at(*tip));
   }
   std::optional<Instant> created_at;
+  bool all_blocked = true;
   auto jobs =
       list({.path = fmt::format("{}/actions/runs/{}/jobs", root_, run.id), .key = "jobs"}, [&](json::Value job) {
         created_at = std::min(job["created_at"].time(), created_at.value_or(Instant::max()));
+        all_blocked = all_blocked && job["status"].string() == "waiting";
         return read_job(job);
       });
   complete_run(run, jobs, created_at.value_or(run.started_at));
+  // A job that only waits on others has one beside it that does not.
+  if (all_blocked && !jobs.empty() && run.pull != 0) run.outcome = Outcome::action_required;
   return jobs;
 }
 

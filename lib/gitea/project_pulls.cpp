@@ -171,7 +171,7 @@ std::vector<Review> Project::reviews(int number) {
   for_each({.path = fmt::format("{}/pulls/{}/reviews", root_, number)}, [&](json::Value item) {
     if (auto review = read_review(item)) submitted.push_back(*std::move(review));
   });
-  // A review is dated when it was begun, but each verdict dismisses its writer's earlier ones: what stands is last.
+  // Each verdict dismisses its writer's earlier ones, so what stands is last even within one second.
   std::ranges::stable_sort(submitted, {}, &Review::submitted_at);
   if (has_dismissed_after_standing(submitted)) std::ranges::stable_partition(submitted, is_dismissed);
   return submitted;

@@ -59,6 +59,8 @@ std::optional<Review> read_review(json::Value review) {
                 .body = review["body"].string_or(""),
                 .url = review["html_url"].string_or(""),
                 .submitted_at = review["submitted_at"].time()};
+  // That is when it was begun. Submitting it is its last update, unless it has been dismissed since.
+  if (!review["dismissed"].flag()) result.submitted_at = review["updated_at"].time_or(result.submitted_at);
   // The API stores whatever text a reviewer gives as the commit.
   static const RE2 commit_id("[0-9a-f]{40}|[0-9a-f]{64}");
   if (const auto commit = review["commit_id"].string_or(""); RE2::FullMatch(commit, commit_id)) result.commit = commit;

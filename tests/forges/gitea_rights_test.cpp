@@ -52,4 +52,14 @@ TEST_CASE_METHOD(OnGitea, "with issues or Actions turned off there is no freeze 
   CHECK(project->disabled_workflows() == Strings{".github/workflows/pull.yml"});
 }
 
+TEST_CASE_METHOD(OnGitea, "a newcomer's run awaits approval, and a writer's only a runner") {
+  const std::string author = GENERATE(gitea_kit::who::outsider, gitea_kit::who::writer);
+  const std::string job = "{runs-on: x, steps: [{run: 'true'}]}";
+  const int pull = repo.open_pull(
+      author, "Add CI", {{".gitea/workflows/pull.yml", "name: pull\non: pull_request\njobs: {test: " + job + "}\n"}});
+  CiReport report;
+  REQUIRE(eventually([&] { return !(report = project->ci(repo.head(pull))).check_runs.empty(); }));
+  CHECK(report.runs.at(0).outcome == (author == gitea_kit::who::writer ? Outcome::pending : Outcome::action_required));
+}
+
 }  // namespace mergebot::forges

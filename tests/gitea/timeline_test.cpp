@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "gitea/gitea.hpp"
+#include "gitea/readers.hpp"
 #include "http/url.hpp"
 #include "support/manual_clock.hpp"
 
@@ -44,6 +45,16 @@ TEST_CASE("a timeline is read whole, whether or not the server pages it by defau
 
   REQUIRE(timeline.size() == 110);
   CHECK(timeline.back().subject == "159");
+}
+
+TEST_CASE("a review is dated when it was submitted, not when it was begun or dismissed") {
+  const bool dismissed = GENERATE(false, true);
+  const rest::json::Document listed(
+      fmt::format(R"({{"id": 1, "state": "APPROVED", "user": {{"login": "ana"}}, "dismissed": {},
+                       "submitted_at": "2026-01-01T10:00:00Z", "updated_at": "2026-01-02T09:00:00Z"}})",
+                  dismissed));
+  CHECK(format_time(read_review(listed.root()).value().submitted_at) ==
+        (dismissed ? "2026-01-01T10:00:00Z" : "2026-01-02T09:00:00Z"));
 }
 
 }  // namespace mergebot::gitea
