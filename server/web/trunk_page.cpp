@@ -98,6 +98,7 @@ List describe_breakages(const RepoVisit& at, std::vector<engine::BreakageView> a
   all.resize(number_listed(at, all.size()));
   return list_of(all, [&](const engine::BreakageView& each) {
     const Breakage& breakage = each.breakage;
+    const bool has_suspects = breakage.suspects() > 1 && !breakage.has_culprit();
     const auto suspect = [&](const TrunkCommit& commit) { return describe_trunk_commit(at, commit); };
     return Object{{"job", breakage.job()},
                   {"state", breakage.fixed_by ? badge("Fixed", "good")
@@ -110,9 +111,9 @@ List describe_breakages(const RepoVisit& at, std::vector<engine::BreakageView> a
                   {"revert", each.counts && breakage.has_culprit() && breakage.first_bad.pull != 0
                                  ? revert_command(at.pages.backend.engine.known_handle(), breakage.job())
                                  : ""},
-                  {"suspects", breakage.suspects() > 1 ? Value(breakage.suspects()) : Value(false)},
+                  {"suspects", has_suspects ? Value(breakage.suspects()) : Value(false)},
                   {"fixed_by", breakage.fixed_by ? Value(describe_trunk_commit(at, *breakage.fixed_by)) : Value(false)},
-                  {"suspect_list", breakage.suspects() > 1 ? list_of(breakage.suspect_commits, suspect) : List{}},
+                  {"suspect_list", has_suspects ? list_of(breakage.suspect_commits, suspect) : List{}},
                   {"failure", shorten(breakage.line(), 500)}};
   });
 }

@@ -55,5 +55,15 @@ TEST_CASE("every suspect is named where CI skipped commits") {
   CHECK(s.read("/trunk", "/breakages/0/suspect_commits/0/pull") == std::to_string(suspects[0]));
 }
 
+TEST_CASE("a PR that lands as several commits is the culprit, though CI ran only on its last") {
+  Scenario s(with_trunk_issue);
+  s.run_ci(s.repo.tip("main"));
+  const int pr = s.open_pull();
+  s.push_to(pr, {{"more.txt", "x\n"}});
+  s.repo.merge(pr, who::maintainer, {.method = MergeMethod::rebase});
+  tip_fails(s, {"test_a"});
+  CHECK_THAT(s.last_reply(pr), mentions("revert -m", "test_a"));
+}
+
 }  // namespace
 }  // namespace mergebot::scenario

@@ -103,7 +103,9 @@ TEST_CASE("a red stretch is taken apart failure by failure") {
   const auto [picture, expected] = GENERATE(table<std::string, std::string>({
       {"a ab b", "a:?-0-2 b:0-1-?"},
       {"ab ab", "ab:?-0-?"},
-      {"a b a", "b:0-1-2 a:1-2-?"},
+      {"a b", "a:?-0-1 b:0-1-?"},
+      {"a b a", "a:?-0-? b:0-1-2"},
+      {"ab b ab", "b:?-0-? a:1-2-?"},
       {"a ! ab", "a:?-0-? b:0-2-?"},
       {"a X ab", "a:?-0-? X:?-1-2 b:0-2-?"},
       {"X XY Y", "X:?-0-2 Y:0-1-?"},

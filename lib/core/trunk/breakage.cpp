@@ -23,6 +23,11 @@ std::string Breakage::line() const {
   return is_about_them ? logged : failures.front();
 }
 
+bool Breakage::has_culprit() const {
+  return suspects() == 1 || (suspects() > 1 && first_bad.pull != 0 &&
+                             std::ranges::count(suspect_commits, first_bad.pull, &TrunkCommit::pull) == suspects());
+}
+
 bool Breakage::is_quarantined(const std::vector<QuarantineMark>& marks) const {
   // A result that has anything else is told apart into breakages of its own, unless its log does not name it.
   if (!newest.failures || newest.failures->incomplete || failures.empty()) return false;

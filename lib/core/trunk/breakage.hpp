@@ -31,7 +31,8 @@ struct Breakage {
   [[nodiscard]] const std::string& job() const { return first.check.name; }
   /// How many commits may have broken it; 0 if that is unknown.
   [[nodiscard]] std::int64_t suspects() const { return last_good ? first_bad.position - last_good->position : 0; }
-  [[nodiscard]] bool has_culprit() const { return suspects() == 1; }
+  /// One commit, or the commits of one PR.
+  [[nodiscard]] bool has_culprit() const;
 };
 
 /// Tests move between shards. Where a failure shows in one as it leaves another, the two breakages become one.

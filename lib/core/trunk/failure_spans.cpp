@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include <utility>
 
 namespace mergebot {
 namespace {
@@ -17,19 +18,27 @@ bool has_signature(const TrunkResult& result, const std::string& signature) {
 
 /// One failure can keep a job from getting as far as another, as a broken build does with a test. It does not if the
 /// job has had both at once.
+bool hides_nothing_of(const TrunkResult& result, const TrunkResult& with_it) {
+  return says_all(result) && std::ranges::all_of(named_failures(*result.failures),
+                                                 [&](const auto& other) { return has_signature(with_it, other); });
+}
+
+/// Tests seldom hide one another.
 bool shows_absence(const TrunkResult& result, const std::string& failure, const TrunkResult& with_it) {
-  if (!says_all(result)) return false;
-  if (std::ranges::binary_search(with_it.failures->tests, failure) && result.failures->only_tests) return true;
-  return std::ranges::all_of(named_failures(*result.failures),
-                             [&](const std::string& other) { return has_signature(with_it, other); });
+  return hides_nothing_of(result, with_it) || (says_all(result) && result.failures->only_tests &&
+                                               std::ranges::binary_search(with_it.failures->tests, failure));
 }
 
 FailureSpan span_of(const std::string& failure, std::size_t newest, const JobHistory& red) {
   FailureSpan span{.first = newest, .newest = newest};
+  const auto earliest = std::ranges::find_if(red, [&](const auto& each) { return has_signature(each, failure); });
   for (auto at = newest; at-- > 0 && !span.last_without;) {
+    // If it comes back as other tests are mended, those did hide it, as where a job stops at its first failed step.
+    const bool came_before = std::cmp_less(earliest - red.begin(), at);
     if (has_signature(red[at], failure)) {
       span.first = at;
-    } else if (shows_absence(red[at], failure, red[span.first])) {
+    } else if (came_before ? hides_nothing_of(red[at], red[span.first])
+                           : shows_absence(red[at], failure, red[span.first])) {
       span.last_without = at;
     }
   }

@@ -40,9 +40,10 @@ std::string suspects_in_brief(const Breakage& breakage) {
   if (breakage.suspect_commits.size() > most_jobs_of_a_commit) {
     return fmt::format("broken by one of {} commits up to {}", breakage.suspects(), short_sha(breakage.first_bad.sha));
   }
-  const auto names = mapped(breakage.suspect_commits, [](const TrunkCommit& suspect) {
+  auto names = mapped(breakage.suspect_commits, [](const TrunkCommit& suspect) {
     return suspect.pull == 0 ? short_sha(suspect.sha) : fmt::format("#{}", suspect.pull);
   });
+  names.erase(std::unique(names.begin(), names.end()), names.end());
   return "broken by " + join(names, " or ");
 }
 
@@ -120,7 +121,7 @@ std::string revert_suggestion(std::string_view branch, const std::vector<Breakag
   const auto command =
       fmt::format("@{} revert -m \"CI on the default branch fails since {}\" -c nosignal", handle, short_sha(sha));
   return fmt::format(
-      "This PR seems to have broken {}. What follows fails on {} and did not on its parent:\n\n{}\n"
+      "This PR seems to have broken {}. What follows fails on {} and did not before this PR:\n\n{}\n"
       "If no fix is at hand, take it out with this command, and the class that fits:\n\n{}",
       markdown::code(branch), sha, red_job_list(broken), markdown::code_block(command));
 }
