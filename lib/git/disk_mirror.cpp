@@ -43,11 +43,12 @@ class Committer {
     if (!options.signing_key.empty()) key_.emplace(options.signing_key);
   }
 
+  [[nodiscard]] Signature in_place_of(Signature given) const {
+    return email_.empty() ? std::move(given) : Signature{name_, email_, given.time};
+  }
+
   [[nodiscard]] std::string object_of(Commit commit) const {
-    if (!email_.empty()) {
-      commit.committer.name = name_;
-      commit.committer.email = email_;
-    }
+    commit.committer = in_place_of(commit.committer);
     return key_ ? key_->sign(commit_object(commit)) : commit_object(commit);
   }
 
@@ -83,6 +84,10 @@ class DiskMirror final : public Mirror {
       if (commits.empty() || commits.front().id != id) throw Failure(id + " is not a commit.");
       return std::move(commits.front());
     });
+  }
+
+  [[nodiscard]] Signature committer_for(Signature given) const override {
+    return committer_.in_place_of(std::move(given));
   }
 
   std::vector<Commit> commits_between(const Id& exclude, const Id& tip, int limit) override {

@@ -126,6 +126,8 @@ class Mirror {
   [[nodiscard]] virtual MergedTree merge(const Id& ours, const Id& theirs) = 0;
   /// Ignores `commit.id`. The same input gives the same id.
   [[nodiscard]] virtual Id write_commit(const Commit& commit) = 0;
+  /// Who stands as the committer of what is written with this one.
+  [[nodiscard]] virtual Signature committer_for(Signature given) const { return given; }
 
   /// All of the updates or none, unless all are deletions.
   /// After a TransientError the push may have happened: look at the ref.

@@ -18,6 +18,7 @@ TEST_CASE("git verifies a signed commit, which keeps its id when it is written a
 
   CHECK(repo.write(tree, repo.root) == id);
   CHECK(repo.mirror->commit(id).message == "Land\n");
+  CHECK(repo.mirror->committer_for({.email = "bot@example.com"}).email == repo.mirror->commit(id).committer.email);
   REQUIRE(repo.mirror->push({{"refs/heads/main", id}}).status == PushStatus::pushed);
   CHECK(repo.sh("echo lander@example.com $(cat ../key.pub) >../signers; git fsck --strict >&2;"
                 "git -c gpg.ssh.allowedSignersFile=../signers log -1 --format='%G? %GS, %cn <%ce>, %an' main") ==

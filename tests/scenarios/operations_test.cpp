@@ -156,6 +156,7 @@ TEST_CASE("what landed or was reverted after the backup is learnt from the branc
   for (const int pull : {later, waiting}) s.say(pull, who::maintainer, revert);
 
   CHECK(s.repo.git({"diff", s.repo.log("main").back().id, "main"}).empty());
+  CHECK(std::ranges::count(s.audit(), "landed_outside", &AuditLine::action) == 0);
 }
 
 TEST_CASE("the inbox is pruned, and a comment that has been forgotten does not run again") {

@@ -108,9 +108,11 @@ std::vector<ForeignCommit> foreign_commits(const AuditPorts& ports, const std::s
     const auto pull = lookups_left-- > 0 ? pull_merged_by(ports, ids[at], branch) : std::nullopt;
     // Of a rebase that the bot asked for, only the last commit is on record.
     if (pull && is_own_commit(ports.repo, pull->merge_commit)) continue;
+    const auto& actor = pull && !pull->merged_by.empty() ? pull->merged_by : pushers[at];
+    // A restored backup has no record of what the bot did after it.
+    if (ports.repo.is_bot(actor) && newest_first[at].committer.time <= ports.repo.first_seen_at) continue;
     const auto& message = newest_first[at].message;
-    foreign.push_back({ids[at], one_line(message.substr(0, message.find('\n'))),
-                       pull && !pull->merged_by.empty() ? pull->merged_by : pushers[at], pull ? pull->number : 0});
+    foreign.push_back({ids[at], one_line(message.substr(0, message.find('\n'))), actor, pull ? pull->number : 0});
   }
   std::ranges::reverse(foreign);
   return foreign;

@@ -95,7 +95,7 @@ void relearn_pushes(const LandingPorts& ports, const std::string& branch, Instan
   const auto tip = fetch_tip(ports.refs, ports.mirror, branch);
   if (!tip) return;
   const auto& repo = ports.repo;
-  const auto bot = repo.signature(repo.now());
+  const auto bot = ports.mirror.committer_for(repo.signature(repo.now()));
   const auto first_second = std::chrono::floor<std::chrono::seconds>(since);
   auto commits = ports.mirror.first_parents("", *tip, most_commits_relearnt, {});
   std::ranges::reverse(commits);
