@@ -39,6 +39,8 @@ CREATE TABLE label_givers (
   label TEXT NOT NULL COLLATE NOCASE,
   login TEXT NOT NULL,
   time INTEGER NOT NULL,
+  written_at INTEGER NOT NULL,  -- these two are the command's
+  reviewed_commit TEXT NOT NULL,
   PRIMARY KEY (repo, number, label)
 ) WITHOUT ROWID;
 

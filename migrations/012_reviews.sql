@@ -9,6 +9,13 @@ CREATE TABLE head_pushes (
   UNIQUE (repo, pull, head, pusher, pushed_at)
 );
 
+-- The issues that the audit log has as freezes in force.
+CREATE TABLE freezing_issues (
+  repo INTEGER NOT NULL REFERENCES repos,
+  issue INTEGER NOT NULL,
+  PRIMARY KEY (repo, issue)
+) WITHOUT ROWID;
+
 -- What an issue that only looks like a freeze has been told.
 CREATE TABLE freeze_explanations (
   repo INTEGER NOT NULL REFERENCES repos,

@@ -23,6 +23,13 @@ std::vector<EarlierLanding> earlier_landings(Db& db, RepoId repo, int pull, cons
       {repo, pull, repo, head});
 }
 
+std::vector<EarlierLanding> landings_reverted_since(Db& db, RepoId repo, Instant since) {
+  return db.all<EarlierLanding>(
+      "SELECT landed_commit, revert_commit, reverted_at FROM landings "
+      "WHERE repo = ? AND revert_commit != '' AND reverted_at >= ?",
+      {repo, since});
+}
+
 std::vector<UnstableMark> unstable_issues(Db& db, RepoId repo) {
   return db.all<UnstableMark>("SELECT job, number FROM unstable_issues WHERE repo = ? ORDER BY number", {repo});
 }

@@ -24,6 +24,7 @@ struct EarlierLanding {
 
 /// Of this PR, or of the same head under another number.
 [[nodiscard]] std::vector<EarlierLanding> earlier_landings(Db& db, RepoId repo, int pull, const Sha& head);
+[[nodiscard]] std::vector<EarlierLanding> landings_reverted_since(Db& db, RepoId repo, Instant since);
 
 [[nodiscard]] std::vector<UnstableMark> unstable_issues(Db& db, RepoId repo);
 /// Without a job, forgets the issue. True if that changed anything.

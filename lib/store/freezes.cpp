@@ -7,4 +7,10 @@ bool note_freeze_explanation(Db& db, RepoId repo, int issue, const std::string& 
          0;
 }
 
+bool note_freezing(Db& db, RepoId repo, int issue, bool freezes) {
+  return db.run(freezes ? "INSERT OR IGNORE INTO freezing_issues (repo, issue) VALUES (?, ?)"
+                        : "DELETE FROM freezing_issues WHERE repo = ? AND issue = ?",
+                {repo, issue}) > 0;
+}
+
 }  // namespace mergebot::store

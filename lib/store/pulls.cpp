@@ -92,4 +92,11 @@ std::vector<BaseChange> base_changes(Db& db, RepoId repo, int pull) {
       {repo, pull});
 }
 
+std::vector<std::pair<int, Sha>> pulls_that_left(Db& db, RepoId repo, std::string_view branch) {
+  return db.all<std::pair<int, Sha>>(
+      "SELECT pull, former_tip FROM base_changes WHERE repo = ? AND former_branch = ? AND former_tip != '' "
+      "ORDER BY changed_at DESC LIMIT 100",
+      {repo, branch});
+}
+
 }  // namespace mergebot::store

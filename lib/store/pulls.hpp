@@ -37,5 +37,7 @@ void note_own_rebase(Db& db, RepoId repo, int pull, const Sha& head, Instant tim
 void note_base_change(Db& db, RepoId repo, int pull, const BaseChange& change);
 /// Oldest first.
 [[nodiscard]] std::vector<BaseChange> base_changes(Db& db, RepoId repo, int pull);
+/// The PRs that have left this base, each with the tip that it had then.
+[[nodiscard]] std::vector<std::pair<int, Sha>> pulls_that_left(Db& db, RepoId repo, std::string_view branch);
 
 }  // namespace mergebot::store

@@ -31,4 +31,8 @@ std::optional<Instant> last_landed_at(Db& db, RepoId repo, int pull, const Sha& 
       {repo, pull, head, branch});
 }
 
+bool has_head_landed(Db& db, RepoId repo, const Sha& head) {
+  return db.any("SELECT 1 FROM landings WHERE repo = ? AND head = ? AND confirmed", {repo, head});
+}
+
 }  // namespace mergebot::store

@@ -22,5 +22,7 @@ void note_head_push(Db& db, RepoId repo, int pull, const Push& push);
 /// The last time that the PR landed or was reverted, or that `head` did on `branch` through any PR.
 [[nodiscard]] std::optional<Instant> last_landed_at(Db& db, RepoId repo, int pull, const Sha& head,
                                                     const std::string& branch);
+/// Through any PR, and reverted or not.
+[[nodiscard]] bool has_head_landed(Db& db, RepoId repo, const Sha& head);
 
 }  // namespace mergebot::store

@@ -21,6 +21,12 @@ TEST_CASE("no number of runs that skip a job for a label or an edit stands for t
       {"github.event.action != 'labeled' && github.event.action != 'unlabeled'", true, true},
       {"github.event.action != 'labeled' || github.event.label.name == 'ci'", true, true},
       {"github.event.action != 'edited' || github.event.changes.base", true, true},
+      {"github.event.label.name == 'ci' || github.event.action != 'labeled'", true, true},
+      {"github.event.action == 'opened' || github.event.action == 'synchronize'", true, true},
+      {"!(github.event.action == 'labeled')", true, true},
+      {R"(contains(fromJSON('[\"opened\", \"synchronize\"]'), github.event.action))", true, true},
+      {"github.event.action == 'opened'", false, false},
+      {"github.event.action != 'closed' && github.actor != 'robot'", false, false},
       {"github.event.action != 'labeled' && github.actor != 'robot'", true, false},
       {"github.event.label.name == 'deploy'", false, false},
       {"contains(github.event.pull_request.labels.*.name, 'deploy')", false, false},
@@ -65,6 +71,18 @@ TEST_CASE("where the PR's run is skipped, the late run of the push is waited for
   CHECK(head.weighed() == Strings{"CI: not started", "CI / test: skipped"});
   head.ci({{"test", Outcome::success}}, "push");
   CHECK(head.weighed() == Strings{"CI / test: success"});
+}
+
+TEST_CASE("a label's run that skips a matrix or a called workflow does not erase its cancelled jobs") {
+  const std::string job = GENERATE("test (linux)", "test / unit");
+  Reported head;
+  if (GENERATE(true, false)) {
+    head.file("{pull_request: {types: [opened, synchronize, labeled]}}",
+              "{lint: {}, test: {if: \"github.event.action != 'labeled'\"}}");
+  }
+  head.ci({{"lint", Outcome::success}, {job, Outcome::cancelled}});
+  head.ci({{"lint", Outcome::success}, {"test", Outcome::skipped}});
+  CHECK(includes(head.weighed(), "CI / " + job + ": cancelled"));
 }
 
 }  // namespace mergebot

@@ -100,7 +100,7 @@ struct Reported {
   [[nodiscard]] Strings weighed(Instant now = opened) const { return lines_of(checks(now)); }
 
   static Strings lines_of(const std::vector<Check>& all) {
-    const Strings absences{"", "not started", "former base", "other pull", "draft"};
+    const Strings absences{"", "not started", "former base", "other pull", "draft", "stacked"};
     Strings lines;
     lines.reserve(all.size());
     for (const auto& check : all) {

@@ -1,4 +1,4 @@
-#include "core/signal/job_conditions.hpp"
+#include "core/checks/job_conditions.hpp"
 
 #include <catch2/catch.hpp>
 

@@ -187,4 +187,16 @@ TEST_CASE("code owners come from the base, and may be teams or addresses") {
   CHECK(s.landed(pr));
 }
 
+TEST_CASE("within the second of a revert, only the approval of a new head counts") {
+  Scenario s;
+  const int pr = s.merged_pull();
+  s.repo.comment(pr, who::maintainer, "@mergebot revert -m 'it broke the build' -c weird");
+  while (!s.repo.pull(pr).open) REQUIRE(s.step());
+  const bool mended = GENERATE(true, false);
+  if (mended) s.repo.push_to(pr, {{"mend.txt", "x\n"}});
+  s.approve(pr);
+  s.run_ci(pr);
+  CHECK_THAT(ask_to_merge(s, pr), mentions(mended ? "Landed" : "before this change was reverted"));
+}
+
 }  // namespace mergebot::scenario

@@ -139,13 +139,17 @@ TEST_CASE("a PR's run on the merge base is no evidence") {
 }
 
 TEST_CASE("trunk's runs of a PR's own reverted change are no evidence for it") {
-  Scenario s;
-  const int pr = s.merged_pull();
+  const std::string method = GENERATE("push", "squash");
+  Scenario s({.settings = "merge: {method: " + method + "}"});
+  int pr = s.merged_pull();
   const auto run = s.run_ci(s.repo.tip("main"), {failing_test("test_race")});
   s.repo.rerun_failed_jobs(run);
   s.finish_ci(run);
   s.say(pr, who::maintainer, "@mergebot revert -m \"it made a test flaky\" -c weird");
-  REQUIRE(s.repo.pull(pr).open);
+  if (method == "squash") {
+    s.repo.commit("reland", {{"again.txt", "x"}}, "Reapply\n\nThis reverts commit " + s.repo.tip("main") + ".");
+    pr = s.approved_pull({.branch = "reland"});
+  }
 
   s.push_to(pr, {{"second_try.txt", "x"}});
   s.run_ci(pr, {failing_test("test_race")});

@@ -213,4 +213,43 @@ TEST_CASE("the published check does not stay green") {
   CHECK(published_on(s, head) != Outcome::success);
 }
 
+TEST_CASE("a stack is no way round the CI that runs only for its target") {
+  const std::string branches = GENERATE("main", "release");
+  Scenario s({.files = with_workflow("full", "{pull_request: {branches: [" + branches + "]}}")});
+  const int lower = s.green_pull();
+  s.run_ci(lower, {{"test"}}, "full");
+  const int upper = s.green_pull({.base = "change-1"});
+
+  const auto reply = s.ask(upper, who::author, plain_merge);
+
+  CHECK(s.landed(upper) == (branches == "release"));
+  if (branches == "main") CHECK_THAT(reply, mentions("Merge failed", "stack", "`full`", "`branches`"));
+}
+
+TEST_CASE(
+    "a workflow that a PR makes unreadable fails by name though it has no run, and one that it deletes does not") {
+  Scenario s({.files = with_workflow("full", "pull_request")});
+  const bool deletes = GENERATE(true, false);
+  const File text = deletes ? File::removed() : File("on: [pull_request\n");
+  const int pr = s.green_pull({.author = who::outsider, .files = {{".github/workflows/full.yml", text}}});
+
+  const auto reply = s.ask(pr, who::reviewer, plain_merge);
+
+  CHECK(s.landed(pr) == deletes);
+  if (!deletes) CHECK_THAT(reply, mentions("Merge failed", "full.yml"));
+}
+
+TEST_CASE("a workflow that ran on the last head is not waited for once its file is gone") {
+  Scenario s({.files = with_workflow("old", "pull_request")});
+  const int pr = s.green_pull();
+  s.run_ci(pr, {{"test"}}, "old");
+  s.repo.commit("main", {{".github/workflows/old.yml", File::removed()}});
+  s.repo.rebase(pr);
+  s.run_ci(pr);
+
+  s.say(pr, who::author, plain_merge);
+
+  CHECK(s.landed(pr));
+}
+
 }  // namespace mergebot::scenario

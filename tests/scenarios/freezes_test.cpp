@@ -33,4 +33,21 @@ TEST_CASE("an issue that looks like a freeze is told once why it is none") {
   CHECK(s.replies(real).empty());
 }
 
+TEST_CASE("the audit log says who began a freeze, and who lifted it") {
+  Scenario s;
+  const int issue = s.repo.open_issue(who::maintainer, "Down", "MERGE BLOCKING");
+  s.repo.add_label(issue, "ci: sev", who::maintainer);
+  s.settle();
+  s.repo.edit(issue, who::reviewer, {.title = "Still down"});
+  s.settle();
+  s.repo.remove_label(issue, "ci: sev", who::triager);
+  s.settle();
+
+  Strings entries;
+  for (const auto& line : s.audit()) {
+    if (line.action.starts_with("freeze")) entries.push_back(join({line.action, line.actor, line.detail}, " "));
+  }
+  CHECK(entries == Strings{"freeze_ended dana issue #1", "freeze_began carol issue #1"});
+}
+
 }  // namespace mergebot::scenario

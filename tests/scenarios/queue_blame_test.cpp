@@ -210,17 +210,87 @@ TEST_CASE("a test that is quarantined after it failed ejects nobody") {
   CHECK(s.landed(second));
 }
 
-TEST_CASE("nobody is blamed while the tip's job waits for a runner") {
+TEST_CASE("nobody is blamed while the tip's job, or one before it, waits for a runner") {
+  const std::string job = GENERATE("test", "build");
   QueueScenario s(queue_yaml(4, "full", "timeout: 10m"));
   s.repo.start_run({.head = s.repo.commit("main", {{"bad", "x\n"}}),
                     .name = "full",
-                    .jobs = {{.name = "test", .outcome = Outcome::pending, .queued = true}}});
+                    .jobs = {{.name = job, .outcome = Outcome::pending, .queued = true}}});
   const int pr = s.enqueue();
   s.report(s.candidates().at(0), Outcome::failure);
 
   s.wait(30min);
 
   CHECK(s.state(pr) == "queued");
+}
+
+TEST_CASE("a job that is cancelled beside the tip's failure ejects nobody") {
+  QueueScenario s;
+  const std::vector<Job> fail_fast{{"test (linux)", Outcome::failure, gear_failure},
+                                   {"test (mac)", Outcome::cancelled}};
+  s.run_ci(s.repo.commit("main", {{"bad", "x\n"}}), fail_fast, "full");
+  const int pr = s.enqueue();
+
+  const auto run = s.run_ci(s.candidates().at(0), fail_fast, "full");
+  if (s.repo.run(run).outcome == Outcome::pending) {
+    for (const auto& job : fail_fast) s.repo.report_job(run, job);
+    s.settle();
+  }
+
+  CHECK_THAT(s.ask(pr, who::author, "@mergebot status"), mentions("fails the same way"));
+}
+
+TEST_CASE("the hourly try of a held PR does not cancel the one that mends the tip") {
+  QueueScenario s;
+  s.report(s.repo.commit("main", {{"bad", "x\n"}}), Outcome::failure);
+  s.enqueue();
+  s.report(s.candidates().at(0), Outcome::failure);
+  s.settle();
+  const int mend = s.enqueue({.files = {{"bad", File::removed()}}});
+  const auto run = s.report(s.candidate_of("[2]"), Outcome::pending);
+
+  s.wait(90min);
+  REQUIRE(s.repo.run(run).outcome == Outcome::pending);
+  s.finish_ci(run);
+
+  CHECK(s.landed(mend));
+}
+
+TEST_CASE("when a second PR fails like the last, a tip that passed earlier is tested again") {
+  QueueScenario s;
+  s.enqueue();
+  const int second = s.enqueue();
+
+  for (int round = 0; round < 3; ++round) {
+    s.report(s.candidates().at(0), Outcome::failure);
+    s.settle();
+  }
+
+  CHECK_THAT(s.ask(second, who::author, "@mergebot status"), mentions("fails the same way"));
+}
+
+TEST_CASE("a queued PR's own checks do not grow too old during a pause") {
+  const std::string settings = "merge: {method: push, max_check_age: 10m}\nqueue: {enabled: true, checks: [full]}\n";
+  QueueScenario s(settings);
+  const int pr = s.enqueue();
+  s.set_settings(settings + "mode: paused");
+  s.report(s.candidates().at(0));
+  s.wait(15min);
+
+  s.set_settings(settings);
+
+  CHECK(s.landed(pr));
+}
+
+TEST_CASE("a head stands for no candidate where protection wants checks on what is pushed") {
+  QueueScenario s(queue_yaml(4, "pull"));
+  s.repo.protect("main", {.required_checks = {"test"}});
+  s.run_ci(s.repo.tip("main"));
+  const int pr = s.enqueue();
+
+  s.run_ci(s.candidates().at(0));
+
+  CHECK(s.landed(pr));
 }
 
 }  // namespace mergebot::scenario

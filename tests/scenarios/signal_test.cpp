@@ -161,4 +161,14 @@ TEST_CASE("no artifact is asked for unless the settings name some") {
   CHECK(s.github.traffic().count("GET", "*/artifacts*") == 0);
 }
 
+TEST_CASE("a workflow that a PR deletes is lost signal, unless it never ran on PRs") {
+  const std::string on = GENERATE("[push, pull_request]", "{push: {branches: [main]}}");
+  const std::string path = ".github/workflows/full.yml";
+  Scenario s({.files = {{path, "name: full\non: " + on + "\njobs: {test: {runs-on: x}}\n"}}});
+  s.run_ci(s.repo.tip("main"), {{"test"}}, "full");
+  const int pull = s.green_pull({.files = {{path, File::removed()}}});
+  s.wait(2min);
+  CHECK(contains(s.ci_comment(pull), "`full` no longer runs") == contains(on, "pull_request"));
+}
+
 }  // namespace mergebot::scenario

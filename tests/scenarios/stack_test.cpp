@@ -216,4 +216,20 @@ TEST_CASE("an upper PR does not land alone while the revert of the one below is 
   CHECK(s.replies(1, "was reverted").size() == 1);
 }
 
+TEST_CASE("reverting a lower PR takes along an upper one that was merged with the button") {
+  Scenario s;
+  const auto clean = tree_listing(s, "main");
+  const int lower = s.green_pull();
+  const int upper = s.green_pull({.base = "change-1"});
+  s.say(lower, who::reviewer, "@mergebot merge");
+  s.repo.retarget(upper, "main");
+  s.settle();
+  s.repo.merge(upper, who::maintainer);
+
+  s.say(lower, who::reviewer, revert_it);
+
+  CHECK(tree_listing(s, "main") == clean);
+  CHECK(includes(s.labels(upper), "Reverted"));
+}
+
 }  // namespace mergebot::scenario

@@ -226,4 +226,66 @@ TEST_CASE("a cancel that is heard together with the label stops its merge") {
   CHECK_FALSE(s.landed(pr));
 }
 
+TEST_CASE("an automatic merge takes along no lower PR that is outside its paths") {
+  Scenario s({.settings = "merge: {method: push, auto: [{paths: [docs]}]}"});
+  const int lower = s.green_pull({.files = {{"code.cpp", "x\n"}}});
+  s.green_pull({.files = {{"docs/a.md", "a\n"}}, .base = "change-1"});
+  s.wait(2min);
+  CHECK_FALSE(s.landed(lower));
+}
+
+TEST_CASE("an automatic merge does not bring back a lower PR that was reverted") {
+  Scenario s({.settings = "merge: {method: push, keep_approvals: all, auto: [{label: automerge}]}"});
+  const int lower = s.merged_pull();
+  const int upper = s.approved_pull({.base = "change-1"});
+  const auto run = s.run_ci(upper, {{"test", Outcome::pending}});
+  put_label(s, upper, "automerge", who::reviewer);
+  s.say(lower, who::maintainer, revert_it);
+  s.finish_ci(run);
+  s.wait(2min);
+  CHECK(s.state(lower) == "reverted");
+}
+
+TEST_CASE("an automatic merge ends when its author's entry goes, whatever other entries there are") {
+  Scenario s({.settings = "merge: {method: push, auto: [{author: alice}, {author: carol}]}"});
+  const int pr = s.approved_pull();
+  const auto run = s.run_ci(pr, {{"test", Outcome::pending}});
+  REQUIRE(s.state(pr) == "waiting");
+  s.set_settings("merge: {method: push, auto: [{author: carol}]}");
+  s.finish_ci(run);
+  CHECK(s.state(pr) == "cancelled");
+}
+
+TEST_CASE("an automatic merge speaks once nothing but a person can move it on") {
+  Scenario s({.settings = "merge: {method: push, title_pattern: '^fix:', auto: [{author: alice}]}"});
+  const int pr = s.approved_pull();
+  const auto run = s.run_ci(pr, {{"test", Outcome::pending}});
+  CHECK(s.replies(pr).empty());
+  s.finish_ci(run);
+  CHECK_THAT(s.last_reply(pr), mentions("Merge started", "title"));
+}
+
+TEST_CASE("under a rule without approvers, a writer vouches for the head that they saw") {
+  Scenario s({.settings = by_label,
+              .rules = "- {name: Free, patterns: ['*'], approved_by: [], mandatory_checks_name: [pull]}"});
+  s.repo.define_labels({"automerge"});
+  const int pr = s.open_pull({.author = who::outsider});
+  SECTION("not for one that comes before the bot has run their label command") {
+    s.repo.comment(pr, who::reviewer, "@mergebot label automerge");
+    s.clock.advance(5s);
+    s.repo.push_to(pr, {{"unseen.txt", "unseen\n"}});
+    s.clock.advance(5s);
+    s.run_ci(pr);
+    CHECK(includes(s.labels(pr), "automerge"));
+    CHECK_FALSE(s.landed(pr));
+  }
+  SECTION("also after its author has asked in the same words") {
+    s.run_ci(pr);
+    s.say(pr, who::outsider, "@mergebot merge -w");
+    REQUIRE(s.state(pr) == "waiting");
+    s.say(pr, who::reviewer, "@mergebot merge -w");
+    CHECK(s.landed(pr));
+  }
+}
+
 }  // namespace mergebot::scenario

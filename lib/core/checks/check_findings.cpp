@@ -137,7 +137,7 @@ class CheckJudge {
 
   [[nodiscard]] bool outdated(const Check& check) const {
     const auto& limit = settings_.merge.max_check_age;
-    return limit && now_ - check.finished_at > *limit && waited_for(check);
+    return limit && options_.checks_aged_until.value_or(now_) - check.finished_at > *limit && waited_for(check);
   }
 
   void judge_one(const Check& check) {

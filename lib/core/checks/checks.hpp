@@ -33,6 +33,7 @@ enum class Absence {
   former_base,  // it ran only before the PR's base was changed
   other_pull,   // it ran only for another PR with this head
   draft,        // it was skipped while the PR was a draft
+  stacked,      // it runs for the branch on which the PR would land, but not for the PR's base
 };
 
 /// One result that counts, or one that is expected. Several can have one name, and then all count.

@@ -111,13 +111,27 @@ void add_statuses(const CiReport& report, std::string_view own_login, std::vecto
   }
 }
 
+/// Gitea makes no run for a file that it cannot read, and GitHub makes it in the fork that was pushed to.
+void add_broken_workflows(const CiReport& report, const PullHistory& history, std::vector<Check>& checks) {
+  // That one may be the run of a workflow that calls the file.
+  if (std::ranges::any_of(checks, [](const Check& each) { return each.kind == CheckKind::workflow && failed(each); }))
+    return;
+  for (const auto& path : history.broken_workflows) {
+    if (std::ranges::count(report.runs, path, &WorkflowRun::path) > 0) continue;
+    checks.push_back(
+        {.name = path, .kind = CheckKind::workflow, .outcome = Outcome::startup_failure, .workflow_path = path});
+  }
+}
+
 std::vector<Check> checks_that_count(const CiReport& report, const PullHistory* history, std::string_view own_login,
                                      Instant now) {
   auto checks = workflow_checks(report, history);
   add_checks_of_apps(report, own_login, checks);
   add_statuses(report, own_login, checks);
-  if (history != nullptr && history->pull.open)
+  if (history != nullptr && history->pull.open) {
+    add_broken_workflows(report, *history, checks);
     append_checks(checks, still_to_start(*history, report.runs, checks, now));
+  }
   std::ranges::stable_sort(checks, {}, &Check::name);
   return checks;
 }

@@ -1,10 +1,12 @@
 #include "core/checks/expectations.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <set>
 #include <utility>
+
+#include "core/checks/job_conditions.hpp"
 
 namespace mergebot {
 namespace {
@@ -25,19 +27,22 @@ bool fires_for_the_push(const WorkflowTrigger& trigger, const Pull& pull) {
   return trigger.branches.given() ? trigger.branches.admits_any({pull.head_branch}) : !trigger.tags.given();
 }
 
-constexpr std::string_view guard_pattern = R"(github\.event\.action\s*!=\s*'(?:labeled|unlabeled|edited)')";
-
-/// Its `if` keeps it out of the runs that labels or edits start.
-bool is_guarded(const WorkflowJob& job) {
-  static const RE2 guard{std::string(guard_pattern)};
-  return RE2::PartialMatch(job.condition, guard);
+/// What the job's `if` comes to in the run that the head starts.
+std::optional<bool> truth_for_the_head(const WorkflowJob& job, const std::string& event, const HeadArrival& arrival) {
+  const auto opened = truth_of(job.condition, {.event = event, .action = "opened"});
+  const auto pushed = truth_of(job.condition, {.event = event, .action = "synchronize"});
+  if (arrival.opened_the_pull) return opened;
+  return arrival.followed_another || opened == pushed ? pushed : std::nullopt;
 }
 
-/// Nothing in the job itself can skip it in the run that a new head starts.
-bool runs_for_any_head(const WorkflowJob* job) {
-  static const RE2 only_guards(R"((?s)(?:\$\{\{)?(?:\s*(?:&&\s*)?)" + std::string(guard_pattern) +
-                               R"()+\s*(?:\|\|.*|\}\})?)");
-  return job->calls.empty() && (job->condition.empty() || RE2::FullMatch(job->condition, only_guards));
+/// Its `if` may keep it out of the runs that labels or edits start, where it would let it into the head's.
+bool is_guarded(const WorkflowJob& job, const std::string& event, const HeadArrival& arrival) {
+  if (!contains(job.condition, "event.action")) return false;
+  const auto for_the_head = truth_for_the_head(job, event, arrival);
+  return for_the_head != false && std::ranges::any_of(std::array{"labeled", "unlabeled", "edited"}, [&](auto action) {
+           const auto truth = truth_of(job.condition, {.event = event, .action = action});
+           return truth != true && truth != for_the_head;
+         });
 }
 
 class Expectations {
@@ -55,7 +60,10 @@ class Expectations {
       if (files == nullptr) continue;
       for (const auto& each : *files) paths.insert(each.first);
     }
-    for (const auto& path : paths) expect_by_file(path);
+    for (const auto& path : paths) {
+      expect_by_file(path);
+      expect_by_target(path);
+    }
     for (const auto& check : history_.last_head) {
       if (check.workflow_path.empty()) {
         expect_outside_check(check);
@@ -89,6 +97,23 @@ class Expectations {
         })) {
       expect(file->name, path, "push");
     }
+  }
+
+  /// A stack must not be a way round the CI that only PRs to its target get.
+  void expect_by_target(const std::string& path) {
+    if (history_.target.empty() || includes(history_.disabled_workflows, path) || has_run(path) ||
+        std::ranges::count(expected_, path, &Check::workflow_path) > 0) {
+      return;
+    }
+    const auto* file = workflow_for(history_, path, "pull_request");
+    const auto* trigger = file == nullptr ? nullptr : file->trigger("pull_request");
+    if (trigger == nullptr || !fires_for_this_head(*trigger, {}) || admits(*trigger, history_) ||
+        !admits(*trigger, history_, history_.target)) {
+      return;
+    }
+    expect(file->name, path, "pull_request");
+    expected_.back().absence = Absence::stacked;
+    expected_.back().needs_a_new_run = history_.pull.stack == 0;  // the forge may run it for a stack of its own
   }
 
   /// A workflow that only the base has may have come to it after the head's runs were made.
@@ -175,19 +200,23 @@ class Expectations {
 
   /// No number of runs that skip the guarded jobs shows that the head's own has come. Where the file gives another
   /// reason for the skip, one of them may be the head's, so the wait is short.
-  [[nodiscard]] bool awaits_a_guarded_job(const std::string& path, std::string_view event,
+  [[nodiscard]] bool awaits_a_guarded_job(const std::string& path, const std::string& event,
                                           const WorkflowFile& file) const {
-    if (std::ranges::none_of(file.jobs, is_guarded)) return false;
+    const auto guarded = [&](const WorkflowJob& job) { return is_guarded(job, event, history_.arrival); };
+    const auto runs_for_the_head = [&](const WorkflowJob* job) {
+      return job->calls.empty() && truth_for_the_head(*job, event, history_.arrival) == true;
+    };
+    if (std::ranges::none_of(file.jobs, guarded)) return false;
     bool awaited = false;
     for (const auto& check : checks_) {
       if (check.workflow_path != path || check.event != event) continue;
       if (check.kind == CheckKind::workflow) return false;  // it holds the merge by itself
       const auto* job = file.job_behind(check.job);
-      if (job != nullptr && !is_guarded(*job)) continue;
+      if (job != nullptr && !guarded(*job)) continue;
       // The jobs of a called workflow show only if the caller's `if` let them through.
       if (check.outcome != Outcome::skipped || contains(check.job, " / ")) return false;
       if (job == nullptr || !check.kept_back_by.empty()) continue;
-      awaited = awaited || head_is_new_ || std::ranges::all_of(file.with_needs(*job), runs_for_any_head);
+      awaited = awaited || head_is_new_ || std::ranges::all_of(file.with_needs(*job), runs_for_the_head);
     }
     return awaited;
   }

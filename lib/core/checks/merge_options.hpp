@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/text.hpp"
+#include "base/time.hpp"
 #include "core/model/merge_mode.hpp"
 
 namespace mergebot {
@@ -24,6 +25,7 @@ struct MergeOptions {
   bool may_ignore_mandatory = true;
   bool when_ready = false;
   std::optional<AutoTrigger> automatic;
+  std::optional<Instant> checks_aged_until;  // now, if there is none
 
   bool operator==(const MergeOptions&) const = default;
 };

@@ -38,7 +38,11 @@ const WorkflowFile* workflow_for(const PullHistory& history, const std::string& 
 }
 
 bool admits(const WorkflowTrigger& trigger, const PullHistory& history) {
-  if (!trigger.branches.admits_any({history.pull.base})) return false;
+  return admits(trigger, history, history.pull.base);
+}
+
+bool admits(const WorkflowTrigger& trigger, const PullHistory& history, const std::string& base) {
+  if (!trigger.branches.admits_any({base})) return false;
   if (!trigger.paths.given()) return true;
   const auto count = static_cast<std::ptrdiff_t>(std::min(history.files.size(), most_filtered_paths));
   return trigger.paths.admits_any({history.files.begin(), history.files.begin() + count});

@@ -30,6 +30,8 @@ struct PullHistory {
   std::shared_ptr<const WorkflowFiles> base_workflows;
   std::shared_ptr<const WorkflowFiles> head_workflows;
   Strings disabled_workflows;
+  Strings broken_workflows;  // the changed files that are not YAML
+  std::string target;        // the base of its stack; empty if that is its own
 };
 
 /// The events whose runs test a PR against its base, and not a commit alone.
@@ -42,6 +44,8 @@ struct PullHistory {
                                                std::string_view event);
 /// Whether the filters of a PR's event let this PR through.
 [[nodiscard]] bool admits(const WorkflowTrigger& trigger, const PullHistory& history);
+/// Whether they would if it had that base.
+[[nodiscard]] bool admits(const WorkflowTrigger& trigger, const PullHistory& history, const std::string& base);
 
 /// What a run for one of a PR's events tested.
 enum class RunSubject { this_pull, former_base, other_pull, either_pull };

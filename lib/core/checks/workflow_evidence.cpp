@@ -172,9 +172,20 @@ class RunWeigher {
     const auto& name = cancelled.job->name;
     return std::ranges::any_of(runs, [&](const RunResults* other) {
       if (other == cancelled.in || other->run->outcome == Outcome::cancelled || !other->runs_any_job()) return false;
-      if (!other->jobs.contains(name)) return true;
+      if (!other->jobs.contains(name) && !skips_the_whole_of(*other, name)) return true;
       const auto depends = depends_on_its_trigger(name);
       return depends ? !*depends : other->run->id < cancelled.in->run->id;
+    });
+  }
+
+  /// A matrix or a called workflow that is skipped shows as one job, under none of the names that its jobs would have.
+  [[nodiscard]] bool skips_the_whole_of(const RunResults& results, const std::string& name) const {
+    const auto* job = job_behind(name);
+    return std::ranges::any_of(results.jobs, [&](const auto& named) {
+      const std::string whole(named.first);
+      const bool holds_it = name.starts_with(whole + " (") || name.starts_with(whole + " / ") ||
+                            (job != nullptr && (whole == job->name || whole == job->id));
+      return holds_it && !results.runs(whole);
     });
   }
 

@@ -123,25 +123,26 @@ Blocker missing_checks_blocker(const std::vector<MissingCheck>& missing, std::st
 
 /// Running a run again would repeat its event, with the base and the draft state of that time.
 void add_absence_blockers(const std::vector<const Check*>& absent, std::vector<Blocker>& blockers) {
-  constexpr std::string_view new_run =
+  const std::string new_run =
       "To start a new run, push a commit, comment `@bot merge -r` if the base has moved, or close and reopen the PR. "
       "Running the old run again would test the same as before.";
-  constexpr std::array<std::pair<Absence, std::string_view>, 4> causes{{
-      {Absence::former_base, "CI ran only against this PR's former base"},
-      {Absence::other_pull, "CI ran only for another PR with this head"},
-      {Absence::draft, "CI was skipped while this PR was a draft"},
-      {Absence::not_started, "CI that runs for this PR has yet to start"},
+  const std::array<std::tuple<Absence, std::string_view, std::string>, 5> causes{{
+      {Absence::former_base, "CI ran only against this PR's former base", new_run},
+      {Absence::other_pull, "CI ran only for another PR with this head",
+       "Runs are told apart by the title, so give this PR one of its own. " + new_run},
+      {Absence::draft, "CI was skipped while this PR was a draft", new_run},
+      {Absence::stacked, "CI for the branch on which this stack would land does not run for this PR's base",
+       "Land the PRs below it, change its base and push. Or let the workflow's `branches` take the stack's branches."},
+      {Absence::not_started, "CI that runs for this PR has yet to start",
+       "If it does not start, push a commit whose message does not skip CI."},
   }};
-  for (const auto& [absence, cause] : causes) {
+  for (const auto& [absence, cause, next_step] : causes) {
     auto checks = absent;
     std::erase_if(checks, [why = absence](const Check* check) { return check->absence != why; });
     if (checks.empty()) continue;
     const bool stuck = std::ranges::any_of(checks, &Check::needs_a_new_run);
     blockers.push_back({stuck ? BlockerKind::check_too_old : BlockerKind::check_missing,
-                        fmt::format("{}: {}.", cause, some_check_names(checks)),
-                        std::string(absence == Absence::not_started
-                                        ? "If it does not start, push a commit whose message does not skip CI."
-                                        : new_run)});
+                        fmt::format("{}: {}.", cause, some_check_names(checks)), next_step});
   }
 }
 

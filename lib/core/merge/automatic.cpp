@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/rules/approvals.hpp"
 #include "core/rules/path_patterns.hpp"
 
 namespace mergebot {
@@ -17,10 +18,12 @@ bool meets_by_files(const AutoMerge& entry, const Strings& files) {
   return entry.paths.empty() || PathPatterns(entry.paths).covers_all(files);
 }
 
-std::optional<Blocker> withdrawal(const AutoTrigger& trigger, const PullFacts& facts, const MergeSettings& settings) {
+std::optional<Blocker> withdrawal(const AutoTrigger& trigger, const PullFacts& facts, const Strings& files,
+                                  const MergeSettings& settings) {
   const auto holds = [&](const AutoMerge& entry) {
     return equals_ignoring_case(entry.label.value_or(""), trigger.label) && meets_on_its_face(entry, facts.pull) &&
-           meets_by_files(entry, facts.files);
+           meets_by_files(entry, files) &&
+           (entry.author.empty() || is_named_in(entry.author, facts.people, facts.pull.author));
   };
   const auto added =
       trigger.label.empty() ? std::nullopt : last_event(facts.timeline, PullEventKind::labeled, trigger.label);

@@ -12,9 +12,9 @@ namespace mergebot {
 /// Every changed file is among its paths, if it has any.
 [[nodiscard]] bool meets_by_files(const AutoMerge& entry, const Strings& files);
 
-/// Why a merge that `trigger` started is no longer wanted, if it is not.
+/// Why a merge that `trigger` started is no longer wanted, if it is not. `files` are those of the PR's whole stack.
 [[nodiscard]] std::optional<Blocker> withdrawal(const AutoTrigger& trigger, const PullFacts& facts,
-                                                const MergeSettings& settings);
+                                                const Strings& files, const MergeSettings& settings);
 
 /// Whether this head has not had its merge yet. After a failure, a `cancel` or a revert, only a new label asks again.
 [[nodiscard]] bool wants_auto_merge(const std::optional<Merge>& latest, const Pull& pull,

@@ -45,10 +45,19 @@ Strings ci_labels(const Circumstances& around) { return keys_in(around.settings.
 /// `merge -w` must not start CI that a plain `merge` could not start yet.
 bool may_start_ci(const Verdict& verdict) { return may_go_on({}, verdict); }
 
+/// A review comes unasked, and while anything else is awaited so may a label or an edit.
+bool needs_a_person(const Verdict& verdict) {
+  using enum BlockerKind;
+  return blocked_by(verdict, check_failed) || blocked_by(verdict, workflow_approval) ||
+         std::ranges::all_of(verdict.blockers, [](const Blocker& each) {
+           return each.kind == title || each.kind == missing_label || each.kind == submodule ||
+                  each.kind == check_too_old;
+         });
+}
+
 Decision keep_waiting(Merge merge, const Verdict& verdict, const Circumstances& around) {
   Effects effects;
-  const bool worth_a_word = !merge.options.automatic || blocked_by(verdict, BlockerKind::check_failed) ||
-                            blocked_by(verdict, BlockerKind::workflow_approval);
+  const bool worth_a_word = !merge.options.automatic || needs_a_person(verdict);
   if (worth_a_word && !std::exchange(merge.announced, true)) {
     effects.emplace_back(PostComment{messages::merge_started(merge, verdict, around.handle)});
   }
@@ -129,10 +138,11 @@ Decision on_event(const Current& current, const MergeRequested& request, const C
   if (!may_start(merge.options, request.verdict)) return refuse_request(current, merge, request.verdict, around);
 
   const bool ready = request.verdict.readiness() == Readiness::ready;
-  const bool repeated = current && current->active() && current->pulls == merge.pulls &&
-                        current->target == merge.target && current->options.mode == merge.options.mode &&
-                        current->options.ignored == merge.options.ignored &&
-                        current->options.when_ready == merge.options.when_ready && !current->options.automatic;
+  const bool repeated =
+      current && current->active() && current->pulls == merge.pulls && current->target == merge.target &&
+      current->options.mode == merge.options.mode && current->options.ignored == merge.options.ignored &&
+      current->options.when_ready == merge.options.when_ready && !current->options.automatic &&
+      (current->in_queue() || current->options.commenter_can_write || !merge.options.commenter_can_write);
   if (repeated) {
     auto same = *current;
     if (merge.priority) same.priority = merge.priority;

@@ -58,6 +58,12 @@ struct Merge {
     return phase == Phase::waiting || phase == Phase::queued || phase == Phase::landing;
   }
   [[nodiscard]] bool in_queue() const { return active() && queued_at.has_value(); }
+  /// In the queue its own checks grow no older, since its candidate is what is tested.
+  [[nodiscard]] MergeOptions options_in_force() const {
+    auto in_force = options;
+    in_force.checks_aged_until = queued_at;
+    return in_force;
+  }
   bool operator==(const Merge&) const = default;
 };
 

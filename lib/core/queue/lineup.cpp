@@ -98,9 +98,13 @@ void seat_trials(Lineup& lineup, std::vector<Trial> trials) {
 }
 
 /// Only the first in each lane tries again. If it lands, the tip moves, and that releases the others.
+/// None does beside a candidate that may yet land: it would go ahead of it, and that may be the one that mends the tip.
 std::vector<const Entry*> first_held_by_red_tip(const Lineup& lineup) {
   std::vector<const Entry*> first;
   Lanes taken;
+  for (const auto& candidate : lineup.candidates) {
+    if (candidate.trial.result != Result::failed) taken.add(lineup.lanes_of(candidate.members));
+  }
   for (const auto& entry : lineup.held) {
     if (entry.hold.value().red_commit.empty()) continue;
     if (!taken.overlap(entry.lanes)) first.push_back(&entry);

@@ -90,11 +90,20 @@ Required sort_required(const Checks& checks, const Strings& names, const Setting
 
 Ruling ruled_failed(std::string why) { return {.result = Result::failed, .failure = std::move(why)}; }
 
+/// A job that was cancelled or flaked beside one that really failed says nothing of whose fault that is.
+Strings telling_names(const Checks& failures) {
+  Strings names;
+  for (const auto& check : failures) {
+    if (check.outcome != Outcome::cancelled && check.failure_class != FailureClass::flaky) names.push_back(check.name);
+  }
+  return names.empty() ? mapped(failures, &Check::name) : names;
+}
+
 Ruling ruled_failed(const Checks& failures, bool second_time) {
   return {
       Result::failed,
       fmt::format("These checks failed{}:\n{}", second_time ? ", after one re-run" : "", list_of_failures(failures)),
-      mapped(failures, &Check::name)};
+      telling_names(failures)};
 }
 
 /// The old failure stays in sight until its re-run has begun.

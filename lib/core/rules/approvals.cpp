@@ -33,6 +33,16 @@ Approvals count_opinions(const PullFacts& facts, const MergeSettings& settings, 
   return approvals;
 }
 
+bool came_before_a_revert(const Review& review, const PullFacts& facts) {
+  // A change that has landed and can land again was reverted, if not by the bot then by hand.
+  const auto spent_at = std::max(facts.reverted_at, facts.changes_nothing ? std::nullopt : facts.landed_at);
+  if (!spent_at) return false;
+  // Reviews are stamped in whole seconds. Within one, only the review of a new head is known to have come later.
+  const bool of_a_new_head = review.commit == facts.pull.head && !facts.head_has_landed;
+  return of_a_new_head ? review.submitted_at < std::chrono::floor<std::chrono::seconds>(*spent_at)
+                       : review.submitted_at <= *spent_at;
+}
+
 }  // namespace
 
 ApproverKind approver_kind(std::string_view entry) {
@@ -66,9 +76,7 @@ std::optional<ApprovalFlaw> flaw_in(const Opinion& approval, const PullFacts& fa
   const auto keep = settings.keep_approvals;
   const bool author_writes = facts.people.role_of(facts.pull.author) >= Role::write;
   const bool trusts_author = keep != KeepApprovals::same_change && author_writes;
-  // A change that has landed and can land again was reverted, if not by the bot then by hand.
-  const auto spent_at = std::max(facts.reverted_at, facts.changes_nothing ? std::nullopt : facts.landed_at);
-  if (!trusts_author && spent_at && review.submitted_at <= *spent_at) return ApprovalFlaw::reverted;
+  if (!trusts_author && came_before_a_revert(review, facts)) return ApprovalFlaw::reverted;
 
   if (trusts_author || keep == KeepApprovals::all) return std::nullopt;
   if (approval.change == ReviewedChange::different) return ApprovalFlaw::other_change;

@@ -64,6 +64,7 @@ struct PullFacts {
   Timeline timeline;
   Changers changers;
   std::optional<Instant> landed_at;  // when the target last took this PR, or its head through another, or gave it back
+  bool head_has_landed = false;
   Ownership ownership;
 };
 

@@ -6,8 +6,8 @@
 #include <tuple>
 
 #include "core/checks/checks.hpp"
+#include "core/checks/job_conditions.hpp"
 #include "core/diagnosis/shards.hpp"
-#include "core/signal/job_conditions.hpp"
 
 namespace mergebot {
 namespace {

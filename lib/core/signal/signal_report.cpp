@@ -22,6 +22,7 @@ std::string signal_item(std::string_view lead, const Strings& names, std::size_t
 
 std::string unstarted_item(const UnstartedWorkflow& workflow) {
   const auto name = markdown::link(markdown::code(workflow.name), workflow.url);
+  if (workflow.removed) return fmt::format("- The workflow {} no longer runs on PRs.\n", name);
   if (!workflow.error) return fmt::format("- The workflow {} did not start. The page of its run says why.\n", name);
   const auto& error = *workflow.error;
   const auto line = error.line > 0 ? fmt::format(", line {}", error.line) : "";

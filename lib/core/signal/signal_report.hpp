@@ -18,6 +18,7 @@ struct UnstartedWorkflow {
   std::string name;
   std::string url;  // of its run, if it has one
   std::optional<WorkflowError> error;
+  bool removed = false;  // by the PR, or kept from running on PRs
 };
 
 struct TestList {

@@ -89,7 +89,8 @@ std::optional<PullView> Engine::view_pull(const std::string& repository, int num
 
   const auto merge = merge_of(ports.repo, number);
   auto blockers =
-      judge(*situation, merge && merge->active() ? merge->options : MergeOptions{}, ports.repo.now()).verdict.blockers;
+      judge(*situation, merge && merge->active() ? merge->options_in_force() : MergeOptions{}, ports.repo.now())
+          .verdict.blockers;
   for (auto& blocker : blockers) blocker.next_step = replace_all(blocker.next_step, "@bot", "@" + ports.repo.handle());
   return PullView{
       .state = merge ? std::string(name_of(merge->phase)) : "idle",

@@ -1,6 +1,7 @@
 #include "engine/facts/evidence.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -36,12 +37,27 @@ Sha merge_base_at_landing(const Repo& repo, git::Mirror& mirror, const Compariso
              : "";
 }
 
+/// The reverted landings that the PR's commits say they bring back. The message is believed, as it only costs excuses.
+std::vector<store::EarlierLanding> landings_brought_back(const Repo& repo, git::Mirror& mirror,
+                                                         const Comparison& comparison) {
+  constexpr int most_commits_read = 250;
+  auto reverted = repo.query(store::landings_reverted_since, repo.now() - repo.settings().ci.flaky_window);
+  if (reverted.empty() || comparison.merge_base.empty() || !mirror.fetch({comparison.merge_base, comparison.head}))
+    return {};
+  const auto messages = join(
+      mapped(mirror.commits_between(comparison.merge_base, comparison.head, most_commits_read), &git::Commit::message),
+      "\n");
+  std::erase_if(reverted, [&](const store::EarlierLanding& landing) {
+    return !contains(messages, landing.revert_commit) && !contains(messages, landing.commit);
+  });
+  return reverted;
+}
+
 class EvidenceReader {
  public:
   EvidenceReader(store::Db& db, const Repo& repo, const Comparison& comparison)
       : db_(db),
         repo_(repo),
-
         comparison_(comparison),
         now_(repo.now()),
         window_start_(now_ - repo.settings().ci.flaky_window) {}
@@ -139,7 +155,6 @@ class EvidenceReader {
 
   store::Db& db_;
   const Repo& repo_;
-
   const Comparison& comparison_;
   Instant now_;
   Instant window_start_;
@@ -157,6 +172,7 @@ Comparison with_own_landings(const Repo& repo, git::Mirror& mirror, Comparison c
     }
   });
   if (comparison.merge_base.empty()) comparison.merge_base = merge_base_at_landing(repo, mirror, comparison);
+  std::ranges::move(landings_brought_back(repo, mirror, comparison), std::back_inserter(comparison.own_landings));
   const auto in_merge_base = [&](const Sha& commit) {
     return !commit.empty() && !comparison.merge_base.empty() && mirror.is_ancestor(commit, comparison.merge_base);
   };

@@ -6,8 +6,10 @@
 #include <tuple>
 #include <utility>
 
+#include "config/documents.hpp"
 #include "core/checks/evidence.hpp"
 #include "core/trunk/history.hpp"
+#include "reports/workflow.hpp"
 #include "store/ci.hpp"
 #include "store/heads.hpp"
 #include "store/pulls.hpp"
@@ -56,6 +58,7 @@ PullHistory history_of(const FactPorts& ports, const Layer& layer) {
   const auto& pull = layer.facts.pull;
   PullHistory history{.pull = pull, .files = layer.facts.files};
   history.pull.body.clear();
+  if (layer.facts.target != pull.base) history.target = layer.facts.target;
   const auto others = repo.read([&](store::Db& db) {
     history.timeline = with_former_bases(layer.facts.timeline, store::base_changes(db, repo.id, pull.number));
     history.arrival = store::arrival_of(db, repo.id, pull);
@@ -74,6 +77,37 @@ PullHistory history_of(const FactPorts& ports, const Layer& layer) {
   return history;
 }
 
+/// The workflow files that the PR leaves with an error in their YAML.
+Strings broken_workflows(const FactPorts& ports, const PullHistory& history) {
+  constexpr std::size_t most_named = 20;
+  const auto folders = ports.ci.workflow_folders();
+  const auto read = [&](const std::string& path) {
+    return ports.mirror.read_file(history.pull.head, path, config::max_document_bytes);
+  };
+  Strings broken;
+  for (const auto& path : history.files) {
+    if (broken.size() < most_named && reports::is_workflow_file(path) &&
+        includes(folders, path.substr(0, path.rfind('/'))) && !history.head_workflows->contains(path) &&
+        reports::find_syntax_error(path, read)) {
+      broken.push_back(path);
+    }
+  }
+  return broken;
+}
+
+/// What ran on the last head by a file that has gone since will not run again.
+void forget_removed_workflows(const FactPorts& ports, PullHistory& history) {
+  const auto has_no_file = [&](const Check& check) {
+    return !check.workflow_path.empty() && !history.head_workflows->contains(check.workflow_path);
+  };
+  if (std::ranges::none_of(history.last_head, has_no_file)) return;
+  const auto last = ports.repo.query(store::head_before, history.pull);
+  if (!last || !ports.mirror.fetch({*last})) return;
+  const auto files_then = workflows_at(ports.mirror, ports.workflows, ports.ci.workflow_folders(), *last);
+  std::erase_if(history.last_head,
+                [&](const Check& check) { return has_no_file(check) && files_then->contains(check.workflow_path); });
+}
+
 /// A workflow that has come to the base since the head arrived does not run for it.
 void add_workflows(const FactPorts& ports, const Layer& layer, PullHistory& history) {
   const auto& tip = layer.change.placement.base_tip;
@@ -84,6 +118,8 @@ void add_workflows(const FactPorts& ports, const Layer& layer, PullHistory& hist
   history.base_workflows =
       workflows_at(ports.mirror, ports.workflows, folders, usable ? then : layer.change.merge_base);
   history.head_workflows = workflows_at(ports.mirror, ports.workflows, folders, history.pull.head);
+  history.broken_workflows = broken_workflows(ports, history);
+  forget_removed_workflows(ports, history);
 }
 
 /// The checks among `checks` that bear a mandatory name, one for each name and source.

@@ -174,6 +174,11 @@ void read_code_owners(const FactPorts& ports, const Policy& policy, const Sha& t
 void want_teams(FreshReads& reads, const Policy& policy, const PullFacts& facts) {
   for (const auto& team : teams_to_read(policy.rules, facts.files, policy.settings.merge.coverage))
     reads.want_team(team);
+  for (const auto& entry : policy.settings.merge.automatic) {
+    for (const auto& author : entry.author) {
+      if (approver_kind(author) == ApproverKind::team) reads.want_team(author);
+    }
+  }
   if (facts.opinions.empty()) return;
   for (const auto& team : owners_of_kind(policy, facts, ApproverKind::team)) reads.want_team(team);
 }
@@ -215,6 +220,7 @@ void weigh_reviews(const FactPorts& ports, const FreshReads& reads, Layer& layer
   ports.repo.read([&](store::Db& db) {
     facts.reverted_at = store::last_reverted_at(db, ports.repo.id, number);
     facts.landed_at = store::last_landed_at(db, ports.repo.id, number, facts.pull.head, facts.target);
+    facts.head_has_landed = store::has_head_landed(db, ports.repo.id, facts.pull.head);
     for (const auto& review : history.reviews) {
       facts.landed_at =
           std::max(facts.landed_at, store::last_landed_at(db, ports.repo.id, number, review.commit, facts.target));

@@ -35,6 +35,12 @@ std::vector<PinnedPull> Situation::pinned() const {
   return pulls;
 }
 
+Strings Situation::files() const {
+  Strings all;
+  for (const auto& layer : layers) all.insert(all.end(), layer.facts.files.begin(), layer.facts.files.end());
+  return all;
+}
+
 bool is_current(store::Db& db, store::RepoId repo, const Situation& situation) {
   return store::repo(db, repo).revision == situation.repo_revision &&
          std::ranges::all_of(situation.layers, [&](const Layer& layer) {
@@ -59,9 +65,9 @@ Judgement judge(const Situation& situation, const MergeOptions& options, Instant
     if (!judgement.approvers[i].empty())
       judgement.verdict.approvers_in_stack[situation.layers[i].facts.pull.number] = judgement.approvers[i];
   }
-  if (const auto gone = options.automatic
-                            ? withdrawal(*options.automatic, situation.own().facts, situation.policy->settings.merge)
-                            : std::nullopt) {
+  if (const auto gone = options.automatic ? withdrawal(*options.automatic, situation.own().facts, situation.files(),
+                                                       situation.policy->settings.merge)
+                                          : std::nullopt) {
     judgement.verdict.blockers.push_back(*gone);
   }
   return judgement;

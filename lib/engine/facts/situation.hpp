@@ -46,6 +46,8 @@ struct Situation {
   [[nodiscard]] const Layer& own() const { return layers.back(); }
   [[nodiscard]] const Pull& pull() const { return own().facts.pull; }
   [[nodiscard]] std::vector<PinnedPull> pinned() const;
+  /// What all its layers change.
+  [[nodiscard]] Strings files() const;
 };
 
 /// The last one read of each PR, without its checks.

@@ -25,10 +25,10 @@ std::optional<LabelGiver> giver_of_label(const Repo& repo, const Timeline& timel
   constexpr Duration longest_way_to_the_forge = std::chrono::minutes(5);
   const auto event = last_event(timeline, PullEventKind::labeled, label);
   if (!event || event->actor.empty()) return std::nullopt;
-  const auto login = repo.is_bot(event->actor)
-                         ? repo.query(store::label_giver, number, label, event->time - longest_way_to_the_forge)
-                         : event->actor;
-  return login ? std::optional(LabelGiver{*login, *event}) : std::nullopt;
+  const auto asked_in = repo.is_bot(event->actor)
+                            ? repo.query(store::label_command, number, label, event->time - longest_way_to_the_forge)
+                            : store::Remark{.number = number, .author = event->actor, .written_at = event->time};
+  return asked_in ? std::optional(LabelGiver{asked_in->author, *event, *asked_in}) : std::nullopt;
 }
 
 }  // namespace mergebot::engine

@@ -6,6 +6,7 @@
 #include "core/commands/rights.hpp"
 #include "core/model/timeline.hpp"
 #include "engine/repo/repo.hpp"
+#include "store/remarks.hpp"
 
 /// Who may do what, whether by a command or by a label.
 namespace mergebot::engine {
@@ -18,6 +19,7 @@ namespace mergebot::engine {
 struct LabelGiver {
   std::string login;  // the person, also if the bot added it for them
   PullEvent event;
+  store::Remark asked_in;  // when they asked for it, and on which commit; a command may have waited for the bot
 };
 
 /// Who last added the label. Nothing if that is unknown, or if the bot did it of its own accord.

@@ -70,7 +70,7 @@ Verdict verdict_of_the_others(const DiagnosisPorts& ports, const Pull& own) {
 Verdict verdict_in_force(const Repo& repo, const Situation& situation) {
   const auto merge = merge_of(repo, situation.pull().number);
   const bool applies = merge && merge->active() && merge->pulls == situation.pinned();
-  return judge(situation, applies ? merge->options : MergeOptions{}, repo.now()).verdict;
+  return judge(situation, applies ? merge->options_in_force() : MergeOptions{}, repo.now()).verdict;
 }
 
 std::optional<Instant> publish_for_head(const DiagnosisPorts& ports, const Situation& situation,

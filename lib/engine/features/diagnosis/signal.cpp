@@ -62,6 +62,28 @@ std::optional<WorkflowFile> workflow_at(const DiagnosisPorts& ports, const Sha& 
   }
 }
 
+/// Those that ran on the merge base, were meant to run on PRs there, and have been deleted or told not to.
+void add_removed_workflows(const DiagnosisPorts& ports, const Pull& pull, const Sha& merge_base, const CiReport& base,
+                           const CiReport& head, std::vector<UnstartedWorkflow>& unstarted) {
+  const auto runs_on_pulls = [&](const Sha& commit, const std::string& path) {
+    const auto file = workflow_at(ports, commit, path);
+    return file && (file->trigger("pull_request") != nullptr || file->trigger("pull_request_target") != nullptr);
+  };
+  auto without_a_run = base.runs;
+  std::erase_if(without_a_run, [&](const WorkflowRun& run) {
+    return std::ranges::any_of(head.runs,
+                               [&](const auto& here) { return here.path == run.path || here.name == run.name; });
+  });
+  if (without_a_run.empty() || merge_base.empty() || !ports.mirror.fetch({merge_base, pull.head})) return;
+  for (const auto& changed : ports.mirror.changed_paths(merge_base, pull.head)) {
+    const auto run = std::ranges::find(without_a_run, changed.path, &WorkflowRun::path);
+    if (run == without_a_run.end() || std::ranges::count(unstarted, changed.path, &UnstartedWorkflow::name) > 0)
+      continue;
+    if (runs_on_pulls(merge_base, changed.path) && !runs_on_pulls(pull.head, changed.path))
+      unstarted.push_back({.name = run->name, .removed = true});
+  }
+}
+
 /// The files of the workflows that have lost jobs, and of those that they call.
 WorkflowFiles files_behind(const DiagnosisPorts& ports, const std::vector<LostJob>& lost, const Sha& merge_base) {
   constexpr std::size_t most_files = 50;
@@ -120,6 +142,7 @@ std::string lost_signal(const DiagnosisPorts& ports, const Pull& pull, const Sha
   leave_out_push_only_jobs(comparison, files_behind(ports, comparison.lost_jobs, merge_base));
   SignalReport report{.workflows = unstarted_workflows(ports, pull, merge_base, head, comparison.not_started),
                       .jobs = comparison.lost_jobs};
+  add_removed_workflows(ports, pull, merge_base, base, head, report.workflows);
   if (!ports.repo.settings().ci.test_reports.empty()) {
     for (const auto& runs : comparison.comparable) {
       const bool jobs_are_lost = std::ranges::count(comparison.lost_jobs, runs.base.path, &LostJob::workflow_path) > 0;

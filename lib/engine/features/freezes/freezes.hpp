@@ -2,7 +2,7 @@
 
 #include "engine/repo/run.hpp"
 
-/// Tells an issue that looks like a freeze, and is none, what it lacks.
+/// Audits the freezes that issues make, and tells an issue that only looks like one what it lacks.
 namespace mergebot::engine {
 
 struct FreezePorts {

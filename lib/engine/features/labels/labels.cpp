@@ -40,8 +40,7 @@ Step run_label(const FactPorts& ports, const Invocation& invocation, const Label
   const auto decision =
       decide_labels(command, ports.issues.labels(), invocation.commenter.role, ports.repo.settings().labels);
   ports.repo.write([&](const Transaction& tx) {
-    for (const auto& label : decision.add)
-      store::note_label_giver(tx.db, tx.repo, invocation.number(), label, invocation.commenter.login, tx.now);
+    for (const auto& label : decision.add) store::note_label_command(tx.db, tx.repo, invocation.remark, label, tx.now);
   });
   // Not through the outbox: the next line may be a merge that needs the label.
   if (!decision.add.empty()) ports.issues.add_labels(invocation.number(), decision.add);

@@ -66,11 +66,20 @@ std::vector<MetEntry> entries_met_by(const FactPorts& ports, const Pull& pull) {
   return met;
 }
 
+/// The PRs below would land too.
+bool covers_the_stack(const MetEntry& met, const Situation& situation) {
+  const auto reverted_since = [&](const Layer& layer) {
+    const auto& reverted_at = layer.facts.reverted_at;
+    return reverted_at && (!met.giver || met.giver->event.time <= *reverted_at);
+  };
+  return meets_by_files(*met.entry, situation.files()) && std::ranges::none_of(situation.layers, reverted_since);
+}
+
 /// A rule without approvers lands on a writer's word, and that word covers only what the writer saw or wrote.
 bool writer_stands_behind(const FactPorts& ports, const MetEntry& met, const Situation& situation) {
   return met.asker.role >= Role::write && std::ranges::all_of(situation.layers, [&](const Layer& layer) {
            const auto& facts = layer.facts;
-           if (met.giver && !outdated(ports, {.written_at = met.giver->event.time}, facts.pull)) return true;
+           if (met.giver && !outdated(ports, met.giver->asked_in, facts.pull)) return true;
            return facts.people.role_of(facts.pull.author) >= Role::write && !facts.pull.from_fork;
          });
 }
@@ -89,8 +98,7 @@ Step consider(const BranchPorts& ports, const ConsiderAutoMerge& task, Run& run)
 
   auto situation = read_situation(ports, task.number);
   if (situation.pull().head != pull.head) return run.wait_a_moment();
-  const auto found = std::ranges::find_if(
-      met, [&](const MetEntry& each) { return meets_by_files(*each.entry, situation.own().facts.files); });
+  const auto found = std::ranges::find_if(met, [&](const MetEntry& each) { return covers_the_stack(each, situation); });
   if (found == met.end()) return run.done();
 
   const MergeOptions options{

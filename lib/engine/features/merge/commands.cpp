@@ -133,7 +133,7 @@ Step run_status(const BranchPorts& ports, const Invocation& invocation) {
   diagnose_in_line(ports, situation);
   const auto merge = merge_of(ports.repo, invocation.number());
   const auto options = merge && merge->active()
-                           ? merge->options
+                           ? merge->options_in_force()
                            : MergeOptions{.commenter_can_write = invocation.commenter.role >= Role::write};
   const auto place = ports.repo.query(store::queue_place, invocation.number());
   return reply(invocation, messages::status(merge, judge(situation, options, ports.repo.now()).verdict,

@@ -95,7 +95,7 @@ Step take_turn_on_branch(const BranchPorts& ports, const Land& task, Run& run) {
   const auto situation = read_situation(ports, task.number);
   // After the facts, so that they cannot show a landing of which we do not know.
   settle_doubts(ports.landing, task.branch);
-  const auto judgement = judge(situation, merge->options, repo.now());
+  const auto judgement = judge(situation, merge->options_in_force(), repo.now());
   const bool ready = judgement.verdict.readiness() == Readiness::ready;
   auto plan = ready && !goes_through_queue(*merge, repo.settings().queue.enabled)
                   ? plan_landing(ports, situation, judgement)

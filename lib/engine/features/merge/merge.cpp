@@ -45,7 +45,7 @@ Step assess_merge(const BranchPorts& ports, const Task& task, Run& run) {
   const auto facts = situation ? Facts::remembered : Facts::fresh;
   if (!situation) situation = read_situation(ports, number, Purpose::only_judges);
   const Assessed assessed{merge->serial, facts, situation->pinned(), situation->target,
-                          judge(*situation, merge->options, ports.repo.now()).verdict};
+                          judge(*situation, merge->options_in_force(), ports.repo.now()).verdict};
   const bool goes_on_waiting = merge->phase == Phase::waiting && assessed.verdict.readiness() == Readiness::waiting;
   const auto apply = [&](const Transaction& tx) {
     const auto current = store::merge_of(tx.db, tx.repo, number).value();

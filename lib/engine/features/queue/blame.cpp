@@ -92,8 +92,10 @@ class TipComparison {
     const auto found = fault();
     if (found == Fault::of_the_tip) {
       hold();
+    } else if (found == Fault::own && trial_.compared_with.empty() && fails_like_the_last()) {
+      start_control();  // the tip's own result is from before
     } else if (found == Fault::own || !tip_is_in_doubt()) {
-      blame(found == Fault::own && !failures_.empty());
+      blame();
     } else if (found == Fault::untested && !has_control()) {
       start_control();
     } else {
@@ -143,17 +145,20 @@ class TipComparison {
   }
 
   /// Two PRs in a row that fail alike suggest that something outside the code has broken.
-  [[nodiscard]] bool tip_is_in_doubt() const {
-    const auto& queue = lineup_.queue;
-    return queue.unproven.overlap(entry().lanes) || (!queue.last_blamed.empty() && queue.last_blamed == signature());
+  [[nodiscard]] bool fails_like_the_last() const {
+    return !lineup_.queue.last_blamed.empty() && lineup_.queue.last_blamed == signature();
   }
 
-  void blame(bool tip_is_sound) const {
+  [[nodiscard]] bool tip_is_in_doubt() const {
+    return lineup_.queue.unproven.overlap(entry().lanes) || fails_like_the_last();
+  }
+
+  void blame() const {
     ports_.repo.write([&](const Transaction& tx) {
       end_entry(ports_.repo, tx, entry(), queue::blame_text(lineup_.queue.branch, trial_));
       change_queue(tx, lineup_.queue.branch, [&](queue::Queue& known) {
         known.failure_rate = queue::next_failure_rate(known.failure_rate, true);
-        known.last_blamed = tip_is_sound ? "" : signature();
+        known.last_blamed = signature();
       });
     });
   }
@@ -188,8 +193,11 @@ class TipComparison {
     auto since = asked;
     for (const auto& check : stored_checks_of(ports_, yardstick_)) {
       const auto is_its_job = [&](const std::string& job) { return queue::is_counterpart(check, job); };
+      const auto may_need_it = [&](const queue::ReadCheck& each) {
+        return !check.workflow_path.empty() && each.check.workflow_path == check.workflow_path;
+      };
       if (check.outcome == Outcome::pending && check.kind != CheckKind::workflow &&
-          std::ranges::any_of(trial_.failed_checks, is_its_job)) {
+          (std::ranges::any_of(trial_.failed_checks, is_its_job) || std::ranges::any_of(failures_, may_need_it))) {
         since = std::max(since, check.started_at == Instant{} ? still_waiting : check.started_at);
       }
     }
@@ -205,7 +213,7 @@ class TipComparison {
       const auto found = fault();
       // Its webhooks were lost, and the next step sees what they would have told.
       if (found != (started ? Fault::pending : Fault::untested)) return std::nullopt;
-      blame(false);
+      blame();
       return std::nullopt;
     }
     if (trial_.compared_with.empty()) ports_.repo.write([&](const Transaction& tx) { compare_with(tx, yardstick_); });

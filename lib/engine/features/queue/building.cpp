@@ -123,6 +123,11 @@ class CandidateBuilder {
   [[nodiscard]] bool head_needs_no_candidate(const queue::Entry& entry, const Situation& situation) const {
     const auto& pull = situation.pull();
     const auto& settings = ports_.repo.settings();
+    // Protection looks for its checks on the very commit that is pushed.
+    const auto is_ci = [](const RequiredCheck& required) { return required.name != own_check_name; };
+    if (settings.merge.method != MergeMethod::squash &&
+        std::ranges::any_of(situation.own().facts.base_checks.required, is_ci))
+      return false;
     // A PR's CI tests its merge with the base, which may have been another one then.
     return situation.layers.size() == 1 && pull.base == situation.target &&
            queue::stands_for_a_candidate(pull, situation.own().facts.checks,

@@ -50,7 +50,7 @@ std::optional<Situation> read_entry(const QueuePorts& ports, const queue::Entry&
 }
 
 Judgement judge_entry(const QueuePorts& ports, const queue::Entry& entry, const Situation& situation) {
-  return judge(situation, merge_of(ports.repo, entry.pull).value().options, ports.repo.now());
+  return judge(situation, merge_of(ports.repo, entry.pull).value().options_in_force(), ports.repo.now());
 }
 
 std::optional<Situation> assess_entry(const QueuePorts& ports, const queue::Queue& queue, const queue::Entry& entry,

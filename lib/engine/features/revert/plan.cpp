@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -12,6 +12,7 @@
 #include "engine/repo/merges.hpp"
 #include "engine/repo/remote.hpp"
 #include "store/merges.hpp"
+#include "store/pulls.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -40,20 +41,43 @@ store::Landing record_outside_landing(const BranchPorts& ports, store::Landing l
   return landing;
 }
 
-/// Newest first, which is the order in which they come off.
-std::vector<store::Landing> landings_above(const BranchPorts& ports, const store::Landing& lowest) {
-  return ports.repo.read([&](store::Db& db) {
-    std::vector<store::Landing> found{lowest};
-    std::set<int> seen{lowest.pull.number};
-    for (std::size_t i = 0; i < found.size(); ++i) {
-      for (auto& upper : store::landings_stacked_on(db, ports.repo.id, found[i].pull.number, lowest.branch)) {
-        if (seen.insert(upper.pull.number).second) found.push_back(std::move(upper));
-      }
+/// Those that were stacked on `lower`, and were then given its base and merged on the forge.
+std::vector<store::Landing> merged_from_branch_of(const BranchPorts& ports, const store::Landing& lower) {
+  const auto pull = ports.pulls.pull(lower.pull.number);
+  if (pull.from_fork || ports.repo.takes_merges(pull.head_branch)) return {};
+  auto& mirror = ports.mirror;
+  std::vector<store::Landing> found;
+  for (const auto& [number, former_tip] : ports.repo.query(store::pulls_that_left, pull.head_branch)) {
+    // Branch names are used again.
+    if (!mirror.fetch({former_tip, lower.pull.head}) || !mirror.is_ancestor(former_tip, lower.pull.head)) continue;
+    const auto upper = ports.pulls.pull(number);
+    auto landing = find_landing(ports.repo, upper);
+    if (upper.merged && landing && landing->revert_commit.empty() && landing->branch == lower.branch &&
+        equals_ignoring_case(upper.author, pull.author) && mirror.is_ancestor(lower.commit, landing->commit)) {
+      found.push_back(*std::move(landing));
     }
-    found.erase(found.begin());
-    std::ranges::sort(found, std::greater{}, &store::Landing::id);
-    return found;
-  });
+  }
+  return found;
+}
+
+/// Newest first, which is the order in which they come off.
+std::vector<store::Landing> landings_above(const BranchPorts& ports, const store::Landing& lowest, const Sha& tip) {
+  std::vector<store::Landing> found{lowest};
+  std::set<int> seen{lowest.pull.number};
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    auto uppers = ports.repo.query(store::landings_stacked_on, found[i].pull.number, lowest.branch);
+    std::ranges::move(merged_from_branch_of(ports, found[i]), std::back_inserter(uppers));
+    for (auto& upper : uppers) {
+      if (seen.insert(upper.pull.number).second) found.push_back(std::move(upper));
+    }
+  }
+  found.erase(found.begin());
+  std::erase_if(found, [&](const store::Landing& upper) { return !ports.mirror.is_ancestor(upper.commit, tip); });
+  const auto is_later = [&](const Sha& one, const Sha& other) {
+    return one != other && ports.mirror.is_ancestor(other, one);
+  };
+  std::ranges::stable_sort(found, is_later, &store::Landing::commit);
+  return found;
 }
 
 /// The PRs, or failing that the commits, that have touched `files` since the landing.
@@ -118,8 +142,7 @@ RevertPlan plan_revert(const BranchPorts& ports, const RevertOrder& order, std::
   if (const auto revert = find_revert_by_hand(ports, pull, landing, *tip)) {
     return {.refusal = revert_text::done_by_hand(landing.branch, *revert, pull_that_brought(ports, *revert))};
   }
-  auto landings = landings_above(ports, landing);
-  std::erase_if(landings, [&](const store::Landing& upper) { return !ports.mirror.is_ancestor(upper.commit, *tip); });
+  auto landings = landings_above(ports, landing, *tip);
   landings.push_back(landing);
   std::vector<Undoing> undoings;
   for (const auto& each : landings) {

@@ -1,4 +1,4 @@
-#include "core/signal/job_conditions.hpp"
+#include "core/checks/job_conditions.hpp"
 
 #include <re2/re2.h>
 
@@ -44,7 +44,7 @@ class ConditionReader {
     auto value = both();
     while (take("||")) {
       const auto right = both();
-      if (value == "") value = right;
+      if (value == "" || (!value && right == "true")) value = right;
     }
     return value;
   }
@@ -113,6 +113,7 @@ class ConditionReader {
     if (path == "false" || path == "null") return "";
     const auto name = path.starts_with("gitea.") ? "github" + path.substr(path.find('.')) : path;
     if (name == "github.event_name") return trigger_.event;
+    if (name == "github.event.action" && !trigger_.action.empty()) return trigger_.action;
     if (name == "github.ref_type") return "branch";
     if (name == "github.event.schedule" || name.starts_with("github.event.inputs.")) return "";
     if (trigger_.event == "pull_request") {
@@ -146,8 +147,14 @@ bool is_kept_from_running(const WorkflowFile& file, const WorkflowJob& job, cons
 
 }  // namespace
 
+std::optional<bool> truth_of(std::string_view condition, const PullTrigger& trigger) {
+  if (condition.empty()) return true;
+  const auto value = condition.size() <= longest_condition ? ConditionReader(condition, trigger).read() : std::nullopt;
+  return value ? std::optional(!value->empty()) : std::nullopt;
+}
+
 bool is_never_true(std::string_view condition, const PullTrigger& trigger) {
-  return condition.size() <= longest_condition && ConditionReader(condition, trigger).read() == "";
+  return truth_of(condition, trigger) == false;
 }
 
 bool never_runs(const WorkflowFiles& files, const std::string& path, std::string_view job_name,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,7 +12,11 @@ namespace mergebot {
 struct PullTrigger {
   std::string event;        // "pull_request", or "push" for one that runs on the PR's branch
   std::string head_branch;  // for a push
+  std::string action;       // such as "labeled"; empty if it is not known
 };
+
+/// What the `if:` comes to whatever the PR is. Nothing if it cannot be read, or turns on something else.
+[[nodiscard]] std::optional<bool> truth_of(std::string_view condition, const PullTrigger& trigger);
 
 /// True only if the `if:` is false whatever the PR is. What cannot be read or known may be true.
 [[nodiscard]] bool is_never_true(std::string_view condition, const PullTrigger& trigger);
