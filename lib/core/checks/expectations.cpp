@@ -41,7 +41,7 @@ bool is_guarded(const WorkflowJob& job, const std::string& event, const HeadArri
   const auto for_the_head = truth_for_the_head(job, event, arrival);
   return for_the_head != false && std::ranges::any_of(std::array{"labeled", "unlabeled", "edited"}, [&](auto action) {
            const auto truth = truth_of(job.condition, {.event = event, .action = action});
-           return truth != true && truth != for_the_head;
+           return !truth.value_or(false) && truth != for_the_head;
          });
 }
 

@@ -92,12 +92,10 @@ class TipComparison {
     const auto found = fault();
     if (found == Fault::of_the_tip) {
       hold();
-    } else if (found == Fault::own && trial_.compared_with.empty() && fails_like_the_last()) {
-      start_control();  // the tip's own result is from before
+    } else if (wants_a_control(found)) {
+      start_control();
     } else if (found == Fault::own || !tip_is_in_doubt()) {
       blame();
-    } else if (found == Fault::untested && !has_control()) {
-      start_control();
     } else {
       return wait_for_tip(found == Fault::pending);
     }
@@ -151,6 +149,12 @@ class TipComparison {
 
   [[nodiscard]] bool tip_is_in_doubt() const {
     return lineup_.queue.unproven.overlap(entry().lanes) || fails_like_the_last();
+  }
+
+  /// A result that the tip had before the comparison began may be out of date.
+  [[nodiscard]] bool wants_a_control(Fault found) const {
+    if (found == Fault::own) return trial_.compared_with.empty() && fails_like_the_last();
+    return found == Fault::untested && tip_is_in_doubt() && !has_control();
   }
 
   void blame() const {
