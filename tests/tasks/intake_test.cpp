@@ -1,3 +1,4 @@
+#include <spdlog/spdlog.h>
 #include <catch2/catch.hpp>
 
 #include <atomic>
@@ -26,6 +27,8 @@ class ForgeThatIsDown final : public forge::Forge {
 }  // namespace
 
 TEST_CASE("deliveries from many threads are each stored once while tasks run") {
+  // Before any thread, as in the program: TSan cannot see how the packaged library guards its first use.
+  spdlog::set_level(spdlog::level::warn);
   constexpr int senders = 4;
   constexpr int deliveries = 50;
   const testing::TemporaryDirectory directory;
