@@ -85,4 +85,14 @@ TEST_CASE("a label's run that skips a matrix or a called workflow does not erase
   CHECK(includes(head.weighed(), "CI / " + job + ": cancelled"));
 }
 
+TEST_CASE("the run of the push stands for one that a draft skipped only if no other will follow") {
+  const std::string types = GENERATE("opened, synchronize", "opened, synchronize, ready_for_review");
+  Reported head;
+  head.file("{push: , pull_request: {types: [" + types + "]}}", R"({test: {if: "!github.event.pull_request.draft"}})");
+  head.ci({{"test", Outcome::success}}, "push");
+  head.ci({{"test", Outcome::skipped}});
+  head.happens(PullEventKind::readied);
+  CHECK(includes(head.weighed(), "CI / test: draft") == contains(types, "ready_for_review"));
+}
+
 }  // namespace mergebot

@@ -199,4 +199,16 @@ TEST_CASE("within the second of a revert, only the approval of a new head counts
   CHECK_THAT(ask_to_merge(s, pr), mentions(mended ? "Landed" : "before this change was reverted"));
 }
 
+TEST_CASE("a rule for a dependency bot does not serve a PR that left a base unseen") {
+  Scenario s(
+      {.rules = "- {name: Bumps, patterns: ['*'], authors: [alice], min_approvals: 0, mandatory_checks_name: [pull]}"});
+  s.open_pull({.author = who::reviewer});
+  const int pr = s.repo.open_pull({.base = "change-1"});
+  s.repo.retarget(pr, "main");
+  s.github.webhooks().drop();
+  s.clock.advance(5s);
+
+  CHECK_THAT(ask_to_merge(s, pr), mentions("Merge failed", "Bumps"));
+}
+
 }  // namespace mergebot::scenario

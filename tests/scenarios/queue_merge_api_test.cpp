@@ -137,4 +137,24 @@ TEST_CASE("a stack that the forge would find in conflict is pushed") {
   CHECK(s.titles().size() == 2);
 }
 
+TEST_CASE("a second try sees a request for review that came while the first was being looked for") {
+  SquashingQueue s;
+  const int pr = s.enqueue();
+  s.github.traffic().inject({.method = "PUT", .path = "*/merge"});
+  s.report(s.candidates().at(0));
+  while (!s.github.traffic().unmet().empty()) {
+    if (!s.step()) s.clock.advance(1s);
+  }
+  s.clock.advance(2s);
+  s.github.traffic().before("GET", "*/pulls/1/reviews", [&] {
+    s.clock.advance(2s);
+    s.repo.request_review(pr, who::reviewer);
+    s.github.webhooks().drop();
+  });
+
+  s.wait(5s);
+
+  CHECK_FALSE(s.landed(pr));
+}
+
 }  // namespace mergebot::scenario

@@ -263,4 +263,15 @@ TEST_CASE("a review of an earlier head commands nothing on the bot's rebase of a
   CHECK_THAT(s.last_reply(pr), mentions("Merge failed", "newer than"));
 }
 
+TEST_CASE("merge -r does not wait for the head of a PR that has been closed") {
+  Scenario s;
+  const int pr = s.green_pull();
+  move_main_on(s);
+  s.github.traffic().before("POST", git_push, [&] { s.repo.close(pr, who::author); });
+
+  s.say(pr, who::maintainer, "@mergebot merge -r");
+
+  CHECK_THAT(s.last_reply(pr), mentions("Merge failed", "closed"));
+}
+
 }  // namespace mergebot::scenario

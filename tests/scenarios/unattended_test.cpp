@@ -288,4 +288,29 @@ TEST_CASE("under a rule without approvers, a writer vouches for the head that th
   }
 }
 
+TEST_CASE("a label whose webhook is lost counts, also if the bot reads the PR before it catches up") {
+  Scenario s({.settings = by_label});
+  const int pr = s.green_pull();
+  s.repo.add_label(pr, "automerge", who::reviewer);
+  s.github.webhooks().drop();
+  s.say(pr, who::author, "@mergebot status");
+  s.wait(2min);
+  CHECK(s.landed(pr));
+}
+
+TEST_CASE("a command that meets an automatic merge as it lands is told how that ends") {
+  Scenario s({.settings = "merge: {method: squash, auto: [{label: automerge}]}"});
+  const int pr = s.green_pull();
+  s.github.traffic().inject({.method = "PUT", .path = "*/merge"});
+  s.repo.add_label(pr, "automerge", who::reviewer);
+  while (!s.github.traffic().unmet().empty()) REQUIRE(s.step());
+  s.repo.comment(pr, who::author, "@mergebot merge");
+  while (s.replies(pr, "landing right now").empty()) REQUIRE(s.step());
+
+  s.repo.close(pr, who::author);
+  s.wait(5s);
+
+  CHECK_THAT(s.last_reply(pr), mentions("Merge cancelled"));
+}
+
 }  // namespace mergebot::scenario

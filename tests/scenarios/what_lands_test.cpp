@@ -193,4 +193,21 @@ TEST_CASE("a retargeted PR needs no rebase if its merge is its own change") {
   CHECK(s.landed(upper));
 }
 
+TEST_CASE("a retargeted PR does not undo its own deletion when the lower PR is rebased and then lands") {
+  Scenario s;
+  const int lower = s.green_pull({.files = {{"old.txt", "x\n"}, {"kept.txt", "x\n"}}});
+  const int upper = s.open_pull({.files = {{"old.txt", File::removed()}, {"new.txt", "x\n"}}, .base = "change-1"});
+  s.repo.retarget(upper, "main");
+  s.settle();
+  s.repo.commit("main", {{"other.txt", "x\n"}});
+  s.repo.rebase(lower);
+  s.run_ci(lower);
+  s.say(lower, who::reviewer, land_it);
+  REQUIRE(s.landed(lower));
+
+  approve_test_and_merge(s, upper);
+
+  CHECK_THAT(s.last_reply(upper), mentions("Merge failed", "still holds the commits of #1"));
+}
+
 }  // namespace mergebot::scenario

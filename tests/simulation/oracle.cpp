@@ -86,7 +86,10 @@ void Oracle::arrives(const Arrival& arrival, const Entitlement& entitlement) {
         return below.pull == hub_.hosted(arrival.pull).lower && below.arrived < entitlement.looked;
       });
   for (const auto& [pull, commit, path] : books.deletions) {
-    const bool deletes = pull == arrival.pull && hub_.history.is_ancestor(commit, books.as_pushed(arrival.head));
+    // Its author brings the file back by merging in a base that has it.
+    const auto head = books.as_pushed(arrival.head);
+    const bool deletes =
+        pull == arrival.pull && hub_.history.is_ancestor(commit, head) && !hub_.history.files(head).contains(path);
     if (deletes && rests_on_lower && !arrival.astray && hub_.history.files(arrival.commit).contains(path)) {
       journal_.fail(fmt::format("#{} landed and left a file that it deletes", pull));
     }

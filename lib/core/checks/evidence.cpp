@@ -37,8 +37,9 @@ void drop_idle_twins(std::vector<Check>& checks) {
     if (check.outcome == Outcome::cancelled) {
       return check.event == "push" && ran_for_the_pull.contains({check.workflow_path, check.job});
     }
-    const bool idle =
-        (check.outcome == Outcome::skipped && check.kept_back_by.empty()) || check.absence == Absence::draft;
+    // A push tests the head alone, so it does not stand for the run that the file says will follow a draft.
+    const bool idle = (check.outcome == Outcome::skipped && check.kept_back_by.empty()) ||
+                      (check.absence == Absence::draft && (check.needs_a_new_run || !check.needs_known));
     return idle && ran.contains({check.workflow_path, check.name});
   });
 }

@@ -146,7 +146,7 @@ class ReviewWording {
       const auto strangers = strangers_to(*rule, facts_);
       lines.push_back(fmt::format("Rule {} serves only a PR that nobody but its `authors` has changed, and {}.",
                                   markdown::code(rule->name),
-                                  strangers.empty() ? "there is no record of who pushed this one's head"
+                                  strangers.empty() ? "there is no record of who pushed all that this one holds"
                                                     : "this one was changed by " + markdown::code_list(strangers)));
     }
     return lines;

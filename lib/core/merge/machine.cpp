@@ -128,7 +128,11 @@ Effects starting_effects(const Merge& merge, const Circumstances& around) {
 }
 
 Decision on_event(const Current& current, const MergeRequested& request, const Circumstances& around) {
-  if (current && current->phase == Phase::landing) return only_say(current, "This PR is landing right now.");
+  if (current && current->phase == Phase::landing) {
+    auto told = *current;
+    told.announced = true;  // so that even an automatic merge says how it ends
+    return only_say(told, "This PR is landing right now.");
+  }
   if (current && current->phase == Phase::merged && !request.reopened) {
     return only_say(current, fmt::format("This PR has already landed, as {}.", current->commit));
   }

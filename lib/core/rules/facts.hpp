@@ -34,8 +34,9 @@ struct Opinion {
 /// Who, besides its author, has pushed a change that a PR still holds.
 struct Changers {
   Strings logins;
-  bool unknown = false;  // somebody has, and there is no record of who
-  Strings retargeters;   // those who have changed its base, the bot aside
+  bool unknown = false;            // somebody has, and there is no record of who
+  Strings retargeters;             // those who have changed its base, the bot aside
+  bool from_unknown_base = false;  // it may have taken anybody's commits along from there
 };
 
 /// What a PR does to the files that hold the policy.

@@ -18,7 +18,7 @@ bool serves_author(const Rule& rule, const PullFacts& facts) {
 
 bool is_withheld(const Rule& rule, const PullFacts& facts) {
   return !rule.authors.empty() && serves_author(rule, facts) &&
-         (facts.changers.unknown || !strangers_to(rule, facts).empty());
+         (facts.changers.unknown || facts.changers.from_unknown_base || !strangers_to(rule, facts).empty());
 }
 
 auto distance_from_approval(const RuleStanding& standing) {

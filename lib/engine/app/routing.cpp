@@ -41,7 +41,7 @@ struct Router {
     follow_hint(tx, news);
     tell_queue(tx, news);
     if (const auto* change = std::get_if<forge::PullChanged>(&news.event.what);
-        change && change->label != merging_label) {
+        change && (change->label != merging_label || !change->pull.open)) {
       pull_changed(change->pull);
     }
     tell_freezes(tx, news);

@@ -65,8 +65,16 @@ LandedBelow find_landed_below(const FactPorts& ports, const Pull& pull, const Sh
     if (!landing) continue;
     const bool has_landing =
         mirror.is_ancestor(landing->commit, pull.head) || mirror.is_ancestor(landing->pull.head, base_tip);
-    const auto start = has_landing ? std::nullopt : mirror.merge_base(landing->pull.head, pull.head);
-    const auto shared = std::ranges::find(commits, start.value_or(""), &git::Commit::id);
+    const auto last_shared_with = [&](const Sha& commit) {
+      const auto start = has_landing ? std::nullopt : mirror.merge_base(commit, pull.head);
+      return std::ranges::find(commits, start.value_or(""), &git::Commit::id);
+    };
+    auto shared = last_shared_with(landing->pull.head);
+    if (shared == commits.end() && i < former_bases) {
+      // It may have been rebased after this PR left it.
+      const auto left_at = ports.repo.query(store::base_changes, pull.number).back().former_tip;
+      if (!left_at.empty() && mirror.fetch({left_at})) shared = last_shared_with(left_at);
+    }
     const bool was_its_base = i < former_bases && equals_ignoring_case(lower.author, pull.author);
     if (was_its_base && below.stacked_on == 0 && (has_landing || shared != commits.end()))
       below.stacked_on = lower.number;

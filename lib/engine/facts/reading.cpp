@@ -45,9 +45,12 @@ class SituationReader {
     read_people();
     ports_.repo.write([&](const Transaction& tx) {
       for (const auto& layer : situation_.layers) {
-        store::note_pull(tx.db, tx.repo, layer.facts.pull);
-        note_labels_to_remove(tx, layer.facts.pull);
-        record_ci(tx, layer.facts.pull.head, reads_.ci(layer.facts.pull.head));
+        const auto& pull = layer.facts.pull;
+        const bool was_known = store::known_pull(tx.db, tx.repo, pull.number).has_value();
+        // Its webhook may be lost, and the catch-up will no longer see a change.
+        if (store::note_pull(tx.db, tx.repo, pull) && was_known) tx.announce(PullFound{pull});
+        note_labels_to_remove(tx, pull);
+        record_ci(tx, pull.head, reads_.ci(pull.head));
       }
     });
     for (auto& layer : situation_.layers) {

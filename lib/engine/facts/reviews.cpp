@@ -153,6 +153,7 @@ Changers read_changers(const FactPorts& ports, Layer& layer, const Pushes& recor
     if (event.kind == PullEventKind::base_changed && !ports.repo.is_bot(event.actor))
       changers.retargeters.push_back(event.actor);
   }
+  changers.from_unknown_base = changers.retargeters.size() > retargets.size();
   return changers;
 }
 

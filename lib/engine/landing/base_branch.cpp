@@ -7,6 +7,7 @@
 #include "engine/landing/commits.hpp"
 #include "engine/repo/inbox.hpp"
 #include "engine/repo/merges.hpp"
+#include "engine/repo/picture.hpp"
 #include "engine/repo/remote.hpp"
 #include "store/merges.hpp"
 
@@ -62,7 +63,11 @@ Finding look_at_pull(const LandingPorts& ports, const store::Landing& landing) {
   const auto pull = ports.pulls.pull(landing.pull.number);
   if (pull.head != landing.pull.head) return {};
   // A closed PR can be reopened before the request arrives.
-  if (!pull.merged) return {.may_yet_land = true};
+  if (!pull.merged) {
+    // This is newer than the facts on which the next try would rest.
+    ports.repo.write([&](const Transaction& tx) { record_pull(tx, pull); });
+    return {.may_yet_land = true};
+  }
   // Whoever pressed the button meant the base that they saw, and the audit log must name them.
   if (!pull.merged_by.empty() && !ports.repo.is_bot(pull.merged_by)) return {};
   const auto tries = ports.repo.query(store::landings_in_doubt_of, pull.number);

@@ -202,7 +202,12 @@ class CandidateLanding {
     landings.front().pull.base = branch_;
     landings.front().former_tip = tip_;
     landings.front().method = MergeMethod::squash;
-    repo_.write([&](const Transaction& tx) { record_tries(tx, landings); });
+    const bool policy_stands = repo_.write([&](const Transaction& tx) {
+      if (store::repo(tx.db, tx.repo).revision != situation.repo_revision) return false;
+      record_tries(tx, landings);
+      return true;
+    });
+    if (!policy_stands) return false;
     const auto refusal = merge_on_forge(ports_.landing, landings.front(), passenger.seats[layer].message);
     return refusal ? take_refusal(passenger.entry, *refusal) : landed_as_tested(pull.number, passenger.seats[layer]);
   }

@@ -167,7 +167,9 @@ std::optional<std::string> push_rebase(const FactPorts& ports, const Invocation&
 
 bool head_lags_behind_rebase(const FactPorts& ports, int pull) {
   const auto former = ports.repo.query(store::heads_rebased_since, pull, ports.repo.now() - longest_head_lag);
-  return !former.empty() && includes(former, ports.pulls.pull(pull).head);
+  if (former.empty()) return false;
+  const auto shown = ports.pulls.pull(pull);
+  return shown.open && includes(former, shown.head);  // a closed PR no longer follows its branch
 }
 
 std::string describe_rebase_refusal(const FactPorts& ports, int number, const messages::RebaseRefusal& refusal,
