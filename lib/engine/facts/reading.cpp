@@ -46,9 +46,9 @@ class SituationReader {
     ports_.repo.write([&](const Transaction& tx) {
       for (const auto& layer : situation_.layers) {
         const auto& pull = layer.facts.pull;
-        const bool was_known = store::known_pull(tx.db, tx.repo, pull.number).has_value();
         // Its webhook may be lost, and the catch-up will no longer see a change.
-        if (store::note_pull(tx.db, tx.repo, pull) && was_known) tx.announce(PullFound{pull});
+        if (store::note_pull(tx.db, tx.repo, pull) && pull.updated_at >= ports_.repo.first_seen_at)
+          tx.announce(PullFound{pull});
         note_labels_to_remove(tx, pull);
         record_ci(tx, pull.head, reads_.ci(pull.head));
       }
