@@ -313,4 +313,13 @@ TEST_CASE("a command that meets an automatic merge as it lands is told how that 
   CHECK_THAT(s.last_reply(pr), mentions("Merge cancelled"));
 }
 
+TEST_CASE("a label opens a backport of a PR that was reopened after it landed") {
+  Scenario s({.settings = with_backports});
+  s.repo.set_branch("release/1", s.repo.tip("main"));
+  const int pr = s.merged_pull();
+  s.repo.reopen(pr, who::author);
+  put_label(s, pr, "backport/1", who::reviewer);
+  CHECK(includes(bases_of_open_pulls(s), "release/1"));
+}
+
 }  // namespace mergebot::scenario

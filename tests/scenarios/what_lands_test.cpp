@@ -210,4 +210,34 @@ TEST_CASE("a retargeted PR does not undo its own deletion when the lower PR is r
   CHECK_THAT(s.last_reply(upper), mentions("Merge failed", "still holds the commits of #1"));
 }
 
+TEST_CASE("an upper PR does not lose its deletion when the lower one is rebased under it") {
+  Scenario s;
+  const bool deletes = GENERATE(true, false);
+  const int lower = s.green_pull({.files = {{"old.txt", "x\n"}, {"kept.txt", "x\n"}}});
+  Files own{{"new.txt", "x\n"}};
+  if (deletes) own.emplace("old.txt", File::removed());
+  const int upper = s.open_pull({.files = own, .base = "change-1"});
+  s.repo.commit("main", {{"other.txt", "x\n"}});
+  s.repo.rebase(lower);
+  s.run_ci(lower);
+
+  approve_test_and_merge(s, upper);
+
+  CHECK_THAT(s.last_reply(upper), mentions(deletes ? "no longer has" : "Landed"));
+}
+
+TEST_CASE("a push to a lower PR that is heard of while the stack is being read stops the landing") {
+  Scenario s;
+  const int lower = s.green_pull();
+  const auto [upper, run] = s.waiting_pull({.base = "change-1"});
+  s.github.traffic().before("GET", "*/branches/change-1", [&] {
+    s.repo.push_to(lower, {{"late.txt", "x\n"}});
+    s.github.webhooks().deliver();
+  });
+
+  s.finish_ci(run);
+
+  CHECK(s.state(upper) == "failed");
+}
+
 }  // namespace mergebot::scenario

@@ -147,7 +147,11 @@ bool Oracle::revert_was_ordered(int number) const {
       return order.verb == Verb::revert && order.pull == number && is_rightful(order, hub_) &&
              !books.predates_revert(order, number);
     };
-    if (std::ranges::any_of(books.orders, orders_it)) return true;
+    const auto must_be_undone = [&](const Arrival& each) {
+      return each.pull == number && each.astray && each.reverted == 0;
+    };
+    if (std::ranges::any_of(books.orders, orders_it) || std::ranges::any_of(books.arrivals, must_be_undone))
+      return true;
   }
   return false;
 }

@@ -302,6 +302,9 @@ void Crowd::retarget(int number) {
   const auto& pull = hub_.pull(number);
   if (!pull.open) return;
   const std::string base = pull.base == trunk_branch ? release_branch : trunk_branch;
+  // It could bring trunk's policy files into the PR, and PRs that edit the policy are not played.
+  const auto paths = hub_.history.changed_paths(hub_.history.merge_base(pull.head, hub_.tip(base)).value(), pull.head);
+  if (std::ranges::any_of(paths, [](const std::string& path) { return path.starts_with(".github/"); })) return;
   journal_.count("people: retargets");
   const auto by = random_.percent(25) ? "carol" : pull.author;
   journal_.note("{} retargets #{} to {}", by, number, base);
@@ -340,9 +343,6 @@ void Crowd::press_merge_button(int number) {
   if (!pull.open || !is_base(pull.base)) return;
   const auto tip = hub_.tip(pull.base);
   if (hub_.history.place(pull.head, tip, tip) == hub_.history.commit(tip).tree) return;
-  // A retarget can bring trunk's policy files into it, and their revert would be a PR, which is not played.
-  const auto paths = hub_.history.changed_paths(hub_.history.merge_base(pull.head, tip).value(), pull.head);
-  if (std::ranges::any_of(paths, [](const std::string& path) { return path.starts_with(".github/"); })) return;
   try {
     const auto method = random_.one_of({MergeMethod::squash, MergeMethod::merge, MergeMethod::rebase});
     const auto commit = hub_.merge({number, pull.head, method}, "carol");

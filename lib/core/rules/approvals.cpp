@@ -38,9 +38,9 @@ bool came_before_a_revert(const Review& review, const PullFacts& facts) {
   const auto spent_at = std::max(facts.reverted_at, facts.changes_nothing ? std::nullopt : facts.landed_at);
   if (!spent_at) return false;
   // Reviews are stamped in whole seconds. Within one, only the review of a new head is known to have come later.
-  const bool of_a_new_head = review.commit == facts.pull.head && !facts.head_has_landed;
-  return of_a_new_head ? review.submitted_at < std::chrono::floor<std::chrono::seconds>(*spent_at)
-                       : review.submitted_at <= *spent_at;
+  const Instant its_second = std::chrono::floor<std::chrono::seconds>(*spent_at);
+  const bool of_a_later_head = review.commit == facts.pull.head && facts.new_head_seen_at >= its_second;
+  return of_a_later_head ? review.submitted_at < its_second : review.submitted_at <= *spent_at;
 }
 
 }  // namespace

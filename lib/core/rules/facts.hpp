@@ -65,7 +65,7 @@ struct PullFacts {
   Timeline timeline;
   Changers changers;
   std::optional<Instant> landed_at;  // when the target last took this PR, or its head through another, or gave it back
-  bool head_has_landed = false;
+  std::optional<Instant> new_head_seen_at;  // nothing if this head has landed before
   Ownership ownership;
 };
 

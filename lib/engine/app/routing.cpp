@@ -20,6 +20,7 @@
 #include "engine/features/revert/revert.hpp"
 #include "engine/features/trunk/trunk.hpp"
 #include "engine/landing/proposal_branch.hpp"
+#include "store/landings.hpp"
 
 namespace mergebot::engine {
 namespace {
@@ -28,7 +29,9 @@ struct Router {
   const Transaction& tx;
 
   void pull_changed(const Pull& pull) const {
-    pull.open ? consider_auto_merge(tx, pull.number) : pull_ended(pull.number);
+    if (!pull.open) return pull_ended(pull.number);
+    consider_auto_merge(tx, pull.number);
+    if (store::latest_landing(tx.db, tx.repo, pull.number)) look_for_backports(tx, pull.number);  // it was reopened
   }
 
   void pull_ended(int pull) const {

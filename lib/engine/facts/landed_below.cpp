@@ -103,4 +103,26 @@ void leave_out_landed_below(const FactPorts& ports, Situation& situation) {
                               "`@bot rebase` on it leaves them out, and so does `@bot merge -r`."};
 }
 
+std::optional<Blocker> left_behind_by_base(const FactPorts& ports, const std::string& target, const Layer& layer) {
+  constexpr std::size_t most_pushes_examined = 20;
+  const auto& pull = layer.facts.pull;
+  const auto& change = layer.change;
+  if (pull.base == target || change.tree.empty() || change.merge_base == change.placement.base_tip) return std::nullopt;
+  auto& mirror = ports.mirror;
+  const auto pushes = ports.refs.pushes_to(pull.base, pull.created_at - std::chrono::days(30));
+  for (std::size_t back = 1; back <= std::min(pushes.size(), most_pushes_examined); ++back) {
+    const auto& former = pushes[pushes.size() - back].before;
+    const auto start = !former.empty() && mirror.fetch({former}) ? mirror.merge_base(former, pull.head) : std::nullopt;
+    if (!start || *start == pull.head || mirror.is_ancestor(*start, change.merge_base)) continue;
+    const auto own = mirror.apply(*start, change.placement.onto, pull.head).tree;
+    if (own == change.tree) break;
+    return Blocker{BlockerKind::conflict,
+                   fmt::format("#{} still holds commits that {} no longer has, so what {} shows and tests is not its "
+                               "own change alone.",
+                               pull.number, markdown::code(pull.base), ports.repo.forge_name()),
+                   fmt::format("Move its own commits over: `git rebase --onto BASE {}`.", short_sha(*start))};
+  }
+  return std::nullopt;
+}
+
 }  // namespace mergebot::engine

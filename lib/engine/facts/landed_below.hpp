@@ -21,4 +21,8 @@ struct LandedBelow {
 /// Makes the lowest layer's change its own diff alone. If the forge shows and tests another, it has to be rebased.
 void leave_out_landed_below(const FactPorts& ports, Situation& situation);
 
+/// Set if the branch below a stacked PR was rewritten under it, so that its diff is no longer its own change.
+[[nodiscard]] std::optional<Blocker> left_behind_by_base(const FactPorts& ports, const std::string& target,
+                                                         const Layer& layer);
+
 }  // namespace mergebot::engine

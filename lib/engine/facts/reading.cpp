@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/errors.hpp"
 #include "base/markdown.hpp"
@@ -14,6 +15,7 @@
 #include "engine/facts/pull_checks.hpp"
 #include "engine/facts/reviews.hpp"
 #include "engine/facts/stack.hpp"
+#include "engine/repo/merges.hpp"
 #include "engine/repo/outbox.hpp"
 #include "engine/repo/picture.hpp"
 #include "engine/repo/policy.hpp"
@@ -68,6 +70,10 @@ class SituationReader {
     return ports_.repo.query(store::known_pull, number);
   }
 
+  [[nodiscard]] std::int64_t revision_of(int number) const {
+    return known(number).value_or(store::KnownPull{}).revision;
+  }
+
   /// One round trip is enough when nothing has changed but the checks.
   void read_pull_and_guesses() {
     const auto guess = known(number_);
@@ -96,6 +102,10 @@ class SituationReader {
   }
 
   void read_stack() {
+    // Taken before the PRs are read, so that news which comes meanwhile shows as news.
+    std::map<int, std::int64_t> revisions{{number_, revision_}};
+    const auto merge = merge_of(ports_.repo, number_).value_or(Merge{});
+    for (const auto& pinned : merge.pulls) revisions.try_emplace(pinned.number, revision_of(pinned.number));
     auto stack = find_stack(ports_, pull_);
     situation_.target = stack.target;
     situation_.landed_below = stack.landed_below;
@@ -107,8 +117,7 @@ class SituationReader {
       reads_.want_reviews(pull.number);
       reads_.want_ci(pull.head);
       reads_.want_tip(pull.base);
-      const auto revision =
-          pull.number == number_ ? revision_ : known(pull.number).value_or(store::KnownPull{}).revision;
+      const auto revision = revisions.contains(pull.number) ? revisions.at(pull.number) : revision_of(pull.number);
       situation_.layers.push_back({.facts = {.pull = std::move(pull)}, .revision = revision});
     }
     reads_.read();
@@ -148,6 +157,7 @@ class SituationReader {
       const auto* same = earlier_change(placement);
       layer.change = same != nullptr ? *same : work_out_change(ports_.mirror, placement);
       if (&layer == &situation_.layers.front()) leave_out_landed_below(ports_, situation_);
+      if (auto stale = left_behind_by_base(ports_, situation_.target, layer)) situation_.problem = std::move(stale);
       onto = layer.change.tree;
       if (layer.change.merge_base.empty()) {
         situation_.problem =

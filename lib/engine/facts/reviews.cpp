@@ -221,7 +221,10 @@ void weigh_reviews(const FactPorts& ports, const FreshReads& reads, Layer& layer
   ports.repo.read([&](store::Db& db) {
     facts.reverted_at = store::last_reverted_at(db, ports.repo.id, number);
     facts.landed_at = store::last_landed_at(db, ports.repo.id, number, facts.pull.head, facts.target);
-    facts.head_has_landed = store::has_head_landed(db, ports.repo.id, facts.pull.head);
+    if (const auto known = store::known_pull(db, ports.repo.id, number);
+        known && known->head == facts.pull.head && !store::has_head_landed(db, ports.repo.id, known->head)) {
+      facts.new_head_seen_at = known->head_seen_at;
+    }
     for (const auto& review : history.reviews) {
       facts.landed_at =
           std::max(facts.landed_at, store::last_landed_at(db, ports.repo.id, number, review.commit, facts.target));
