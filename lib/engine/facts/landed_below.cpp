@@ -54,7 +54,7 @@ LandedBelow find_landed_below(const FactPorts& ports, const Pull& pull, const Sh
   });
   for (const int number : ending_there) {
     if (lowers.size() >= most_pulls_below || std::ranges::find(lowers, number, &Pull::number) != lowers.end()) continue;
-    lowers.push_back(ports.pulls.pull(number));
+    lowers.push_back(number == pull.number ? pull : ports.pulls.pull(number));
   }
 
   LandedBelow below;

@@ -48,9 +48,7 @@ class SituationReader {
     ports_.repo.write([&](const Transaction& tx) {
       for (const auto& layer : situation_.layers) {
         const auto& pull = layer.facts.pull;
-        // Its webhook may be lost, and the catch-up will no longer see a change.
-        if (store::note_pull(tx.db, tx.repo, pull) && pull.updated_at >= ports_.repo.first_seen_at)
-          tx.announce(PullFound{pull});
+        note_what_is_new(tx, pull);
         note_labels_to_remove(tx, pull);
         record_ci(tx, pull.head, reads_.ci(pull.head));
       }
@@ -72,6 +70,16 @@ class SituationReader {
 
   [[nodiscard]] std::int64_t revision_of(int number) const {
     return known(number).value_or(store::KnownPull{}).revision;
+  }
+
+  /// Its webhook may be lost, and the catch-up will no longer see a change.
+  void note_what_is_new(const Transaction& tx, const Pull& pull) const {
+    const auto before = store::known_pull(tx.db, tx.repo, pull.number);
+    if (!store::note_pull(tx.db, tx.repo, pull)) return;
+    // For a landing that read the PR a moment earlier.
+    if (before && (before->head != pull.head || before->base != pull.base))
+      store::revise_pull(tx.db, tx.repo, pull.number);
+    if (pull.updated_at >= ports_.repo.first_seen_at) tx.announce(PullFound{pull});
   }
 
   /// One round trip is enough when nothing has changed but the checks.
