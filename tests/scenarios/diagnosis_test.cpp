@@ -150,6 +150,7 @@ TEST_CASE("trunk's runs of a PR's own reverted change are no evidence for it") {
     s.repo.commit("reland", {{"again.txt", "x"}}, "Reapply\n\nThis reverts commit " + s.repo.tip("main") + ".");
     pr = s.approved_pull({.branch = "reland"});
   }
+  REQUIRE(s.repo.pull(pr).open);
 
   s.push_to(pr, {{"second_try.txt", "x"}});
   s.run_ci(pr, {failing_test("test_race")});
