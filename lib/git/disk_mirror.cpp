@@ -44,7 +44,7 @@ class Committer {
   }
 
   [[nodiscard]] Signature in_place_of(Signature given) const {
-    return email_.empty() ? std::move(given) : Signature{name_, email_, given.time};
+    return email_.empty() ? std::move(given) : Signature{name_, email_, given.time, given.zone};
   }
 
   [[nodiscard]] std::string object_of(Commit commit) const {
