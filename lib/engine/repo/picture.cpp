@@ -94,9 +94,7 @@ struct Recorder {
   }
 
   void operator()(const forge::IssueChanged& news) const {
-    if (includes_ignoring_case(news.issue.labels, freeze_label) || equals_ignoring_case(news.label, freeze_label)) {
-      reconsider_all(tx);
-    }
+    if (may_change_a_freeze(news)) reconsider_all(tx);
   }
 
   void operator()(const forge::Pushed& news) const {
@@ -137,6 +135,10 @@ void record_comment(const Transaction& tx, const Comment& comment) {
 
 void record_review(const Transaction& tx, int pull, const Review& review) {
   if (record_remark(tx, remark_of_review(pull, review, false))) reconsider(tx, pull);
+}
+
+bool may_change_a_freeze(const forge::IssueChanged& news) {
+  return includes_ignoring_case(news.issue.labels, freeze_label) || equals_ignoring_case(news.label, freeze_label);
 }
 
 void record_pull(const Transaction& tx, const Pull& pull) {

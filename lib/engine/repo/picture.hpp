@@ -19,4 +19,6 @@ CiReport fresh_ci(const Repo& repo, forge::CiResults& ci, const Sha& head);
 
 [[nodiscard]] Duties<Repo> picture_duties();
 
+[[nodiscard]] bool may_change_a_freeze(const forge::IssueChanged& news);
+
 }  // namespace mergebot::engine

@@ -9,6 +9,7 @@
 
 #include "core/gate/freezes.hpp"
 #include "engine/repo/outbox.hpp"
+#include "engine/repo/picture.hpp"
 #include "engine/repo/replies.hpp"
 #include "store/freezes.hpp"
 
@@ -59,8 +60,7 @@ Duties<FreezePorts> freeze_duties() { return {{explain_freeze}, {audit_freeze}};
 void tell_freezes(const Transaction& tx, const Heard& news) {
   const auto* change = std::get_if<forge::IssueChanged>(&news.event.what);
   if (change == nullptr) return;
-  if (includes_ignoring_case(change->issue.labels, freeze_label) || equals_ignoring_case(change->label, freeze_label))
-    tx.schedule(AuditFreeze{change->issue.number, news.event.sender});
+  if (may_change_a_freeze(*change)) tx.schedule(AuditFreeze{change->issue.number, news.event.sender});
   // Taking a label off is how a freeze is lifted.
   if (change->action != forge::PullAction::unlabeled && looks_like_a_freeze(change->issue)) {
     tx.schedule(ExplainFreeze{change->issue.number}, tx.now + time_to_label_an_issue);
