@@ -36,8 +36,8 @@ class CiResults {
 
   /// Every run and attempt, even if the forge's index of runs lags.
   [[nodiscard]] virtual CiReport ci(const Sha& commit) = 0;
-  /// The same, and a round trip sooner if the commit has about as many check runs as have been `heard_of`.
-  [[nodiscard]] virtual CiReport ci_expecting(const Sha& commit, std::size_t /*heard_of*/) { return ci(commit); }
+  /// The same, but sooner and in fewer requests if what has been `heard` of the commit is right.
+  [[nodiscard]] virtual CiReport ci_expecting(const Sha& commit, const CiReport& /*heard*/) { return ci(commit); }
   [[nodiscard]] virtual std::vector<WorkflowRun> runs_of(const Sha& commit) = 0;
   /// Only the newest hundred.
   [[nodiscard]] virtual std::vector<WorkflowRun> latest_finished_runs() = 0;

@@ -31,7 +31,7 @@ class Refs {
   /// For this repository, or for the fork `name`. After git's credentials were refused, `renew` gets new ones.
   [[nodiscard]] virtual GitAccess git_access(const std::string& name, bool renew) = 0;
   [[nodiscard]] virtual std::optional<Branch> branch(const std::string& name) = 0;
-  /// Like branch(), with a far smaller answer.
+  /// Like branch(), which may take a second request to tell whether it is protected.
   [[nodiscard]] virtual std::optional<Sha> branch_tip(const std::string& name) = 0;
   /// From the second of `since` on. Empty if the forge keeps no such record.
   [[nodiscard]] virtual Pushes pushes_to(const std::string& branch, Instant since) = 0;

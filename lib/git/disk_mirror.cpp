@@ -30,7 +30,7 @@ std::vector<Commit> read_log(const Access& access, Strings options, const Id& ex
     require_id(exclude);
     options.push_back("^" + exclude + "^{commit}");
   }
-  Call call{.arguments = log_arguments()};
+  Call call{.arguments = log_arguments(), .settled = true};
   call.arguments.insert(call.arguments.end(), options.begin(), options.end());
   add_paths(call.arguments, paths);
   return parse_log(access.output_of(call));
@@ -107,7 +107,7 @@ class DiskMirror final : public Mirror {
   std::optional<Id> merge_base(const Id& left, const Id& right) override {
     require_ids({left, right});
     return with_access([&](const Access&) -> std::optional<Id> {
-      const auto result = storage_->run({.arguments = {"merge-base", left, right}});
+      const auto result = storage_->run({.arguments = {"merge-base", left, right}, .settled = true});
       if (result.status == 1) return std::nullopt;
       if (!result.succeeded()) throw_failure("merge-base", result);
       return Id(trim(result.output));
@@ -117,7 +117,8 @@ class DiskMirror final : public Mirror {
   bool is_ancestor(const Id& ancestor, const Id& descendant) override {
     require_ids({ancestor, descendant});
     return with_access([&](const Access& access) {
-      const auto result = storage_->run({.arguments = {"merge-base", "--is-ancestor", ancestor, descendant}});
+      const auto result =
+          storage_->run({.arguments = {"merge-base", "--is-ancestor", ancestor, descendant}, .settled = true});
       if (result.status <= 1) return result.status == 0;
       // Histories are whole, so what is not here is no ancestor of what is.
       const auto objects = access.look_up({ancestor, descendant});
@@ -172,6 +173,11 @@ class DiskMirror final : public Mirror {
   MergedTree merge(const Id& ours, const Id& theirs) override {
     require_ids({ours, theirs});
     return with_access([&](const Access& access) { return merge_commits(access, ours, theirs); });
+  }
+
+  void prepare_push(const Id& tree, const Id& onto) override {
+    require_ids({tree, onto});
+    with_access([&](const Access& access) { access.fetch_blobs_of({tree, "--not", onto + "^{tree}"}); });
   }
 
   Id write_commit(const Commit& commit) override {
@@ -249,7 +255,7 @@ class DiskMirrors final : public Mirrors {
     const auto path = directory_ / directory_name(name);
     const std::scoped_lock lock(mutex_);
     auto& storage = storages_[name];
-    if (!storage) storage = std::make_shared<Storage>(runner_, path);
+    if (!storage) storage = std::make_shared<Storage>(runner_, answers_, path);
     return std::make_unique<DiskMirror>(storage, std::move(remote), committer_);
   }
 
@@ -257,6 +263,7 @@ class DiskMirrors final : public Mirrors {
 
  private:
   std::shared_ptr<Runner> runner_;
+  std::shared_ptr<SettledAnswers> answers_ = std::make_shared<SettledAnswers>(std::size_t{2} << 20U);
   std::filesystem::path directory_;
   Committer committer_;
   std::mutex mutex_;

@@ -103,7 +103,8 @@ std::optional<Strings> read_files(const Access& access, const std::vector<TreeFi
 std::vector<ChangedPath> compare_trees(const Access& access, const Id& from, const Id& to) {
   const auto output =
       access.output_of({.arguments = {"diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none",
-                                      from + "^{tree}", to + "^{tree}", "--"}});
+                                      from + "^{tree}", to + "^{tree}", "--"},
+                        .settled = true});
   const auto fields = nul_fields(output);
   std::vector<ChangedPath> changes;
   for (std::size_t at = 0; at + 1 < fields.size(); at += 2) {  // ":MODE MODE ID ID STATUS", then the path

@@ -106,11 +106,8 @@ MergedTree merge_present(const Access& access, const Id& ours, const Id& theirs)
 
 MergedTree merge_commits(const Access& access, const Id& ours, const Id& theirs) {
   // Checked offline first, or git would fetch an unknown commit with all of its history.
-  const auto trees = access.resolve({ours + "^{commit}^{tree}", theirs + "^{commit}^{tree}"});
-  auto merged = merge_present(access, ours, theirs);
-  // Merges are built while checks run. Fetching now keeps the landing itself to the two requests of a push.
-  if (!merged.tree.empty()) access.fetch_blobs_of({merged.tree, "--not", trees[0]});
-  return merged;
+  access.resolve({ours + "^{commit}", theirs + "^{commit}"});
+  return merge_present(access, ours, theirs);
 }
 
 MergedTree apply_change(const Access& access, const Id& base, const Id& ours, const Id& theirs) {

@@ -121,9 +121,11 @@ class Mirror {
   /// A cherry-pick of C is (C's parent, tip, C); a revert is (C, tip, C's parent).
   [[nodiscard]] virtual MergedTree apply(const Id& base, const Id& ours, const Id& theirs) = 0;
 
-  /// As `git merge` would, for two commits that share history. Also fetches the files that a push of the result
-  /// needs, which apply() leaves to the push.
+  /// As `git merge` would, for two commits that share history.
   [[nodiscard]] virtual MergedTree merge(const Id& ours, const Id& theirs) = 0;
+
+  /// Fetches the files that a push of `tree` on top of `onto` would otherwise have to fetch first.
+  virtual void prepare_push(const Id& /*tree*/, const Id& /*onto*/) {}
   /// Ignores `commit.id`. The same input gives the same id.
   [[nodiscard]] virtual Id write_commit(const Commit& commit) = 0;
   /// Who stands as the committer of what is written with this one.

@@ -26,6 +26,8 @@ struct Call {
   std::filesystem::path work_tree;
   /// If set, the caller deals with Ending::too_much_output.
   std::optional<std::size_t> max_output;
+  /// It only reads commits and trees that its arguments name by id, so its answer can be given again.
+  bool settled = false;
 };
 
 /// Starts git in an environment of our own making.

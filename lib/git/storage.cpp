@@ -19,6 +19,8 @@ constexpr int too_many_packs = 120;
 /// In one of the 256 directories of loose objects.
 constexpr int many_loose_objects = 16;
 
+constexpr std::size_t bytes_to_keep_an_answer = 768;
+
 int count_files(const fs::path& directory, std::string_view suffix) {
   int count = 0;
   std::error_code absent;
@@ -33,8 +35,8 @@ bool is_litter(const fs::path& file) {
 
 }  // namespace
 
-Storage::Storage(std::shared_ptr<const Runner> runner, fs::path path)
-    : runner_(std::move(runner)), path_(std::move(path)) {}
+Storage::Storage(std::shared_ptr<const Runner> runner, std::shared_ptr<SettledAnswers> answers, fs::path path)
+    : runner_(std::move(runner)), answers_(std::move(answers)), path_(std::move(path)) {}
 
 std::shared_lock<std::shared_mutex> Storage::enter() {
   runner_->require_running();
@@ -53,9 +55,18 @@ std::shared_lock<std::shared_mutex> Storage::enter() {
 }
 
 process::Result Storage::run(const Call& call) const {
+  Strings question;
+  if (call.settled) {
+    question = {join(call.arguments, std::string_view("\0", 1)), std::to_string(generation_), path_};
+    if (const auto known = answers_->find(question)) return *known;
+  }
   auto result = runner_->run(path_, call);
   if (!result.succeeded() && shows_shortage(result.errors)) throw TransientError(summarize(result.errors));
   if (shows_damage(result.errors)) throw Damaged(summarize(result.errors));
+  if (call.settled && result.errors.empty()) {
+    answers_->keep(question, std::make_shared<process::Result>(result),
+                   bytes_to_keep_an_answer + 2 * question.front().size() + result.output.size());
+  }
   return result;
 }
 

@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "base/cache.hpp"
 #include "git/runner.hpp"
 
 namespace mergebot::git {
@@ -18,10 +19,13 @@ class Damaged : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// What git has answered, by mirror and command, weighed in bytes.
+using SettledAnswers = Cache<Strings, process::Result>;
+
 /// One mirror's directory, shared by all who opened it: its making, its upkeep and its removal.
 class Storage {
  public:
-  Storage(std::shared_ptr<const Runner> runner, std::filesystem::path path);
+  Storage(std::shared_ptr<const Runner> runner, std::shared_ptr<SettledAnswers> answers, std::filesystem::path path);
 
   /// Makes the mirror, or clears away what an earlier process left in it. It stays in place while the lock is held.
   [[nodiscard]] std::shared_lock<std::shared_mutex> enter();
@@ -48,6 +52,7 @@ class Storage {
   [[nodiscard]] std::filesystem::path spare_path() const;
 
   std::shared_ptr<const Runner> runner_;
+  std::shared_ptr<SettledAnswers> answers_;
   std::filesystem::path path_;
   std::shared_mutex use_mutex_;
   std::mutex prepare_mutex_;

@@ -42,6 +42,7 @@ class Project final : public rest::Project {
   Sha merge(const forge::MergeRequest& request) override;
 
   std::vector<Issue> open_issues(const std::string& label) override;
+  std::vector<Comment> comments_updated_since(Instant since) override;
   Strings labels() override;
   void add_labels(int number, const Strings& names) override;
   void remove_label(int number, const std::string& name) override;

@@ -19,6 +19,11 @@ const char* color_of_label(std::string_view name) {
 
 }  // namespace
 
+std::vector<Comment> Project::comments_updated_since(Instant since) {
+  return list({.path = root_ + "/issues/comments", .query = {{"since", format_time(since)}}, .must_settle = false},
+              rest::read_comment_of_any_issue);
+}
+
 std::vector<Issue> Project::open_issues(const std::string& label) {
   rest::Listing listing{.path = root_ + "/issues", .query = {{"state", "open"}, {"type", "issues"}}};
   try {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdint>
 #include <utility>
 
@@ -29,6 +30,14 @@ bool is_run_of_an_agent(std::string_view path) {
 }
 
 }  // namespace
+
+std::int64_t run_in_address(std::string_view url) {
+  constexpr std::string_view before = "/actions/runs/";
+  const auto at = url.rfind(before);
+  std::int64_t id = 0;
+  if (at != std::string_view::npos) std::from_chars(url.data() + at + before.size(), url.data() + url.size(), id);
+  return id;
+}
 
 Outcome read_outcome(json::Value run) {
   const auto conclusion = run["conclusion"].string_or("");

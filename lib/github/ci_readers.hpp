@@ -20,4 +20,7 @@ constexpr std::string_view actions_app = "github-actions";
 
 [[nodiscard]] CheckRun read_check_run(json::Value check);
 
+/// From a job's address, which ends in "/actions/runs/RUN/job/JOB". 0 if it is no job's.
+[[nodiscard]] std::int64_t run_in_address(std::string_view url);
+
 }  // namespace mergebot::github

@@ -35,13 +35,22 @@ forge::GitAccess Project::git_access(const std::string& name, bool renew) {
           .may_lack_grants = token.standing.brand_new && !token.standing.granted};
 }
 
-std::optional<forge::Branch> Project::branch(const std::string& name) {
+/// The tip and the protection come from this one answer, so a push costs one charged request and not two.
+std::optional<json::Document> Project::about_branch(const std::string& name) {
   if (name.empty()) return std::nullopt;
   const auto answer = get(fmt::format("{}/branches/{}", root_, path_segment(name)));
-  if (answer.status == 404) return std::nullopt;
-  const auto found = answer.document();
+  // A repository without commits can answer 409.
+  if (answer.status == 404 || answer.status == 409) return std::nullopt;
+  auto found = answer.document();
   // The former name of a renamed branch redirects to the new one.
   if (found["name"].string() != name) return std::nullopt;
+  return found;
+}
+
+std::optional<forge::Branch> Project::branch(const std::string& name) {
+  const auto about = about_branch(name);
+  if (!about) return std::nullopt;
+  const auto found = about->root();
   const bool covered = found["protected"].flag();
   const bool by_rulesets_alone = covered && !found["protection"].is_null() && !found["protection"]["enabled"].flag();
   return forge::Branch{.tip = read_sha(found["commit"]["sha"]),
@@ -70,13 +79,8 @@ bool Project::rulesets_guard(const std::string& branch) {
 }
 
 std::optional<Sha> Project::branch_tip(const std::string& name) {
-  if (name.empty()) return std::nullopt;
-  const auto answer = get(fmt::format("{}/git/ref/heads/{}", root_, path_segment(name)));
-  // A repository without commits answers 409.
-  if (answer.status == 404 || answer.status == 409) return std::nullopt;
-  const auto found = answer.document();
-  if (found["ref"].string() != "refs/heads/" + name) return std::nullopt;
-  return read_sha(found["object"]["sha"]);
+  const auto about = about_branch(name);
+  return about ? std::optional(read_sha((*about)["commit"]["sha"])) : std::nullopt;
 }
 
 Role Project::role_of(const std::string& login) {

@@ -43,12 +43,13 @@ class Project final : public rest::Project {
 
   std::vector<Issue> open_issues(const std::string& label) override;
 
+  std::vector<Comment> comments_updated_since(Instant since) override;
   Strings labels() override;
   void add_labels(int number, const Strings& names) override;
   void remove_label(int number, const std::string& name) override;
 
-  CiReport ci(const Sha& commit) override { return ci_expecting(commit, 0); }
-  CiReport ci_expecting(const Sha& commit, std::size_t heard_of) override;
+  CiReport ci(const Sha& commit) override { return ci_expecting(commit, {}); }
+  CiReport ci_expecting(const Sha& commit, const CiReport& heard) override;
   std::optional<Instant> earliest_check_suite(const Sha& commit) override;
   bool job_log(std::int64_t job, const forge::Sink& sink) override;
   std::string check_output(std::int64_t check_run) override;
@@ -77,11 +78,16 @@ class Project final : public rest::Project {
   [[nodiscard]] std::vector<Pull> filtered_pulls(http::Query query, const forge::PullFilter& filter);
   [[nodiscard]] Pushes pushes_in(const std::string& repository, const std::string& branch, Instant since);
   [[nodiscard]] std::vector<WorkflowRun> workflow_runs(Listing listing);
+  [[nodiscard]] std::optional<json::Document> about_branch(const std::string& name);
   [[nodiscard]] bool rulesets_guard(const std::string& branch);
   [[nodiscard]] Sha merge_lowest_of_stack(const std::string& pull_path, const forge::MergeRequest& request);
   [[nodiscard]] WorkflowRun named_run(json::Value run, WorkflowNames& names);
   void for_each_workflow(const std::function<void(json::Value)>& visit);
   [[nodiscard]] std::vector<Suite> suites_of(const Sha& commit);
+  [[nodiscard]] Listing check_runs_of(const Sha& commit) const;
+  [[nodiscard]] std::vector<CommitStatus> statuses_of(const Sha& commit);
+  /// Nothing if anything is not as it was heard, or if reading it all would cost no more.
+  [[nodiscard]] std::optional<CiReport> confirm_ci(const Sha& commit, const CiReport& heard);
   [[nodiscard]] std::optional<WorkflowRun> recent_run_of(const Suite& suite, const Sha& commit);
   void add_unlisted_run(const Suite& suite, const Sha& commit, CiReport& report);
   void publish_check_run(const forge::OwnCheck& check);

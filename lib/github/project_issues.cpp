@@ -19,6 +19,20 @@ std::vector<Issue> Project::open_issues(const std::string& label) {
   return issues;
 }
 
+std::vector<Comment> Project::comments_updated_since(Instant since) {
+  const Instant from = std::chrono::floor<std::chrono::seconds>(since);
+  // The request stays the same all day, so that it is charged only when there is a new comment.
+  const auto today = format_time(std::chrono::floor<std::chrono::days>(since));
+  auto comments = list({.path = root_ + "/issues/comments",
+                        .query = {{"since", today}, {"sort", "updated"}, {"direction", "desc"}},
+                        .must_settle = false,
+                        .is_past_end = [from](json::Value item) { return item["updated_at"].time() < from; },
+                        .updated_since = from},
+                       rest::read_comment_of_any_issue);
+  std::ranges::sort(comments, {}, &Comment::id);
+  return comments;
+}
+
 Strings Project::labels() { return list({.path = root_ + "/labels"}, read_label); }
 
 void Project::add_labels(int number, const Strings& names) {

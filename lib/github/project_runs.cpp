@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <memory>
 
@@ -18,15 +17,6 @@ constexpr int most_pages_of_recent_runs = 3;
 constexpr std::size_t runs_a_page = 100;
 /// A run and its suite are made together, but their times need not agree to the second.
 constexpr Duration slack_between_suite_and_run = std::chrono::minutes(1);
-
-/// From a job's address, which ends in "/actions/runs/RUN/job/JOB". 0 if it is no job's.
-std::int64_t run_in_address(std::string_view url) {
-  constexpr std::string_view before = "/actions/runs/";
-  const auto at = url.rfind(before);
-  std::int64_t id = 0;
-  if (at != std::string_view::npos) std::from_chars(url.data() + at + before.size(), url.data() + url.size(), id);
-  return id;
-}
 
 /// Treats a 404 as nothing: an Enterprise Server may have neither Actions nor rulesets.
 void unless_missing(const std::function<void()>& read) {
@@ -132,22 +122,30 @@ void Project::add_unlisted_run(const Suite& suite, const Sha& commit, CiReport& 
   }
 }
 
-CiReport Project::ci_expecting(const Sha& commit, std::size_t heard_of) {
-  const auto path = fmt::format("{}/commits/{}", root_, path_segment(commit));
-  const auto read_own_status = [&](json::Value item) { return read_status(item, commit, item["creator"]); };
+Listing Project::check_runs_of(const Sha& commit) const {
+  // By default GitHub shows one check of each name, which can hide a failed one.
+  return {.path = fmt::format("{}/commits/{}/check-runs", root_, path_segment(commit)),
+          .query = {{"filter", "all"}},
+          .key = "check_runs"};
+}
+
+/// The combined status is shorter, but does not say who reported each one.
+std::vector<CommitStatus> Project::statuses_of(const Sha& commit) {
+  return list({.path = fmt::format("{}/commits/{}/statuses", root_, path_segment(commit))},
+              [&](json::Value item) { return read_status(item, commit, item["creator"]); });
+}
+
+CiReport Project::ci_expecting(const Sha& commit, const CiReport& heard) {
+  if (auto confirmed = confirm_ci(commit, heard)) return *std::move(confirmed);
+  auto check_runs = check_runs_of(commit);
+  check_runs.expected = heard.check_runs.size();
   CiReport report;
   std::vector<Suite> suites;
   side_by_side({
       [&] { report.runs = runs_of(commit); },
       [&] { suites = suites_of(commit); },
-      // By default GitHub shows one check of each name, which can hide a failed one.
-      [&] {
-        report.check_runs = list(
-            {.path = path + "/check-runs", .query = {{"filter", "all"}}, .key = "check_runs", .expected = heard_of},
-            read_check_run);
-      },
-      // The combined status is shorter, but does not say who reported each one.
-      [&] { report.statuses = list({.path = path + "/statuses"}, read_own_status); },
+      [&] { report.check_runs = list(check_runs, read_check_run); },
+      [&] { report.statuses = statuses_of(commit); },
   });
   for (const auto& suite : suites) {
     if (suite.of_actions && std::ranges::count(report.runs, suite.id, &WorkflowRun::suite_id) == 0) {
@@ -185,8 +183,9 @@ std::vector<RequiredCheck> Project::required_checks(const std::string& branch) {
   std::vector<RequiredCheck> of_protection;
   std::vector<RequiredCheck> required;
   const auto read_protection = [&] {
-    const auto found = get(fmt::format("{}/branches/{}", root_, path_segment(branch))).document();
-    const auto checks = found["protection"]["required_status_checks"];
+    const auto found = about_branch(branch);
+    if (!found) return;
+    const auto checks = (*found)["protection"]["required_status_checks"];
     if (checks["contexts"].is_null() || checks["enforcement_level"].string_or("") == "off") return;
     for (const auto& context : checks["contexts"].items()) of_protection.push_back({context.string()});
   };
@@ -204,7 +203,7 @@ std::vector<RequiredCheck> Project::required_checks(const std::string& branch) {
       if (!contains(refusal.what(), "Upgrade to GitHub")) throw;
     }
   };
-  side_by_side({[&] { unless_missing(read_protection); }, [&] { unless_missing(read_rulesets); }});
+  side_by_side({read_protection, [&] { unless_missing(read_rulesets); }});
   for (auto& check : of_protection) {
     if (std::ranges::count(required, check) == 0) required.push_back(std::move(check));
   }

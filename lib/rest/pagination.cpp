@@ -58,12 +58,6 @@ std::vector<json::Value> items_on(const json::Document& page, const Listing& lis
   return list.items();
 }
 
-std::string page_target(const Listing& listing, const Dialect& dialect, std::size_t number) {
-  auto target = fmt::format("{}?{}={}", listing.path, dialect.page_size_parameter, dialect.page_size);
-  for (const auto& [name, value] : listing.query) target += fmt::format("&{}={}", name, http::percent_encode(value));
-  return number == 1 ? target : fmt::format("{}&page={}", target, number);
-}
-
 Page read_page(const Answer& answer, const Listing& listing, const Dialect& dialect, std::size_t number,
                std::size_t first_length) {
   const auto document = answer.document();
@@ -147,6 +141,12 @@ std::vector<Page> read_settled_pages(const Listing& listing, const Pipeline& api
 }
 
 }  // namespace
+
+std::string page_target(const Listing& listing, const Dialect& dialect, std::size_t number) {
+  auto target = fmt::format("{}?{}={}", listing.path, dialect.page_size_parameter, dialect.page_size);
+  for (const auto& [name, value] : listing.query) target += fmt::format("&{}={}", name, http::percent_encode(value));
+  return number == 1 ? target : fmt::format("{}&page={}", target, number);
+}
 
 std::function<bool(json::Value)> after_the_first(int most) {
   return [most, taken = std::set<std::int64_t>()](json::Value item) mutable {

@@ -25,6 +25,9 @@ struct Listing {
   Instant updated_since;  // see Call; `is_past_end` must hold for what is older
 };
 
+/// The request for one of its pages, which count from 1.
+[[nodiscard]] std::string page_target(const Listing& listing, const Dialect& dialect, std::size_t number);
+
 /// An `is_past_end` that lets the first `most` issues or PRs through.
 [[nodiscard]] std::function<bool(json::Value)> after_the_first(int most);
 

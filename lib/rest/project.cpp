@@ -40,14 +40,6 @@ std::vector<Comment> Project::comments(int number) {
               [number](json::Value item) { return read_comment(item, number); });
 }
 
-std::vector<Comment> Project::comments_updated_since(Instant since) {
-  // In this order neither a new comment nor an edit moves another onto a page that has been read.
-  return list({.path = root_ + "/issues/comments",
-               .query = {{"since", format_time(since)}, {"sort", "created"}, {"direction", "asc"}},
-               .must_settle = false},
-              read_comment_of_any_issue);
-}
-
 Comment Project::post_comment(int number, const std::string& body) {
   const auto answer = create(fmt::format("{}/issues/{}/comments", root_, number), edit_body({.body = body}));
   return read_comment(answer.document().root(), number);

@@ -20,7 +20,6 @@ class Project : public forge::Project {
   Issue open_issue(const std::string& title, const std::string& body) override;
   void edit_issue(int number, const forge::IssueEdit& edit) override;
   std::vector<Comment> comments(int number) override;
-  std::vector<Comment> comments_updated_since(Instant since) override;
   Comment post_comment(int number, const std::string& body) override;
   void edit_comment(std::int64_t id, const std::string& body) override;
   void thumbs_up(std::int64_t comment) override;

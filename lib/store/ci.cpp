@@ -65,10 +65,6 @@ bool run_is_pending(Db& db, RepoId repo, const CheckRun& job) {
                 {repo, job.head, job.suite_id});
 }
 
-std::size_t count_check_runs(Db& db, RepoId repo, const Sha& head) {
-  return db.first("SELECT count(*) FROM check_runs WHERE repo = ? AND head = ?", {repo, head}, &Row::number).value();
-}
-
 std::vector<std::int64_t> lively_runs(Db& db, RepoId repo, const Sha& head, Instant news_since) {
   return db.all<std::int64_t>(
       "SELECT id FROM workflow_runs WHERE repo = ?1 AND head = ?2 AND outcome = 'pending' AND EXISTS ("

@@ -14,7 +14,6 @@ bool note_ci(Db& db, RepoId repo, const CiReport& report);
 [[nodiscard]] CiReport ci_report(Db& db, RepoId repo, const Sha& head);
 
 [[nodiscard]] bool has_ci(Db& db, RepoId repo, const Sha& head);
-[[nodiscard]] std::size_t count_check_runs(Db& db, RepoId repo, const Sha& head);
 /// The ids of the unfinished runs, if any check of the commit has started or ended since then.
 [[nodiscard]] std::vector<std::int64_t> lively_runs(Db& db, RepoId repo, const Sha& head, Instant news_since);
 /// A workflow is still running, and nothing has gone wrong so far. Far cheaper than reading the report.

@@ -124,6 +124,10 @@ std::vector<std::pair<RepoId, int>> take_merges_to_recheck(Db& db, int most, Ins
 
 int count_active_merges(Db& db) { return *db.first<int>("SELECT count(*) FROM merges WHERE active", {}); }
 
+bool active_merges_exceed(Db& db, int count) {
+  return db.any("SELECT 1 FROM merges WHERE active LIMIT 1 OFFSET ?", {count});
+}
+
 bool has_merge_onto(Db& db, RepoId repo, std::string_view branch) {
   return db.any("SELECT 1 FROM merges INDEXED BY merges_active WHERE active AND repo = ? AND target = ?",
                 {repo, branch});

@@ -17,6 +17,8 @@ void save_merge(Db& db, RepoId repo, int pull, const Merge& merge);
 /// Up to `most` active merges of any repository, such that repeated calls go round them all.
 [[nodiscard]] std::vector<std::pair<RepoId, int>> take_merges_to_recheck(Db& db, int most, Instant now);
 [[nodiscard]] int count_active_merges(Db& db);
+/// Without counting them all.
+[[nodiscard]] bool active_merges_exceed(Db& db, int count);
 
 [[nodiscard]] bool has_merge_onto(Db& db, RepoId repo, std::string_view branch);
 

@@ -120,14 +120,14 @@ TEST_CASE("a criss-cross history merges as in plain git") {
   CHECK(merged.tree == plain_git_tree(repo, ours, "git merge --no-commit " + theirs));
 }
 
-TEST_CASE("a merge fetches its files in batches") {
+TEST_CASE("a merge fetches only the files that both sides changed, in one batch") {
   const Fixture repo;
   const Id base = repo.commit("for n1 in $(seq 20); do lines f$n1; done");
   const Id ours = repo.commit("sed -i 1d f*");
   const Id theirs = repo.commit("sed -i 30d f*; for n1 in $(seq 20); do lines new$n1; done", base);
   repo.fetch({ours, theirs});
   CHECK(repo.mirror->merge(ours, theirs).conflicts.empty());
-  CHECK(repo.packs() == 3);
+  CHECK(repo.packs() == 2);
 }
 
 TEST_CASE("a bad id is no conflict, and is not fetched") {

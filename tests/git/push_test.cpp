@@ -36,9 +36,11 @@ TEST_CASE("a fast-forward is pushed after one batch of files, and can be repeate
   CHECK(repo.push({}) == PushStatus::pushed);
 }
 
-TEST_CASE("pushing a merge fetches nothing") {
+TEST_CASE("a push that was prepared fetches nothing") {
   const Landing repo;
-  const Id merged = repo.write(repo.mirror->merge(repo.tip, repo.head).tree, repo.tip);
+  const Id tree = repo.mirror->merge(repo.tip, repo.head).tree;
+  repo.mirror->prepare_push(tree, repo.tip);
+  const Id merged = repo.write(tree, repo.tip);
   const int before = repo.packs();
   CHECK(repo.push({{main_ref, merged}}) == PushStatus::pushed);
   CHECK(repo.packs() == before);

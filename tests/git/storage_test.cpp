@@ -139,6 +139,21 @@ TEST_CASE("a damaged mirror is made again") {
   CHECK(repo.mirror->read_file(repo.root, "a", 1000));
 }
 
+TEST_CASE("an answer about a commit is kept, but not one about a commit that has yet to come") {
+  const Fixture repo;
+  const Id tip = repo.commit("edit a 1");
+  repo.fetch({repo.root});
+  CHECK_FALSE(repo.mirror->is_ancestor(tip, repo.root));
+  CHECK_THROWS_AS(repo.mirror->merge_base(repo.root, tip), Failure);
+  repo.fetch({tip});
+  CHECK(repo.mirror->merge_base(repo.root, tip) == repo.root);
+
+  repo.sh("chmod -R u+w $MIRROR; rm -rf $MIRROR");
+  CHECK(repo.mirror->merge_base(repo.root, tip) == repo.root);
+  CHECK_THROWS_AS(repo.mirror->fetch({tip}), TransientError);
+  CHECK_THROWS_AS(repo.mirror->merge_base(repo.root, tip), TransientError);
+}
+
 TEST_CASE("a commit without its history does not count as here") {
   const Fixture repo;
   const auto commits = chain(repo, 2);

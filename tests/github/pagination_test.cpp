@@ -183,11 +183,13 @@ TEST_CASE("polling stays free when the pages are larger than the cache, and miss
 TEST_CASE("polling for comments is free while nothing changes") {
   ScriptedGitHub gh;
   const auto route = "GET " + repo_root + "/issues/comments";
-  NumberedList{.last = 2}.serve(gh, route);
-  for (int poll = 0; poll < 3; ++poll) CHECK(gh.project()->comments_updated_since(gh.clock.now()).at(1).issue == 12);
+  const auto just_now = fmt::format("'updated_at': '{}',", format_time(gh.clock.now()));
+  NumberedList{.last = 2, .item = [&](int id) { return comment_json(id, just_now); }}.serve(gh, route);
+  for (const auto since : {gh.clock.now() - 2min, gh.clock.now() - 1min, gh.clock.now()})
+    CHECK(gh.project()->comments_updated_since(since).at(1).issue == 12);
   CHECK(gh.client.count(route) == 3);
   CHECK(gh.client.charged() == 1);
-  CHECK(query_value(gh.client.sent(route).at(0), "since") == "2027-01-15T08:00:00Z");
+  CHECK(query_value(gh.client.sent(route).at(0), "since") == "2027-01-15T00:00:00Z");
 }
 
 TEST_CASE("check runs are complete however many were expected") {
@@ -198,13 +200,14 @@ TEST_CASE("check runs are complete however many were expected") {
   gh.client.reply(commit + "/statuses", "[]");
   const NumberedList checks{1, 350, [](int id) { return check_run_json(id); }, "check_runs"};
   const int expected = GENERATE(0, 150, 350, 600);
+  const CiReport heard{.runs = {WorkflowRun{}}, .check_runs = std::vector<CheckRun>(expected)};
   // No page is answered until all that were expected have been asked for.
   std::latch asked_for((expected + 99) / 100);
   gh.client.on(commit + "/check-runs", [&](const http::Request& request, auto&&) {
     if (100 * (page_asked_for(request) - 1) < expected) asked_for.arrive_and_wait();
     return checks.page_for(request);
   });
-  CHECK(has_ids(gh.project()->ci_expecting(sha_a, expected).check_runs, 1, 350));
+  CHECK(has_ids(gh.project()->ci_expecting(sha_a, heard).check_runs, 1, 350));
   CHECK(gh.client.count(commit + "/check-runs") == (expected == 600 ? 6 : 4));
 }
 

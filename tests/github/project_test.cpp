@@ -37,12 +37,12 @@ TEST_CASE("a branch is found under its present name only") {
   const std::string branch = "{'name': 'fix/#1', 'protected': true, 'commit': {'sha': '$A'}}";
   gh.client.reply(in_repo("GET", "/branches/fix%2F%231"), branch);
   gh.client.reply(in_repo("GET", "/branches/former"), branch);
-  gh.client.reply(in_repo("GET", "/git/ref/heads/fix%2F%231"), "{'ref': 'refs/heads/fix/#1', 'object': {'sha': '$B'}}");
-  gh.client.reply(in_repo("GET", "/git/ref/heads/gone"), {{.status = GENERATE(404, 409)}});
+  gh.client.reply(in_repo("GET", "/branches/gone"), {{.status = GENERATE(404, 409)}});
   CHECK(gh.project()->branch("fix/#1").value().tip == sha_a);
   CHECK(gh.project()->branch("fix/#1").value().is_protected);
   CHECK_FALSE(gh.project()->branch("former"));
-  CHECK(gh.project()->branch_tip("fix/#1") == sha_b);
+  CHECK(gh.project()->branch_tip("fix/#1") == sha_a);
+  CHECK_FALSE(gh.project()->branch_tip("former"));
   CHECK_FALSE(gh.project()->branch_tip("gone"));
 }
 

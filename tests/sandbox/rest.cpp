@@ -122,13 +122,6 @@ http::Response get_branch(Call& call) {
                  {"protection", protection}});
 }
 
-http::Response get_ref(Call& call) {
-  const std::string name = "refs/" + call.arguments[0];
-  const Sha target = call.state().git.ref(name);
-  if (target.empty()) throw Rejected(404, "Not Found");
-  return answer({{"ref", name}, {"object", {{"type", "commit"}, {"sha", target}}}});
-}
-
 std::vector<Route> site_routes() {
   std::vector<Route> routes{{"GET", "app", get_app},
                             {"GET", "app/installations", list_installations},
@@ -144,8 +137,7 @@ std::vector<Route> repository_routes() {
   std::vector<Route> routes{{"GET", "", [](Call& call) { return answer(repository_json(call.state())); }},
                             {"GET", "installation", get_installation},
                             {"GET", "collaborators/*/permission", get_permission},
-                            {"GET", "branches/**", get_branch},
-                            {"GET", "git/ref/**", get_ref}};
+                            {"GET", "branches/**", get_branch}};
   for (const auto& more : {issue_routes(), history_routes(), ci_routes(), ruleset_routes()})
     routes.insert(routes.end(), more.begin(), more.end());
   return routes;

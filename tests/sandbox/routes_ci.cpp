@@ -122,6 +122,10 @@ http::Response list_suites(Call& call) {
                      {"head_sha", suite.head},
                      {"app", {{"slug", suite.app}}},
                      {"created_at", format_time(suite.created_at)}});
+    for (const auto& [id, stored] : call.state().runs) {
+      if (stored.run.suite_id != suite.id) continue;
+      for (const char* field : {"status", "conclusion"}) items.back()[field] = run_json(stored).at(field);
+    }
   }
   return call.page(items, "check_suites");
 }

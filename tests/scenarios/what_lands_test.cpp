@@ -230,7 +230,7 @@ TEST_CASE("a push to a lower PR that is heard of while the stack is being read s
   Scenario s;
   const int lower = s.green_pull();
   const auto [upper, run] = s.waiting_pull({.base = "change-1"});
-  s.github.traffic().before("GET", "*/branches/change-1", [&] {
+  s.github.traffic().before("GET", "*/pulls/1/reviews", [&] {
     s.repo.push_to(lower, {{"late.txt", "x\n"}});
     s.github.webhooks().deliver();
   });

@@ -32,14 +32,13 @@ std::vector<Check> classified_checks(const FactPorts& ports, const Comparison& c
 
 /// Unlike recall_situation(), this gives one that news has overtaken, and schedules nothing.
 std::optional<Situation> last_situation(const FactPorts& ports, const store::KnownPull& pull) {
-  const auto kept = ports.situations.find({ports.repo.id, pull.number});
+  auto kept = ports.situations.find(ports.repo.id, pull.number);
   if (!kept || !pull.open || !kept->pull().open || kept->pull().head != pull.head) return std::nullopt;
-  auto situation = *kept;
-  for (auto& layer : situation.layers) {
+  for (auto& layer : kept->layers) {
     layer.facts.checks = ports.repo.read([&](store::Db& db) { return recall_checks(ports.repo, db, layer); });
     classify_from_store(ports.repo, layer.comparison, layer.facts.checks);
   }
-  return situation;
+  return kept;
 }
 
 bool is_up_to_date(const FactPorts& ports, const std::optional<Situation>& situation) {
@@ -136,7 +135,7 @@ std::optional<int> remembered_freeze(Parts& parts, store::RepoId repo) {
   return parts.records.store.read([&](store::Db& db) -> std::optional<int> {
     const auto revision = store::repo(db, repo).revision;
     for (const int number : store::open_pull_numbers(db, repo)) {
-      const auto kept = parts.situations.find({repo, number});
+      const auto kept = parts.situations.find(repo, number);
       if (kept && kept->repo_revision == revision && !kept->problem) return kept->own().facts.freeze;
     }
     return std::nullopt;

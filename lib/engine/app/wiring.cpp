@@ -34,7 +34,7 @@ Parts::Parts(store::Store& store, forge::Forge& remote, git::Mirrors& git, Clock
 
 Repo Parts::open(store::RepoId repo, std::string delivery) {
   auto stored = records.store.read([&](store::Db& db) { return store::repo(db, repo); });
-  auto policy = policies.stored(stored);
+  auto policy = policies.as_of(stored);
   return {records, bot, std::move(stored), std::move(policy), std::move(delivery)};
 }
 

@@ -31,7 +31,7 @@ struct Parts {
   Records records;
   Bot bot{forge, options.handles, options.allowed_owners, options.public_url};
   Policies policies{records.store, forge, mirrors};
-  Situations situations{12000};
+  Situations situations{std::size_t{160} << 20U};
   KnownWorkflows workflows{50000};
   Pulses pulses{forge, options.reconcile_interval};
   Instant rechecks_due_at;

@@ -20,8 +20,8 @@ void FreshReads::want_reviews(int pull) {
 void FreshReads::want_ci(const Sha& commit) {
   const auto added = ci_.try_emplace(commit);
   if (!added.second) return;
-  want([this, entry = added.first, heard_of = ports_.repo.query(store::count_check_runs, commit)] {
-    entry->second = ports_.ci.ci_expecting(entry->first, heard_of);
+  want([this, entry = added.first, heard = ports_.repo.query(store::ci_report, commit)] {
+    entry->second = ports_.ci.ci_expecting(entry->first, heard);
   });
 }
 void FreshReads::want_required_checks(const std::string& branch) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/side_by_side.hpp"
-#include "engine/facts/situation.hpp"
+#include "engine/facts/situations.hpp"
 #include "engine/facts/workflows.hpp"
 #include "engine/repo/policy.hpp"
 #include "engine/repo/repo.hpp"

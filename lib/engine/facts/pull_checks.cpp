@@ -210,7 +210,7 @@ void read_checks(const FactPorts& ports, const Situation& situation, Layer& laye
           ? history.base_workflows
           : workflows_at(ports.mirror, ports.workflows, ports.ci.workflow_folders(),
                          on_target ? layer.change.placement.base_tip : layer.comparison.merge_base);
-  layer.history = std::make_shared<PullHistory>(std::move(history));
+  layer.history = std::move(history);
 }
 
 std::vector<Check> recall_checks(const Repo& repo, store::Db& db, const Layer& layer) {
@@ -221,7 +221,7 @@ std::vector<Check> recall_checks(const Repo& repo, store::Db& db, const Layer& l
 
 std::vector<Check> recall_checks(const FactPorts& ports, int asked_on, const Sha& head) {
   const auto& repo = ports.repo;
-  if (const auto kept = ports.situations.find({repo.id, asked_on})) {
+  if (const auto kept = ports.situations.find(repo.id, asked_on)) {
     for (const auto& layer : kept->layers) {
       if (layer.facts.pull.head == head)
         return repo.read([&](store::Db& db) { return recall_checks(repo, db, layer); });

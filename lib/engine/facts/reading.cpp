@@ -34,7 +34,7 @@ class SituationReader {
         for_landing_(purpose == Purpose::may_land && ports.urgency == forge::Urgency::landing),
         default_branch_(ports.repo.remote.default_branch),
         reads_(ports),
-        earlier_(ports.situations.find({ports.repo.id, number})) {}
+        earlier_(ports.situations.find(ports.repo.id, number)) {}
 
   Situation read() {
     situation_.repo_revision = ports_.repo.revision;
@@ -45,6 +45,7 @@ class SituationReader {
     situation_.policy = default_tip ? ports_.policies.at(ports_.repo, ports_.mirror, *default_tip, ports_.urgency)
                                     : ports_.policies.stored(ports_.repo);
     read_people();
+    prepare_push();
     ports_.repo.write([&](const Transaction& tx) {
       for (const auto& layer : situation_.layers) {
         const auto& pull = layer.facts.pull;
@@ -175,6 +176,14 @@ class SituationReader {
     }
   }
 
+  /// While checks run, so that the landing itself is only the two requests of a push.
+  void prepare_push() const {
+    const auto& change = situation_.own().change;
+    const bool pushes = situation_.policy->settings.merge.method == MergeMethod::push || situation_.layers.size() > 1;
+    if (pushes && !for_landing_ && !change.tree.empty() && earlier_change(change.placement) == nullptr)
+      ports_.mirror.prepare_push(change.tree, situation_.target_tip);
+  }
+
   void take_over_lookups(Layer& layer) const {
     if (!earlier_) return;
     for (const auto& before : earlier_->layers) {
@@ -232,7 +241,7 @@ class SituationReader {
   bool for_landing_;
   std::string default_branch_;
   FreshReads reads_;
-  std::shared_ptr<const Situation> earlier_;
+  std::optional<Situation> earlier_;
   Pull pull_;
   std::int64_t revision_ = 0;
   std::vector<Issue> outages_;
@@ -243,23 +252,22 @@ class SituationReader {
 
 Situation read_situation(const FactPorts& ports, int number, Purpose purpose) {
   auto situation = SituationReader(ports, number, purpose).read();
-  auto kept = std::make_shared<Situation>(situation);
-  for (auto& layer : kept->layers) layer.facts.checks = std::vector<Check>();  // the store has those
-  ports.situations.keep({ports.repo.id, number}, std::move(kept));
+  ports.situations.keep(ports.repo.id, situation);
   diagnose_from_store(ports, situation);
   return situation;
 }
 
 std::optional<Situation> recall_situation(const FactPorts& ports, int number) {
-  const auto kept = ports.situations.find({ports.repo.id, number});
-  auto recalled = ports.repo.read([&](store::Db& db) -> std::optional<Situation> {
-    if (!kept || !is_current(db, ports.repo.id, *kept)) return std::nullopt;
-    auto situation = *kept;
-    for (auto& layer : situation.layers) layer.facts.checks = recall_checks(ports.repo, db, layer);
-    return situation;
+  auto situation = ports.situations.find(ports.repo.id, number);
+  if (!situation) return std::nullopt;
+  const bool current = ports.repo.read([&](store::Db& db) {
+    if (!is_current(db, ports.repo.id, *situation)) return false;
+    for (auto& layer : situation->layers) layer.facts.checks = recall_checks(ports.repo, db, layer);
+    return true;
   });
-  if (recalled) diagnose_from_store(ports, *recalled);
-  return recalled;
+  if (!current) return std::nullopt;
+  diagnose_from_store(ports, *situation);
+  return situation;
 }
 
 }  // namespace mergebot::engine

@@ -5,7 +5,6 @@
 #include <optional>
 #include <vector>
 
-#include "base/cache.hpp"
 #include "core/checks/pull_history.hpp"
 #include "core/merge/machine.hpp"
 #include "core/rules/review_history.hpp"
@@ -28,7 +27,7 @@ struct Layer {
   Change change;
   std::int64_t revision = 0;  // of the PR, from before the facts were read
   Comparison comparison;
-  std::shared_ptr<const PullHistory> history;  // null if git could not place the PR
+  std::optional<PullHistory> history;  // nothing if git could not place the PR
   Lookups lookups;
 };
 
@@ -49,9 +48,6 @@ struct Situation {
   /// What all its layers change.
   [[nodiscard]] Strings files() const;
 };
-
-/// The last one read of each PR, without its checks.
-using Situations = Cache<std::pair<store::RepoId, int>, Situation>;
 
 /// Whether no news that bears on it has come since it was read, checks aside.
 [[nodiscard]] bool is_current(store::Db& db, store::RepoId repo, const Situation& situation);

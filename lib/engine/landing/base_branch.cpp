@@ -148,7 +148,9 @@ std::optional<forge::Refused> merge_on_forge(const LandingPorts& ports, const st
     ports.repo.write([&](const Transaction& tx) { store::forget_landing(tx.db, landing.id); });
     return refusal;
   }
-  const auto merged = as_merged(landing, ports.pulls.pull(landing.pull.number).base, commit);
+  // The tip is needed next anyway, and nearly always shows where the PR went.
+  const bool arrived = ports.refs.branch_tip(landing.branch) == commit;
+  const auto merged = as_merged(landing, arrived ? landing.branch : ports.pulls.pull(landing.pull.number).base, commit);
   ports.repo.write([&](const Transaction& tx) { confirm_landing(ports.repo, tx, merged); });
   return std::nullopt;
 }

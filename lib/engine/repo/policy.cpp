@@ -127,6 +127,14 @@ std::shared_ptr<const PolicyFiles> Policies::files_at(std::int64_t forge_id, git
 
 std::shared_ptr<const Policy> Policies::stored(const store::Repo& repo) { return parse(repo.id, layers_of(repo)); }
 
+std::shared_ptr<const Policy> Policies::as_of(const store::Repo& repo) {
+  const auto known = revisions_.find(repo.id);
+  if (known && known->revision == repo.revision && known->name == repo.remote.name) return known->policy;
+  auto policy = stored(repo);
+  revisions_.keep(repo.id, std::make_shared<const Revision>(Revision{repo.remote.name, repo.revision, policy}));
+  return policy;
+}
+
 bool Policies::is_known(const Repo& repo) {
   return repo.read([&](store::Db& db) {
     auto layers = policy::layers_of(db, repo);

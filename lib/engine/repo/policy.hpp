@@ -24,6 +24,8 @@ class Policies {
       : store_(store), forge_(forge), mirrors_(mirrors) {}
 
   [[nodiscard]] std::shared_ptr<const Policy> stored(const store::Repo& repo);
+  /// The same for a row that has just been read. No document is read while its revision stays the same.
+  [[nodiscard]] std::shared_ptr<const Policy> as_of(const store::Repo& repo);
   /// False until each settings file that counts for the repository has been looked for once.
   [[nodiscard]] bool is_known(const Repo& repo);
 
@@ -48,6 +50,11 @@ class Policies {
     policy::Layers layers;
     Policy policy;
   };
+  struct Revision {
+    std::string name;
+    std::int64_t revision = 0;
+    std::shared_ptr<const Policy> policy;
+  };
   struct Home {
     std::optional<forge::Repository> repository;
     Instant asked_at;
@@ -63,6 +70,7 @@ class Policies {
   forge::Forge& forge_;
   git::Mirrors& mirrors_;
   Cache<store::RepoId, Parsed> parsed_{1000};
+  Cache<store::RepoId, Revision> revisions_{1000};
   Cache<std::int64_t, PolicyFiles> files_{1000};  // by the forge's id
   Cache<std::string, Home> homes_{1000};          // by owner, in lower case
 };

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <thread>
 
@@ -19,7 +20,7 @@ void let_rounds_pass(Rig& rig) {
   rig.settle();
 }
 
-/// Its requests, with those of the rounds of catching up that it disturbs.
+/// The requests from its opening to the last label of its landing, with those of the catch-up meanwhile.
 Exchanges land_a_pull(Rig& rig, sandbox::Repo& repo) {
   constexpr int job_count = 400;
   // Sixty times as fast as life: an hour of CI, with its sixty rounds of catching up, takes a minute.
@@ -39,9 +40,10 @@ Exchanges land_a_pull(Rig& rig, sandbox::Repo& repo) {
     rig.settle();
     return !repo.pull(merge.pull).open;
   });
-  let_rounds_pass(rig);
+  require(includes(repo.pull(merge.pull).labels, "Merged"), "the PR is labelled");
   const auto all = rig.github().traffic().exchanges();
-  return {all.begin() + before, all.end()};
+  const auto last_label = std::ranges::find(all.rbegin(), all.rend(), "DELETE", &sandbox::Exchange::method);
+  return {all.begin() + before, last_label.base()};
 }
 
 /// With `*` for numbers and commits.
@@ -67,7 +69,8 @@ void measure_calls(const Programs& programs) {
   Rig rig(programs.mergebot, {{"MERGEBOT_RECONCILE_INTERVAL", "1s"}});
   sandbox::Repo& repo = rig.add_repository("acme/widgets");
   let_rounds_pass(rig);
-  print_figure("before it: charged calls to get to know the repository", rig.charged_calls(), "");
+  const int before = rig.charged_calls();
+  print_figure("before it: charged calls to get to know the repository", before, "");
 
   const auto exchanges = land_a_pull(rig, repo);
   const auto charges = charges_for(exchanges);
@@ -75,6 +78,9 @@ void measure_calls(const Programs& programs) {
   print_routes(exchanges);
   print_figure("writes among them", charges.writes, "");
   print_figure("comments and reactions among those", charges.content, "");
+  let_rounds_pass(rig);
+  print_figure("after it: charged calls to catch up and watch the commit", rig.charged_calls() - before - charges.calls,
+               "");
   require(charges.content > 0, "the bot has answered");
   const int merges_an_hour = content_an_hour / charges.content;
   print_at_least("merges an hour that 500 of these allow", merges_an_hour, "", 150);

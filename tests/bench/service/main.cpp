@@ -24,7 +24,7 @@ constexpr std::array<Part, 6> parts{{
     {"calls", "A 400-job PR, from opening to landing", measure_calls},
     {"idle", "An idle hour with 1,000 repositories of 100 closed PRs each", measure_idle},
     {"overload", "64 bodies of 25 MB at once, and 300 stalled clients", measure_overload},
-    {"scale", "Waiting merges across 100 repositories", measure_scale},
+    {"scale", "Waiting merges across 1,000 repositories", measure_scale},
 }};
 
 }  // namespace

@@ -24,6 +24,14 @@ double Rig::restart() {
   return starting.seconds();
 }
 
+void Rig::replace_data(const std::filesystem::path& folder) {
+  bot_.reset();
+  const auto data = directory() / "data";
+  std::filesystem::remove_all(data);
+  std::filesystem::rename(folder, data);
+  restart();
+}
+
 sandbox::Repo& Rig::add_repository(const std::string& name, const sandbox::Files& files) {
   sandbox::Repo& repo = github_.create_repository(name, files);
   repo.set_role("alice", Role::write);

@@ -38,6 +38,8 @@ class Rig {
   void settle_ci_news();
   /// SIGKILL, then a new process on the same data. Returns the seconds from its start until it is ready.
   double restart();
+  /// Makes that folder the data directory, and starts the bot on it.
+  void replace_data(const std::filesystem::path& folder);
 
   [[nodiscard]] double metric(const std::string& name) const;
   /// REST calls so far that GitHub would count.

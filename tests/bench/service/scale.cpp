@@ -1,97 +1,131 @@
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
+#include <unistd.h>
 
-#include <thread>
+#include <latch>
 
-#include "bench/service/check_events.hpp"
-#include "bench/service/connection.hpp"
+#include "bench/service/computed_forge.hpp"
 #include "bench/service/measures.hpp"
 #include "bench/service/parts.hpp"
+#include "bench/service/rig.hpp"
+#include "engine/app/engine.hpp"
+#include "store/merges.hpp"
 
 namespace mergebot::bench {
 namespace {
 
-constexpr std::size_t repository_count = 100;
+constexpr int repository_count = 1'000;
 
+/// The engine with its threads and its database, in this process. Real PRs would take hours to make.
 class Fleet {
  public:
-  explicit Fleet(Rig& rig) : rig_(rig), events_(rig.github()) {
-    while (repos_.size() < repository_count) {
-      repos_.push_back(&rig.add_repository(fmt::format("acme/project-{}", repos_.size())));
-    }
-  }
+  explicit Fleet(const std::filesystem::path& database) : store_(database) { engine_.start(); }
+  ~Fleet() { engine_.stop(); }
 
-  void grow_to(std::size_t merge_count) {
-    rig_.github().set_rate_limiting(false);  // The requests of many days are made here in minutes.
-    while (merges_.size() < merge_count) {
-      for (auto* repo : repos_) merges_.push_back(Rig::ask_to_merge(*repo));
-      rig_.settle();
+  void grow_to(int merges_in_each) {
+    while (merges_in_each_ < merges_in_each) {
+      const int number = ++merges_in_each_;
+      std::vector<forge::Event> events;
+      for (int id = 1; id <= repository_count; ++id) {
+        const auto repository = ComputedForge::repository(id);
+        const auto pull = forge_.pull(repository, number);
+        const Comment command{number, number, pull.author, "@mergebot merge", "", clock_.now(), clock_.now()};
+        events.push_back({repository, pull.author, forge::PullChanged{pull, forge::PullAction::opened}});
+        events.push_back({repository, pull.author, forge_.run_on(pull.head)});
+        events.push_back({repository, pull.author, forge::CommentCreated{command}});
+      }
+      deliver(events);
+      await_tasks(Duration::zero());
     }
-    rig_.settle_ci_news();
-    rig_.github().set_rate_limiting(true);
     require_all_waiting();
   }
 
-  /// About 1,000 merges that have had no such events yet, so that each size has as many jobs to judge.
+  /// For one merge in each repository. These have had no such events yet, and are of every age.
   double cpu_microseconds_an_event() {
-    constexpr std::size_t merges_in_a_round = 1'000;
-    constexpr std::size_t rounds = 11;
-    const Receiver bot{port_of(rig_.bot().url()), "/webhook", rig_.bot().webhook_secret()};
-    std::vector<Waiting> chosen;
-    const std::size_t stride = (merges_.size() - measured_) / merges_in_a_round;
-    for (; measured_ < merges_.size(); measured_ += stride) chosen.push_back(merges_[measured_]);
+    constexpr int rounds = 11;
     std::vector<double> costs;
-    for (std::size_t round = 0; round < rounds; ++round) {
-      const auto payloads = events_.next(chosen, 2);
-      const Flood flood(bot, payloads);
-      const double before = cpu_seconds(rig_.bot().pid());
-      flood.send();
-      rig_.settle_ci_news();
-      costs.push_back(1e6 * (cpu_seconds(rig_.bot().pid()) - before) / static_cast<double>(payloads.size()));
+    for (int round = 0; round < rounds; ++round) {
+      std::vector<forge::Event> events;
+      for (const auto outcome : {Outcome::pending, Outcome::success}) {
+        for (int id = 1; id <= repository_count; ++id) {
+          const auto repository = ComputedForge::repository(id);
+          const auto head = forge_.pull(repository, merges_in_each_ - id % std::max(merges_in_each_ - 1, 1)).head;
+          for (const int job : {2, 3})
+            events.push_back({repository, "", forge_.job_on(head, 2 * round + job, outcome)});
+        }
+      }
+      const double before = cpu_seconds(getpid());
+      deliver(events);
+      await_tasks(std::chrono::seconds(2));
+      costs.push_back(1e6 * (cpu_seconds(getpid()) - before) / static_cast<double>(events.size()));
     }
     require_all_waiting();
     return median(costs);
   }
 
-  int charged_calls_in(std::chrono::minutes time) {
-    const int before = rig_.charged_calls();
-    std::this_thread::sleep_for(time);
-    rig_.settle();
-    require_all_waiting();
-    return rig_.charged_calls() - before;
-  }
+  [[nodiscard]] int pulls_read() const { return forge_.pulls_read; }
 
  private:
-  void require_all_waiting() const {
-    require(rig_.metric("mergebot_merges_active") == static_cast<double>(merges_.size()), "every merge is waiting");
+  void deliver(const std::vector<forge::Event>& events) {
+    std::latch stored(std::ssize(events));
+    for (const auto& event : events)
+      engine_.receive(std::to_string(++deliveries_), event, [&](bool) { stored.count_down(); });
+    stored.wait();
   }
 
-  Rig& rig_;
-  CheckEvents events_;
-  std::vector<sandbox::Repo*> repos_;
-  std::vector<Waiting> merges_;
-  std::size_t measured_ = 0;
+  /// The catch-up's own tasks are always coming due.
+  void await_tasks(Duration due_within) {
+    await("the bot catches up", [&] {
+      clock_.sleep_for(Duration(20));
+      return !store_.read([&](store::Db& db) {
+        return db.any("SELECT 1 FROM tasks WHERE due_at <= ? AND (number != 0 OR kind = 'ci_news')",
+                      {clock_.now() + due_within});
+      });
+    });
+  }
+
+  void require_all_waiting() {
+    require(store_.read(store::count_active_merges) == merges_in_each_ * repository_count, "every merge is waiting");
+    const auto failed = [](store::Db& db) { return db.any("SELECT 1 FROM audit WHERE action = 'task_failed'", {}); };
+    require(!store_.read(failed), "no task has failed");
+  }
+
+  SystemClock clock_;
+  store::Store store_;
+  ComputedForge forge_{clock_.now() - std::chrono::minutes(1)};
+  std::unique_ptr<git::Mirrors> mirrors_ = make_computed_mirrors();
+  engine::Engine engine_{store_, forge_, *mirrors_, clock_, {}};
+  int merges_in_each_ = 0;
+  int deliveries_ = 0;
 };
+
+void measure_fleet(const std::filesystem::path& database) {
+  Fleet fleet(database);
+  fleet.grow_to(1);
+  const double small_cost = fleet.cpu_microseconds_an_event();
+  print_figure("1,000 merges: CPU time for a check event", small_cost, "us");
+  print_figure("1,000 merges: peak memory", peak_megabytes(getpid()), "MB");
+
+  fleet.grow_to(100);
+  const int read_before = fleet.pulls_read();
+  const double large_cost = fleet.cpu_microseconds_an_event();
+  print_figure("100,000 merges: CPU time for a check event", large_cost, "us");
+  print_at_most("  against 1,000 merges", large_cost / small_cost, "x", 1.5);
+  print_figure("  PRs read afresh meanwhile", fleet.pulls_read() - read_before, "");
+  print_at_most("100,000 merges: peak memory", peak_megabytes(getpid()), "MB", 300);
+}
 
 }  // namespace
 
 void measure_scale(const Programs& programs) {
-  Rig rig(programs.mergebot);
-  Fleet fleet(rig);
-  fleet.grow_to(1'000);
-  const double small_cost = fleet.cpu_microseconds_an_event();
-  print_figure("1,000 merges: CPU time for a check event", small_cost, "us");
-  print_figure("1,000 merges: peak memory", peak_megabytes(rig.bot().pid()), "MB");
+  spdlog::set_level(spdlog::level::warn);
+  const testing::TemporaryDirectory directory;
+  measure_fleet(directory.path() / "mergebot.db");
 
-  fleet.grow_to(10'000);
-  const double large_cost = fleet.cpu_microseconds_an_event();
-  print_figure("10,000 merges: CPU time for a check event", large_cost, "us");
-  print_at_most("  against 1,000 merges", large_cost / small_cost, "x", 1.5);
-  fleet.charged_calls_in(std::chrono::minutes(1));  // one catch-up, which finds the last changes
-  print_at_most("idle: charged calls an hour, from 2 minutes", 30 * fleet.charged_calls_in(std::chrono::minutes(2)), "",
-                5'000);
-  print_at_most("peak memory", peak_megabytes(rig.bot().pid()), "MB", 150);
-  print_at_most("after SIGKILL, start to ready", rig.restart(), "s", 2);
-  print_figure("charged calls in the minute after that", fleet.charged_calls_in(std::chrono::minutes(1)), "");
+  Rig rig(programs.mergebot);
+  rig.replace_data(directory.path());
+  print_at_most("the real program on that database: ready after SIGKILL", rig.restart(), "s", 2);
+  require(rig.metric("mergebot_merges_active") == 100 * repository_count, "every merge is still waiting");
 }
 
 }  // namespace mergebot::bench

@@ -34,7 +34,7 @@ void schedule_next_round(const CatchUpPorts& ports, const Transaction& tx, int r
 /// With many merges each is seldom rechecked, but one list shows the workflows that have finished unheard.
 std::vector<WorkflowRun> runs_worth_reading(const CatchUpPorts& ports) {
   const bool many = ports.repo.read([&](store::Db& db) {
-    return store::count_active_merges(db) > rechecks_a_round && !store::active_merges(db, ports.repo.id).empty();
+    return store::active_merges_exceed(db, rechecks_a_round) && !store::active_merges(db, ports.repo.id).empty();
   });
   return many ? ports.ci.latest_finished_runs() : std::vector<WorkflowRun>();
 }
