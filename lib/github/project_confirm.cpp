@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/side_by_side.hpp"
+#include "core/checks/checks.hpp"
 #include "github/ci_readers.hpp"
 #include "github/project.hpp"
 
@@ -12,8 +13,8 @@
 namespace mergebot::github {
 namespace {
 
-/// Nobody can change the result of a job of Actions, and running it again makes another. A check that a step or an app
-/// has made can change at any time.
+/// A job of Actions keeps its result, and running it again makes another. A check that a step or an app has made can
+/// change at any time.
 bool is_final(const CheckRun& check) {
   return check.outcome != Outcome::pending && check.in_workflow() && run_in_address(check.url) != 0;
 }
@@ -35,7 +36,8 @@ bool confirm_page(const json::Document& page, std::span<CheckRun> heard, std::si
 /// The suites show every run and how it ended, and the first page of checks shows how many there are and the newest.
 std::optional<CiReport> Project::confirm_ci(const Sha& commit, const CiReport& heard) {
   const auto total = heard.check_runs.size();
-  if (total <= dialect.page_size || std::ranges::count(heard.runs, Outcome::pending, &WorkflowRun::outcome) > 0)
+  // A suite that has failed looks the same after another failure, or another attempt.
+  if (total <= dialect.page_size || !std::ranges::all_of(heard.runs, is_passing, &WorkflowRun::outcome))
     return std::nullopt;
   CiReport report = heard;
   std::ranges::sort(report.check_runs, std::greater(), &CheckRun::id);

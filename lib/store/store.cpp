@@ -86,7 +86,8 @@ void Store::in_snapshot(const Body& body) {
   }
   if (!reader) {
     reader = std::make_unique<Db>(file_);
-    reader->run_script("PRAGMA query_only = ON");
+    // Every write empties a reader's cache, so a large one would only hold memory.
+    reader->run_script("PRAGMA query_only = ON; PRAGMA cache_size = -256");
   }
   transact(*reader, "BEGIN", body);
   const std::scoped_lock lock(readers_mutex_);

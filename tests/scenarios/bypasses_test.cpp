@@ -112,7 +112,7 @@ TEST_CASE("a request to merge that came to nothing does not hold up the audit") 
 
 TEST_CASE("a push is audited though it came before a new repository could first be read") {
   Scenario s;
-  s.github.traffic().inject({.method = "GET", .path = "*/git/*", .times = 1000});
+  s.github.traffic().inject({.method = "GET", .path = "*/branches/*", .times = 1000});
   auto& added = s.github.create_repository("acme/gadgets", {{"README.md", "x\n"}});
   s.wait(10s);
   const auto pushed = added.commit("main", {{"a.txt", "x\n"}});

@@ -76,7 +76,7 @@ TEST_CASE("after an outside push halfway through a batch the rest is tested agai
   s.enqueue();
   const auto push = [&] { s.repo.commit("main", {{"hotfix", "x\n"}}); };
   s.github.traffic().before("PUT", "*/pulls/1/merge", [&] {
-    wins_the_race ? static_cast<void>(push()) : s.github.traffic().before("GET", "*/pulls/1", push);
+    wins_the_race ? static_cast<void>(push()) : s.github.traffic().before("GET", "*/branches/main", push);
   });
 
   s.report(s.candidates().at(1));

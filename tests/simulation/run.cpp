@@ -253,6 +253,8 @@ class Run {
 
   void drain() {
     if (!going()) return;
+    // CI ends next, and must not share a second with the last act.
+    clock_.advance(1s);
     journal_.note("the faults stop");
     wire_.mix = {};
     hub_.set_outage(false);

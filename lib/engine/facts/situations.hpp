@@ -19,6 +19,8 @@ class Situations {
   /// Leaves out its checks, which the store has.
   void keep(store::RepoId repo, Situation situation);
   [[nodiscard]] std::optional<Situation> find(store::RepoId repo, int pull);
+  /// So that PRs that are long closed do not keep their workflows in memory.
+  void forget(store::RepoId repo, int pull) { packed_.forget({repo, pull}); }
 
  private:
   struct Packed {
