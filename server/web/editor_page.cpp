@@ -4,6 +4,7 @@
 #include "config/documents.hpp"
 #include "config/layers.hpp"
 #include "engine/app/documents.hpp"
+#include "policy/names.hpp"
 #include "server/web/diff.hpp"
 #include "server/web/editor.hpp"
 #include "server/web/files.hpp"
@@ -71,6 +72,18 @@ const char* what_the_editor_holds(const RepoVisit& at, const EditorView& view) {
   return view.text == text_of_version(at, view.kind, view.current) ? "unchanged" : "draft";
 }
 
+/// These pages quote the owner's file, which may be in a private repository although this one is public.
+void require_sight_of_owners_file(const RepoVisit& at, DocumentKind kind) {
+  const auto owners = at.read([&](store::Db& db) { return policy::layers_of(db, at.repo).owner[kind]; });
+  auto& access = at.pages.access;
+  if (owners.source != store::from_repository || access.is_member(at.visit.viewer, at.repo)) return;
+  const auto home = at.read([&](store::Db& db) { return store::repo_named(db, policy::home_of(at.repo.remote.name)); });
+  if (home && access.may_see(at.visit.viewer, *home)) return;
+  throw HttpError(403, fmt::format("These {} build on the owner's, which are not public. Sign in as somebody who works "
+                                   "on this repository.",
+                                   name_of(kind)));
+}
+
 }  // namespace
 
 http::Response render_editor(const RepoVisit& at, const EditorView& view) {
@@ -131,6 +144,7 @@ http::Response render_editor(const RepoVisit& at, const EditorView& view) {
 }
 
 http::Response editor_page(DocumentKind kind, const RepoVisit& at) {
+  require_sight_of_owners_file(at, kind);
   EditorView view{kind, current_version(at, kind)};
   view.text = text_of_version(at, kind, view.current);
   if (at.visit.query("saved") == std::to_string(view.current.version)) {
@@ -147,6 +161,7 @@ http::Response editor_page(DocumentKind kind, const RepoVisit& at) {
 }
 
 http::Response version_page(DocumentKind kind, const RepoVisit& at) {
+  require_sight_of_owners_file(at, kind);
   const Document shown = version_numbered(at, kind, at.visit.call.path.at("version"));
   if (shown.version == 0) throw_missing_page();
   const Document previous = version_numbered(at, kind, std::to_string(shown.version - 1));

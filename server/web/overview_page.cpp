@@ -206,11 +206,13 @@ List recently_updated_pulls(const RepoVisit& at, store::Db& db) {
 
 http::Response overview_page(Pages& pages, const Visit& visit) {
   auto repos = pages.backend.store.read([](store::Db& db) { return store::repos(db); });
-  std::erase_if(repos, [&](const store::Repo& repo) { return !pages.access.may_see(visit.viewer, repo); });
+  const bool incomplete = pages.access.keep_visible(visit.viewer, repos) > 0;
   OverviewView view;
   for (const auto& repo : repos)
     add_to_overview(view, {pages, visit, repo, pages.backend.clock.now()}, repos.size() > 1);
-  return pages.site.render(visit, describe_overview(std::move(view)));
+  Page page = describe_overview(std::move(view));
+  page.values.push_back({"incomplete", incomplete});
+  return pages.site.render(visit, std::move(page));
 }
 
 http::Response repository_page(const RepoVisit& at) {

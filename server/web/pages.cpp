@@ -45,7 +45,8 @@ Pages::Pages(const Site& frame, const Backend& parts, http::Client& outgoing, re
       backend(parts),
       client(outgoing),
       oauth(std::move(sign_in)),
-      access(parts.engine, parts.clock),
+      openness(outgoing, oauth.api_url, parts.clock),
+      access(parts.engine, parts.clock, openness),
       refresher(parts.engine, parts.clock, parts.pools.refreshes),
       sign_ins(parts.clock, 30, std::chrono::seconds(2)) {}
 

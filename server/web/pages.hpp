@@ -23,6 +23,7 @@ struct Pages {
   Backend backend;
   http::Client& client;
   rest::OAuthClient oauth;  // its id is empty if nobody can sign in with GitHub
+  ForgeOpenness openness;
   Access access;
   Refresher refresher;
   Allowance sign_ins;

@@ -24,6 +24,7 @@ struct Oddities {
   std::deque<PushRefusal> push_refusals;  // one for each of the next pushes
   std::optional<std::size_t> most_refs_a_push;
   Strings rules_on_every_branch;                     // their types; none is enforced
+  bool requires_sign_in = false;                     // even to read a public repository
   std::map<int, std::string> stack_bases;            // of the PRs that are in GitHub's own stacks
   Duration comment_skew{};                           // by which a new comment's `updated_at` is late
   std::string sunset;                                // the header, on every answer of the API

@@ -184,6 +184,10 @@ std::optional<http::Response> enter_repository(Call& call, Strings& segments) {
 
 void require_token(const Call& call) {
   const std::string token = credential(call.request);
+  if (token.empty() && call.repo && call.request.method == "GET" && !call.site.oddities.requires_sign_in) {
+    if (call.state().is_private) throw Rejected(404, "Not Found");
+    return;
+  }
   if (!call.site.accepts(token) || call.site.is_too_new(token, &Token::known_at))
     throw Rejected(401, "Bad credentials");
   if (call.site.is_too_new(token, &Token::granted_at)) {

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include "sandbox/oddities.hpp"
+#include "store/repos.hpp"
+#include "store/store.hpp"
 #include "web/browser.hpp"
 
 namespace mergebot::scenario {
@@ -218,6 +221,56 @@ TEST_CASE("A repository stays hidden while its visibility or the viewer's role i
   CHECK_THAT(browser.read("/repos/acme/planned/rules"), mentions("name: Other"));
 }
 
+TEST_CASE("On a forge that makes everybody sign in, a public repository is hidden from strangers") {
+  Scenario s;
+  s.settle();
+  Browser stranger(s);
+  REQUIRE(stranger.get(widgets_page()).status == 200);
+
+  oddities(s.repo).requires_sign_in = true;
+  s.clock.advance(10min);
+
+  CHECK(stranger.get(widgets_page()).status == 404);
+  CHECK_THAT(stranger.read("/"), !mentions("widgets"));
+  Browser member(s);
+  member.sign_in_as(who::reviewer);
+  CHECK(member.get(widgets_page()).status == 200);
+}
+
+TEST_CASE("A private file of the owner's is not shown on a public repository's pages") {
+  Scenario s({.rules = ""});
+  auto& home = s.github.create_repository("acme/.github", {{".github/merge_rules.yaml", other_rules}});
+  s.wait(2min);
+  REQUIRE_THAT(Browser(s).read(widgets_page("/rules")), mentions("name: Other"));
+
+  home.make_private();
+  s.wait(2min);
+
+  const auto refused = Browser(s).get(widgets_page("/rules"));
+  CHECK(refused.status == 403);
+  CHECK_THAT(refused.body, !mentions("name: Other"));
+  Browser member(s);
+  member.sign_in_as(who::reviewer);
+  CHECK_THAT(member.read(widgets_page("/rules")), mentions("name: Other"));
+}
+
+TEST_CASE("An overview of hundreds of private repositories fills up, and keeps nobody from a page") {
+  Scenario s;
+  s.repo.make_private();
+  s.settle();
+  s.store().write([&](store::Db& db) {
+    for (int id = 1; id <= 400; ++id)
+      store::note_repo(db, {900'000 + id, fmt::format("acme/a-{}", id), 0, "main", true}, s.clock.now());
+  });
+  Browser reader(s);
+  reader.sign_in_as(who::reviewer);
+
+  CHECK_THAT(reader.read("/"), mentions("this list may grow"));
+  CHECK(reader.get(widgets_page()).status == 200);
+  s.clock.advance(2min);
+  CHECK_THAT(reader.read("/"), mentions("acme/widgets") && !mentions("this list may grow"));
+}
+
 TEST_CASE("A late webhook does not make a private repository public again") {
   Scenario s;
   s.repo.open_pull({});
@@ -279,7 +332,7 @@ TEST_CASE("Anonymous visitors cost few requests, and none for what the bot does 
   for (const char* number : {"3", "0", "-1", "x", "99999999999999999999"}) {
     CHECK(browser.get(widgets_page("/pulls/") + number).status == 404);
   }
-  CHECK(requests() == before);
+  CHECK(requests() == before + 1);  // whether strangers may read the forge
 
   const auto reads = [&] { return s.github.traffic().count("GET", "*/pulls/2"); };
   const int earlier_reads = reads();
