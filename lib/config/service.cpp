@@ -270,27 +270,27 @@ void apply_given(const ServiceSetting& setting, const Layer& given, Service& ser
   }
 }
 
+bool is_given(const Layer& given, const std::string& key) {
+  return given.contains(key) || given.contains(key + "_file");
+}
+
 void add_stored_app(Layer& given) {
-  for (const char* key : {"app_id", "private_key", "private_key_file", "github_token", "github_token_file"}) {
-    if (given.contains(key)) return;
-  }
+  if (given.contains("app_id") || is_given(given, "github_token")) return;
   const std::filesystem::path folder =
       given.contains("data_dir") ? given.at("data_dir").text : std::string(default_data_dir);
   const auto file = folder / stored_app_name;
   if (std::error_code ignored; symlink_status(file, ignored).type() == std::filesystem::file_type::not_found) return;
   Layer stored = file_layer(file);
+  if (is_given(given, "private_key")) stored.erase("private_key");
   // GitHub chose these, so a value that was configured before the App existed cannot be right.
-  for (const char* key : {"webhook_secret", "client_id", "client_secret"}) {
-    if (!stored.contains(key)) continue;
-    given.erase(key);
-    given.erase(std::string(key) + "_file");
+  for (const std::string key : {"webhook_secret", "client_id", "client_secret"}) {
+    if (!stored.contains(key) || !is_given(given, key)) continue;
+    auto& outdated = is_given(given, "previous_" + key) ? stored : given;
+    outdated.erase(key);
+    outdated.erase(key + "_file");
   }
   if (given.contains("github_url")) stored.erase("github_api_url");
   given.merge(stored);
-}
-
-bool is_given(const Layer& given, const std::string& key) {
-  return given.contains(key) || given.contains(key + "_file");
 }
 
 /// Leaves only the settings of the forge in use. For GitHub, the general names stand for its own.

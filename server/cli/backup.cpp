@@ -39,12 +39,19 @@ void restore(const Arguments& arguments) {
   for (const auto& file : needed) {
     if (exists(file)) throw InputError(fmt::format("{} exists; restore into an empty data directory", file.string()));
   }
-  for (const auto& file : secret_files(data)) {
-    if (const auto found = secrets.find(file.filename()); found != secrets.end())
-      config::write_privately(file, found->second);
+  try {
+    for (const auto& file : secret_files(data)) {
+      if (const auto found = secrets.find(file.filename()); found != secrets.end())
+        config::write_privately(file, found->second);
+    }
+    store::back_up(arguments.file, data.database());
+  } catch (...) {
+    // With the App's key and no database, the bot would start without its rules.
+    for (const auto& file : needed) remove(file);
+    throw;
   }
-  store::back_up(arguments.file, data.database());
-  fmt::print("Restored {} into {}. Start the service.\n", arguments.file, data.root.string());
+  fmt::print("Restored {} into {}. Revoke again any token that was revoked after the backup, and start the service.\n",
+             arguments.file, data.root.string());
 }
 
 }  // namespace mergebot::cli

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <CLI/CLI.hpp>
 
@@ -181,6 +182,8 @@ class CommandLine {
 }  // namespace mergebot::cli
 
 int main(int argc, char** argv) {
+  // The database and the mirrors hold private code, and their directory may have been made open to all.
+  umask(S_IRWXG | S_IRWXO);
   try {
     return mergebot::cli::CommandLine().run(argc, argv);
   } catch (const std::exception& error) {

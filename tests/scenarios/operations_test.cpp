@@ -159,6 +159,28 @@ TEST_CASE("what landed or was reverted after the backup is learnt from the branc
   CHECK(std::ranges::count(s.audit(), "landed_outside", &AuditLine::action) == 0);
 }
 
+TEST_CASE("what landed on another base after the backup can be reverted") {
+  Scenario s({.settings = "merge: {method: push, branches: [release]}"});
+  const testing::TemporaryDirectory elsewhere;
+  s.repo.set_branch("release", s.repo.tip("main"));
+  s.wait(2min);
+  store::back_up(s.data_directory() / "mergebot.db", elsewhere.path() / "backup.db");
+  const int pull = s.green_pull({.base = "release"});
+  s.say(pull, who::author, "@mergebot merge");
+  REQUIRE(s.landed(pull, "release"));
+
+  s.stop_bot();
+  remove_all(s.data_directory());
+  create_directory(s.data_directory());
+  copy_file(elsewhere.path() / "backup.db", s.data_directory() / "mergebot.db");
+  s.restart_bot();
+  s.wait(3min);
+  s.say(pull, who::maintainer, "@mergebot revert -m 'breaks the nightly build' -c nosignal");
+
+  CHECK(s.repo.log("release").size() == 3);
+  CHECK(s.repo.git({"diff", "main", "release"}).empty());
+}
+
 TEST_CASE("the inbox is pruned, and a comment that has been forgotten does not run again") {
   Scenario s;
   const int pr = s.open_pull();

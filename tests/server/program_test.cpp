@@ -147,4 +147,16 @@ TEST_CASE_METHOD(ProgramFixture, "one command saves the data and the secrets, an
   CHECK_THAT(mergebot("restore saved.db --data-dir new").errors, Contains("empty data directory"));
 }
 
+TEST_CASE_METHOD(ProgramFixture, "a database in a directory that others may read is its owner's alone") {
+  namespace fs = std::filesystem;
+  const auto open = directory.path() / "open";
+  fs::create_directory(open);
+  fs::permissions(open, fs::perms::all);
+  config::write_privately(directory.path() / "rules.yaml", rules_named("Kept"));
+
+  REQUIRE(mergebot("rules set acme/widgets rules.yaml --data-dir open").succeeded());
+
+  CHECK(fs::status(open / "mergebot.db").permissions() == (fs::perms::owner_read | fs::perms::owner_write));
+}
+
 }  // namespace mergebot::testing

@@ -177,6 +177,18 @@ TEST_CASE_METHOD(FinishedInstall, "later starts use the stored App, unless other
   CHECK(load().app_id.empty());
 }
 
+TEST_CASE_METHOD(FinishedInstall, "the stored App's key and webhook secret can be replaced one at a time") {
+  const std::string stored_secret = sandbox::manifest_webhook_secret;
+  variables["MERGEBOT_PRIVATE_KEY"] = "-----BEGIN RSA PRIVATE KEY-----\nsecond\n-----END RSA PRIVATE KEY-----";
+  CHECK_THAT(load().private_key, Contains("second"));
+  CHECK(load().app_id == sandbox::app_id);
+  CHECK(load().webhook_secret == stored_secret);
+
+  variables["MERGEBOT_WEBHOOK_SECRET"] = "the-next-secret";
+  variables["MERGEBOT_PREVIOUS_WEBHOOK_SECRET"] = stored_secret;
+  CHECK(load().webhook_secret == "the-next-secret");
+}
+
 TEST_CASE_METHOD(FinishedInstall, "the doctor finds nothing wrong after the set-up, and changes nothing") {
   const std::string before = config::read_bytes(data / "mergebot.db");
   const std::string lines = doctor(clock);

@@ -153,8 +153,9 @@ void resume_from_backup(const Records& records, store::Db& db) {
     const auto tx = records.about(db, repo.id);
     store::forget_commands_before(db, repo.id, tx.now);
     store::add_audit(db, repo.id, {.time = tx.now, .action = "restored", .detail = "from a backup"});
-    if (!repo.remote.default_branch.empty())
-      tx.schedule(RelearnBranch{.branch = repo.remote.default_branch, .since = repo.first_seen_at});
+    auto bases = store::audited_branches(db, repo.id);
+    if (!repo.remote.default_branch.empty()) bases.push_back(repo.remote.default_branch);
+    for (const auto& base : bases) tx.schedule(RelearnBranch{.branch = base, .since = repo.first_seen_at});
     for (const int pull : store::active_merges(db, repo.id)) {
       tx.schedule(EndRestoredMerge{pull, store::merge_of(db, repo.id, pull).value().serial, repo.first_seen_at});
     }
