@@ -137,6 +137,31 @@ TEST_CASE("a stack that the forge would find in conflict is pushed") {
   CHECK(s.titles().size() == 2);
 }
 
+TEST_CASE("news that comes during the queue's last look at the tip stops the request to merge") {
+  const std::string news = GENERATE("review", "retarget", "cancel");
+  CAPTURE(news);
+  SquashingQueue s;
+  s.repo.set_branch("release", s.repo.tip("main"));
+  const int pr = s.enqueue();
+  bool came = false;
+  std::function<void()> at_each_look = [&] {
+    if (s.state(pr) != "landing") return s.github.traffic().before("GET", "*/branches/main", at_each_look);
+    if (news == "review") s.repo.review(pr, who::reviewer, ReviewState::changes_requested);
+    if (news == "retarget") s.repo.retarget(pr, "release");
+    if (news == "cancel") s.repo.comment(pr, who::author, "@mergebot cancel");
+    s.github.webhooks().deliver();
+    came = true;
+  };
+  at_each_look();
+
+  s.report(s.candidates().at(0));
+  s.wait(5s);
+
+  REQUIRE(came);
+  CHECK_FALSE(s.repo.pull(pr).merged);
+  CHECK(s.state(pr) == (news == "cancel" ? "cancelled" : "failed"));
+}
+
 TEST_CASE("a second try sees a request for review that came while the first was being looked for") {
   SquashingQueue s;
   const int pr = s.enqueue();

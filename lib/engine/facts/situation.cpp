@@ -1,6 +1,7 @@
 #include "engine/facts/situation.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -42,8 +43,12 @@ Strings Situation::files() const {
 }
 
 bool is_current(store::Db& db, store::RepoId repo, const Situation& situation) {
+  return is_current_from(db, repo, situation, 0);
+}
+
+bool is_current_from(store::Db& db, store::RepoId repo, const Situation& situation, std::size_t lowest_layer) {
   return store::repo(db, repo).revision == situation.repo_revision &&
-         std::ranges::all_of(situation.layers, [&](const Layer& layer) {
+         std::ranges::all_of(std::span(situation.layers).subspan(lowest_layer), [&](const Layer& layer) {
            const auto known = store::known_pull(db, repo, layer.facts.pull.number);
            return known && known->revision == layer.revision;
          });

@@ -51,6 +51,9 @@ struct Situation {
 
 /// Whether no news that bears on it has come since it was read, checks aside.
 [[nodiscard]] bool is_current(store::Db& db, store::RepoId repo, const Situation& situation);
+/// The same for what is left of a stack whose lower PRs have landed.
+[[nodiscard]] bool is_current_from(store::Db& db, store::RepoId repo, const Situation& situation,
+                                   std::size_t lowest_layer);
 
 struct Judgement {
   Verdict verdict;                 // on the whole stack

@@ -202,12 +202,13 @@ class CandidateLanding {
     landings.front().pull.base = branch_;
     landings.front().former_tip = tip_;
     landings.front().method = MergeMethod::squash;
-    const bool policy_stands = repo_.write([&](const Transaction& tx) {
-      if (store::repo(tx.db, tx.repo).revision != situation.repo_revision) return false;
+    // News may have come during the requests since it boarded.
+    const bool still_may_land = repo_.write([&](const Transaction& tx) {
+      if (!is_current_from(tx.db, tx.repo, situation, layer) || landing_held_until(tx, landings.front())) return false;
       record_tries(tx, landings);
       return true;
     });
-    if (!policy_stands) return false;
+    if (!still_may_land) return false;
     const auto refusal = merge_on_forge(ports_.landing, landings.front(), passenger.seats[layer].message);
     return refusal ? take_refusal(passenger.entry, *refusal) : landed_as_tested(pull.number, passenger.seats[layer]);
   }
