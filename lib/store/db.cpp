@@ -51,6 +51,14 @@ Strings Row::strings() { return nlohmann::json::parse(text()).get<Strings>(); }
 Fields Row::fields() { return nlohmann::json::parse(text()).get<Fields>(); }
 
 struct Db::Connection {
+  /// Statements begin alike, and their lengths tell them apart sooner.
+  struct ShorterFirst {
+    using is_transparent = void;
+    bool operator()(std::string_view a, std::string_view b) const {
+      return a.size() == b.size() ? a < b : a.size() < b.size();
+    }
+  };
+
   explicit Connection(const std::filesystem::path& file)
       : database(file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_NOMUTEX, busy_timeout_ms) {}
 
@@ -61,7 +69,7 @@ struct Db::Connection {
   }
 
   SQLite::Database database;
-  std::map<std::string, SQLite::Statement, std::less<>> statements;
+  std::map<std::string, SQLite::Statement, ShorterFirst> statements;
 };
 
 Db::Db(const std::filesystem::path& file) try
