@@ -72,13 +72,8 @@ const char* what_the_editor_holds(const RepoVisit& at, const EditorView& view) {
   return view.text == text_of_version(at, view.kind, view.current) ? "unchanged" : "draft";
 }
 
-/// These pages quote the owner's file, which may be in a private repository although this one is public.
 void require_sight_of_owners_file(const RepoVisit& at, DocumentKind kind) {
-  const auto owners = at.read([&](store::Db& db) { return policy::layers_of(db, at.repo).owner[kind]; });
-  auto& access = at.pages.access;
-  if (owners.source != store::from_repository || access.is_member(at.visit.viewer, at.repo)) return;
-  const auto home = at.read([&](store::Db& db) { return store::repo_named(db, policy::home_of(at.repo.remote.name)); });
-  if (home && access.may_see(at.visit.viewer, *home)) return;
+  if (at.may_see_owners(kind)) return;
   throw HttpError(403, fmt::format("These {} build on the owner's, which are not public. Sign in as somebody who works "
                                    "on this repository.",
                                    name_of(kind)));

@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "engine/app/documents.hpp"
+#include "policy/names.hpp"
 
 namespace mergebot::server::web {
 namespace {
@@ -34,11 +35,20 @@ http::Response in_repository(Pages& pages, const RepoAnswer& answer, const Visit
 }
 
 http::Response repository_commands(const RepoVisit& at) {
-  const auto settings = at.read([&](store::Db& db) { return policy::settings_of(db, at.repo.id); });
-  return at.render("/commands", commands_page(at.pages.backend.engine.known_handle(), settings.permissions));
+  std::optional<Permissions> permissions;
+  if (at.may_see_owners(store::DocumentKind::settings))
+    permissions = at.read([&](store::Db& db) { return policy::settings_of(db, at.repo.id); }).permissions;
+  return at.render("/commands", commands_page(at.pages.backend.engine.known_handle(), permissions));
 }
 
 }  // namespace
+
+bool RepoVisit::may_see_owners(store::DocumentKind kind) const {
+  const auto owners = read([&](store::Db& db) { return policy::layers_of(db, repo).owner[kind]; });
+  if (owners.source != store::from_repository || pages.access.is_member(visit.viewer, repo)) return true;
+  const auto home = read([&](store::Db& db) { return store::repo_named(db, policy::home_of(repo.remote.name)); });
+  return home && pages.access.may_see(visit.viewer, *home);
+}
 
 Pages::Pages(const Site& frame, const Backend& parts, http::Client& outgoing, rest::OAuthClient sign_in)
     : site(frame),

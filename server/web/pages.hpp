@@ -51,6 +51,8 @@ struct RepoVisit {
     return pages.backend.store.read(std::move(work));
   }
 
+  /// The owner's file may be in a private repository although this one is public.
+  [[nodiscard]] bool may_see_owners(store::DocumentKind kind) const;
   /// Of our pages: "/repos/OWNER/NAME".
   [[nodiscard]] std::string path() const { return "/repos/" + repo.remote.name; }
   /// `rest` is such as "/pull/7".

@@ -47,6 +47,39 @@ TEST_CASE("a waiting stack does not bring back a lower PR that has been reverted
   CHECK_THAT(s.last_reply(upper), mentions("Merge failed", "#1 was reverted after"));
 }
 
+TEST_CASE("a landing does not overtake a review that comes while the bot publishes its check") {
+  Scenario s({.settings = "ci: {publish_check: true}"});
+  const int pr = s.approved_pull();
+  s.run_ci(pr, {{"test", Outcome::failure}});
+  s.github.traffic().before("POST", "*/check-runs", [&] {
+    CHECK(s.state(pr) == "landing");
+    s.repo.review(pr, who::reviewer, ReviewState::changes_requested);
+    s.github.webhooks().deliver();
+  });
+
+  s.say(pr, who::maintainer, "@mergebot merge -f \"the test is wrong\"");
+
+  CHECK_FALSE(s.landed(pr));
+  CHECK(s.state(pr) == "failed");
+}
+
+TEST_CASE("a revert does not overtake a pause") {
+  Scenario s;
+  const int pr = s.merged_pull();
+  const Sha landed = s.repo.tip("main");
+  std::function<void()> at_each_look = [&] {
+    const auto is_reverting = [](store::Db& db) { return db.any("SELECT 1 FROM tasks WHERE kind = 'revert'", {}); };
+    if (!s.store().read(is_reverting)) return s.github.traffic().before("GET", "*/pulls/1", at_each_look);
+    CHECK(s.api("PUT", "/settings", "mode: paused").status == 200);
+  };
+  at_each_look();
+
+  s.say(pr, who::reviewer, revert_it);
+
+  CHECK(s.repo.tip("main") == landed);
+  CHECK(s.replies(pr, "held").size() == 1);
+}
+
 TEST_CASE("a landing does not overtake a cancel that is held up") {
   Scenario s;
   const auto [pr, run] = s.waiting_pull();

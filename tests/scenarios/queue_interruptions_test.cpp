@@ -121,6 +121,22 @@ TEST_CASE("a run that starts for a dropped candidate is cancelled") {
   CHECK(s.landed(pr));
 }
 
+TEST_CASE("a review that comes while the queue publishes its check stops the push") {
+  QueueScenario s(queue_yaml(4) + "ci: {publish_check: true}\n");
+  const int pr = s.enqueue();
+  s.github.traffic().before("POST", "*/check-runs", [&] {
+    CHECK(s.state(pr) == "landing");
+    s.repo.review(pr, who::reviewer, ReviewState::changes_requested);
+    s.github.webhooks().deliver();
+  });
+
+  s.report(s.candidates().at(0));
+  s.wait(5s);
+
+  CHECK_FALSE(s.landed(pr));
+  CHECK(s.state(pr) == "failed");
+}
+
 TEST_CASE("a hotfix that wins the race against the queue's landing is kept") {
   QueueScenario s;
   const int pr = s.enqueue();

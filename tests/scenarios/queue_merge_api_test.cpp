@@ -138,7 +138,7 @@ TEST_CASE("a stack that the forge would find in conflict is pushed") {
 }
 
 TEST_CASE("news that comes during the queue's last look at the tip stops the request to merge") {
-  const std::string news = GENERATE("review", "retarget", "cancel");
+  const std::string news = GENERATE("review", "retarget", "cancel", "cancel that has run");
   CAPTURE(news);
   SquashingQueue s;
   s.repo.set_branch("release", s.repo.tip("main"));
@@ -148,8 +148,9 @@ TEST_CASE("news that comes during the queue's last look at the tip stops the req
     if (s.state(pr) != "landing") return s.github.traffic().before("GET", "*/branches/main", at_each_look);
     if (news == "review") s.repo.review(pr, who::reviewer, ReviewState::changes_requested);
     if (news == "retarget") s.repo.retarget(pr, "release");
-    if (news == "cancel") s.repo.comment(pr, who::author, "@mergebot cancel");
+    if (news.starts_with("cancel")) s.repo.comment(pr, who::author, "@mergebot cancel");
     s.github.webhooks().deliver();
+    for (bool runs = news == "cancel that has run"; runs;) runs = s.step();
     came = true;
   };
   at_each_look();
@@ -159,7 +160,7 @@ TEST_CASE("news that comes during the queue's last look at the tip stops the req
 
   REQUIRE(came);
   CHECK_FALSE(s.repo.pull(pr).merged);
-  CHECK(s.state(pr) == (news == "cancel" ? "cancelled" : "failed"));
+  CHECK(s.state(pr) == (news.starts_with("cancel") ? "cancelled" : "failed"));
 }
 
 TEST_CASE("a second try sees a request for review that came while the first was being looked for") {

@@ -239,9 +239,12 @@ TEST_CASE("On a forge that makes everybody sign in, a public repository is hidde
 
 TEST_CASE("A private file of the owner's is not shown on a public repository's pages") {
   Scenario s({.rules = ""});
-  auto& home = s.github.create_repository("acme/.github", {{".github/merge_rules.yaml", other_rules}});
+  auto& home = s.github.create_repository(
+      "acme/.github",
+      {{".github/merge_rules.yaml", other_rules}, {".github/mergebot.yaml", "permissions: {force: ['@keyholder']}"}});
   s.wait(2min);
   REQUIRE_THAT(Browser(s).read(widgets_page("/rules")), mentions("name: Other"));
+  REQUIRE_THAT(Browser(s).read(widgets_page("/commands")), mentions("keyholder"));
 
   home.make_private();
   s.wait(2min);
@@ -249,6 +252,7 @@ TEST_CASE("A private file of the owner's is not shown on a public repository's p
   const auto refused = Browser(s).get(widgets_page("/rules"));
   CHECK(refused.status == 403);
   CHECK_THAT(refused.body, !mentions("name: Other"));
+  CHECK_THAT(Browser(s).read(widgets_page("/commands")), !mentions("keyholder"));
   Browser member(s);
   member.sign_in_as(who::reviewer);
   CHECK_THAT(member.read(widgets_page("/rules")), mentions("name: Other"));

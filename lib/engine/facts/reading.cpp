@@ -176,11 +176,11 @@ class SituationReader {
     }
   }
 
-  /// While checks run, so that the landing itself is only the two requests of a push.
+  /// Mostly while checks run, and always before the last look, so that only the two requests of a push come after it.
   void prepare_push() const {
     const auto& change = situation_.own().change;
     const bool pushes = situation_.policy->settings.merge.method == MergeMethod::push || situation_.layers.size() > 1;
-    if (pushes && !for_landing_ && !change.tree.empty() && earlier_change(change.placement) == nullptr)
+    if (pushes && !change.tree.empty() && earlier_change(change.placement) == nullptr)
       ports_.mirror.prepare_push(change.tree, situation_.target_tip);
   }
 

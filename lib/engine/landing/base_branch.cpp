@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "engine/landing/commits.hpp"
 #include "engine/repo/inbox.hpp"
@@ -118,6 +119,17 @@ std::optional<Instant> landing_held_until(const Transaction& tx, const store::La
 
 void record_tries(const Transaction& tx, std::vector<store::Landing>& landings) {
   for (auto& landing : landings) landing.id = store::add_landing(tx.db, tx.repo, landing);
+}
+
+void forget_tries(const Transaction& tx, const std::vector<store::Landing>& landings) {
+  for (const auto& landing : landings) store::forget_landing(tx.db, landing.id);
+}
+
+bool may_still_land(const Transaction& tx, const Situation& situation, std::size_t lowest_layer) {
+  const auto merge = store::merge_of(tx.db, tx.repo, situation.pull().number);
+  const auto may_be_cancelled = [&](const Layer& layer) { return cancel_may_be_waiting(tx, layer.facts.pull.number); };
+  return merge && merge->cancelled_by.empty() && is_current_from(tx.db, tx.repo, situation, lowest_layer) &&
+         std::ranges::none_of(std::span(situation.layers).subspan(lowest_layer), may_be_cancelled);
 }
 
 git::PushResult push_landings(const LandingPorts& ports, const std::vector<store::Landing>& landings) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/merge/commit_message.hpp"
+#include "engine/facts/situation.hpp"
 #include "engine/landing/ports.hpp"
 #include "engine/repo/run.hpp"
 #include "store/landings.hpp"
@@ -19,6 +20,10 @@ namespace mergebot::engine {
 
 /// Records landings as in doubt, in the transaction that permits them and before they are tried.
 void record_tries(const Transaction& tx, std::vector<store::Landing>& landings);
+void forget_tries(const Transaction& tx, const std::vector<store::Landing>& landings);
+
+/// To ask when a request has come between the permit and the write: whether no news and no `cancel` came meanwhile.
+[[nodiscard]] bool may_still_land(const Transaction& tx, const Situation& situation, std::size_t lowest_layer = 0);
 
 // These three confirm what went through, and forget what was refused. After a fault, or a push that found the branch
 // moved, it stays in doubt.

@@ -1,6 +1,7 @@
-// Judges a PR of 5,000 files against 5,000 lines of CODEOWNERS and against 1,000 rules, and prints the CPU time.
+// Judges a PR of 5,000 files against 5,000 lines of CODEOWNERS and against 1,000 rules, and prints the cost.
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <cstdlib>
 #include <ctime>
@@ -76,4 +77,7 @@ int main() {
   measure_owners("5,000 lines of CODEOWNERS, GitHub", OwnersDialect::github, github_line);
   measure_owners("5,000 lines of CODEOWNERS, Gitea", OwnersDialect::gitea, gitea_line);
   measure_rules();
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  fmt::print("Peak memory: {} MB\n", usage.ru_maxrss / 1024);
 }

@@ -29,15 +29,16 @@ class Fleet {
       for (int id = 1; id <= repository_count; ++id) {
         const auto repository = ComputedForge::repository(id);
         const auto pull = forge_.pull(repository, number);
-        const Comment command{number, number, pull.author, "@mergebot merge", "", clock_.now(), clock_.now()};
+        const auto now = clock_.now();
+        const Comment command{number, number, pull.author, "@mergebot merge", "", now, now};
         events.push_back({repository, pull.author, forge::PullChanged{pull, forge::PullAction::opened}});
         events.push_back({repository, pull.author, forge_.run_on(pull.head)});
         events.push_back({repository, pull.author, forge::CommentCreated{command}});
       }
       deliver(events);
       await_tasks(Duration::zero());
+      require_all_waiting();
     }
-    require_all_waiting();
   }
 
   /// For one merge in each repository. These have had no such events yet, and are of every age.

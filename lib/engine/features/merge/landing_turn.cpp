@@ -118,7 +118,11 @@ Step take_turn_on_branch(const BranchPorts& ports, const Land& task, Run& run) {
   });
   if (!may_land) return held_until ? run.wait_until(*held_until) : run.done();
 
-  publish_before_landing(repo, ports.ci, situation.pull(), judgement.verdict);
+  if (repo.settings().ci.publish_check) {
+    publish_before_landing(repo, ports.ci, situation.pull(), judgement.verdict);
+    if (!repo.write([&](const Transaction& tx) { return may_still_land(tx, situation); }))
+      return run.again([&](const Transaction& tx) { forget_tries(tx, plan.landings); });
+  }
   if (plan.landings.back().method == MergeMethod::push) return land_by_pushing(ports, plan, *merge, run);
   return land_through_forge(ports, plan, situation.own().change, *merge, run);
 }

@@ -103,7 +103,6 @@ class CandidateLanding {
 
   /// Branch protection may require the bot's check on the very commit that is pushed.
   void vouch_for(const Sha& commit) const {
-    if (!repo_.settings().ci.publish_check) return;
     try {
       ports_.ci.publish_check(
           {commit, Outcome::success, "Passed the merge queue", "Every PR in it has passed the gate."});
@@ -128,7 +127,16 @@ class CandidateLanding {
     });
     if (landings.empty()) return false;
     const auto& commit = landings.back().commit;
-    vouch_for(commit);
+    if (repo_.settings().ci.publish_check) {
+      vouch_for(commit);
+      const bool overtaken = repo_.write([&](const Transaction& tx) {
+        const auto may_land = [&](const Passenger& each) { return may_still_land(tx, each.situation.value()); };
+        if (std::ranges::all_of(passengers, may_land)) return false;
+        forget_tries(tx, landings);
+        return true;
+      });
+      if (overtaken) return false;
+    }
     const auto result = push_landings(ports_.landing, landings);
     if (result.status == git::PushStatus::pushed) tip_ = commit;
     if (result.status == git::PushStatus::pushed || result.status == git::PushStatus::moved) return tip_ == commit;
@@ -202,13 +210,12 @@ class CandidateLanding {
     landings.front().pull.base = branch_;
     landings.front().former_tip = tip_;
     landings.front().method = MergeMethod::squash;
-    // News may have come during the requests since it boarded.
-    const bool still_may_land = repo_.write([&](const Transaction& tx) {
-      if (!is_current_from(tx.db, tx.repo, situation, layer) || landing_held_until(tx, landings.front())) return false;
+    const bool permitted = repo_.write([&](const Transaction& tx) {
+      if (!may_still_land(tx, situation, layer)) return false;
       record_tries(tx, landings);
       return true;
     });
-    if (!still_may_land) return false;
+    if (!permitted) return false;
     const auto refusal = merge_on_forge(ports_.landing, landings.front(), passenger.seats[layer].message);
     return refusal ? take_refusal(passenger.entry, *refusal) : landed_as_tested(pull.number, passenger.seats[layer]);
   }

@@ -218,6 +218,8 @@ Step revert_on_branch(const BranchPorts& ports, const RevertOnBranch& task, Run&
   const auto plan = plan_revert(ports, order, task.request, pull, *landing);
   if (!plan.refusal.empty()) return refuse_revert(task, run, plan.refusal);
   if (const auto why = why_review_plan(ports, plan)) return propose_revert(ports, task, run, plan, *why);
+  // The bot may have been paused while this was worked out.
+  if (ports.repo.query(store::repo).revision != ports.repo.revision) return run.again();
   return push_revert(ports, task, run, plan);
 }
 
