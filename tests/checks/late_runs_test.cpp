@@ -73,6 +73,15 @@ TEST_CASE("where the PR's run is skipped, the late run of the push is waited for
   CHECK(head.weighed() == Strings{"CI / test: success"});
 }
 
+TEST_CASE("a run against a former base does not stand for the late run of the push") {
+  Reported head;
+  head.file("[push, pull_request]");
+  head.run("CI", Reported::ci_file, Outcome::pending);
+  head.happens(PullEventKind::base_changed, "release");
+  head.ci({{"test", Outcome::skipped}});
+  CHECK(includes(head.weighed(), "CI: not started"));
+}
+
 TEST_CASE("a label's run that skips a matrix or a called workflow does not erase its cancelled jobs") {
   const std::string job = GENERATE("test (linux)", "test / unit");
   Reported head;

@@ -81,9 +81,15 @@ void Oracle::arrives(const Arrival& arrival, const Entitlement& entitlement) {
     }
   }
   // A PR that was retargeted before the one below it had landed is an ordinary PR, whose diff lacks that file.
+  // If it was rebased then, it stays so.
+  const auto was_rebased_off = [&](const Arrival& below) {
+    return books.as_pushed(arrival.head) != arrival.head && !hub_.history.is_ancestor(below.head, arrival.head) &&
+           !hub_.history.is_ancestor(below.commit, arrival.head);
+  };
   const bool rests_on_lower =
       !is_base(entitlement.base) || std::ranges::any_of(books.arrivals, [&](const Arrival& below) {
-        return below.pull == hub_.hosted(arrival.pull).lower && below.arrived < entitlement.looked;
+        return below.pull == hub_.hosted(arrival.pull).lower && below.reverted == 0 &&
+               below.arrived < entitlement.looked && !was_rebased_off(below);
       });
   for (const auto& [pull, commit, path] : books.deletions) {
     // Its author brings the file back by merging in a base that has it.

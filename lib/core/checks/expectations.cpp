@@ -92,11 +92,16 @@ class Expectations {
     const auto* file = workflow_for(history_, path, "push");
     const auto* trigger = file == nullptr ? nullptr : file->trigger("push");
     if (!for_the_pull && trigger != nullptr && fires_for_the_push(*trigger, history_.pull) &&
-        std::ranges::none_of(runs_, [&](const WorkflowRun& run) {
-          return run.path == path && (run.event == "push" || run.outcome != Outcome::skipped);
-        })) {
+        std::ranges::none_of(runs_,
+                             [&](const WorkflowRun& run) { return run.path == path && stands_for_the_push(run); })) {
       expect(file->name, path, "push");
     }
+  }
+
+  [[nodiscard]] bool stands_for_the_push(const WorkflowRun& run) const {
+    if (run.event == "push") return true;
+    const auto subject = is_pull_event(run.event) ? subject_of(run, history_) : RunSubject::this_pull;
+    return run.outcome != Outcome::skipped && subject != RunSubject::former_base && subject != RunSubject::other_pull;
   }
 
   /// A stack must not be a way round the CI that only PRs to its target get.
