@@ -224,9 +224,12 @@ TEST_CASE("reverting a lower PR takes along an upper one that was merged with th
   s.say(lower, who::reviewer, "@mergebot merge");
   s.repo.retarget(upper, "main");
   s.settle();
-  s.repo.merge(upper, who::maintainer);
+  const auto press_button = [&] { s.repo.merge(upper, who::maintainer); };
+  const bool during_the_revert = GENERATE(false, true);
+  during_the_revert ? s.github.traffic().before("GET", "*/pulls/2", press_button) : press_button();
 
   s.say(lower, who::reviewer, revert_it);
+  s.wait(5s);
 
   CHECK(tree_listing(s, "main") == clean);
   CHECK(includes(s.labels(upper), "Reverted"));

@@ -53,7 +53,8 @@ std::vector<store::Landing> merged_from_branch_of(const BranchPorts& ports, cons
     const auto upper = ports.pulls.pull(number);
     auto landing = find_landing(ports.repo, upper);
     if (upper.merged && landing && landing->revert_commit.empty() && landing->branch == lower.branch &&
-        equals_ignoring_case(upper.author, pull.author) && mirror.is_ancestor(lower.commit, landing->commit)) {
+        equals_ignoring_case(upper.author, pull.author) && mirror.fetch({landing->commit}) &&
+        mirror.is_ancestor(lower.commit, landing->commit)) {
       found.push_back(*std::move(landing));
     }
   }
