@@ -65,6 +65,13 @@ void check_undone(const Books& books, const Arrival& astray, Journal& journal) {
   if (!said(astray.commit)) journal.fail(fmt::format("nobody was told that #{} went astray", astray.pull));
 }
 
+/// A late push can arrive after the button has put the PR on another base. The labels may then speak of either.
+bool met_a_merge_elsewhere(const Books& books, const Arrival& own) {
+  return std::ranges::any_of(books.arrivals, [&](const Arrival& other) {
+    return other.pull == own.pull && !other.by_bot && other.branch != own.branch && other.reverted > own.arrived;
+  });
+}
+
 void check_arrivals(Hub& hub, const Books& books, Journal& journal) {
   std::map<int, Arrival> latest;
   for (const auto& arrival : books.arrivals) {
@@ -80,7 +87,7 @@ void check_arrivals(Hub& hub, const Books& books, Journal& journal) {
   for (const auto& [number, arrival] : latest) {
     const bool stands = arrival.reverted == 0;
     const auto& labels = hub.pull(number).labels;
-    if (stands && !arrival.by_bot) continue;
+    if (stands && (!arrival.by_bot || met_a_merge_elsewhere(books, arrival))) continue;
     if (includes(labels, merged_label) != stands || includes(labels, reverted_label) == stands) {
       journal.fail(
           fmt::format("#{} {} but is labelled [{}]", number, stands ? "landed" : "was reverted", join(labels, ", ")));

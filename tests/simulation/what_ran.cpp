@@ -29,6 +29,16 @@ Executions executions_of(const Hub& hub, const Sha& commit, const std::string& w
   return found;
 }
 
+bool job_was_cancelled(const Hub& hub, const Sha& commit, const std::string& workflow, const std::string& job,
+                       Tick tick) {
+  return std::ranges::any_of(hub.actions.runs, [&](const HostedRun& hosted) {
+    return hosted.run.head == commit && hosted.run.name == workflow &&
+           std::ranges::any_of(hosted.results, [&](const JobResult& result) {
+             return result.job == job && result.outcome == Outcome::cancelled && result.tick <= tick;
+           });
+  });
+}
+
 /// Only a later pass of the same test makes up for a failure, and another event is another test.
 bool has_standing_failure(const Executions& executions) {
   return std::ranges::any_of(executions, [&](const Execution& failure) {
@@ -70,6 +80,8 @@ std::string lack_of_job(Hub& hub, const Pull& pull, const std::string& workflow,
     return "while a job was still to run";
   }
   if (!executions.empty()) return "";
+  if (workflow != mandatory_workflow && job_was_cancelled(hub, pull.head, workflow, job, tick) && excuse(workflow, job))
+    return "";
   return ran_at_all ? "though a job had run only against a former base" : "though a job had never really run";
 }
 
@@ -94,7 +106,8 @@ bool tree_had_passed(const Hub& hub, const Sha& commit, Tick tick) {
 }
 
 bool job_had_failed(const Hub& hub, const Sha& commit, const std::string& workflow, const std::string& job, Tick tick) {
-  return !std::ranges::all_of(executions_of(hub, commit, workflow, job, tick), &Execution::passed);
+  return !std::ranges::all_of(executions_of(hub, commit, workflow, job, tick), &Execution::passed) ||
+         (workflow != mandatory_workflow && job_was_cancelled(hub, commit, workflow, job, tick));
 }
 
 }  // namespace mergebot::simulation

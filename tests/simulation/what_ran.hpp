@@ -17,6 +17,7 @@ using Excuse = std::function<bool(const std::string& workflow, const std::string
 /// Whether every job of the mandatory workflow had passed on the commit's very tree.
 [[nodiscard]] bool tree_had_passed(const Hub& hub, const Sha& commit, Tick tick);
 
+/// Being cancelled counts, except in the mandatory workflow.
 [[nodiscard]] bool job_had_failed(const Hub& hub, const Sha& commit, const std::string& workflow,
                                   const std::string& job, Tick tick);
 

@@ -56,8 +56,9 @@ git::PushResult push_to_base(const LandingPorts& ports, const std::string& branc
 
 Finding look_at_branch(const LandingPorts& ports, const store::Landing& landing, const std::optional<Sha>& tip) {
   if (tip && ports.mirror.is_ancestor(landing.commit, *tip)) return {.landed = landing};
-  // The push was a fast-forward from the former tip, so it cannot succeed once the branch has moved.
-  return {.may_yet_land = tip == landing.former_tip};
+  // The push is a fast-forward, so it cannot succeed once the branch has left its path.
+  return {.may_yet_land = tip == landing.former_tip || (tip && mirror_has(ports.mirror, landing.commit) &&
+                                                        ports.mirror.is_ancestor(*tip, landing.commit))};
 }
 
 Finding look_at_pull(const LandingPorts& ports, const store::Landing& landing) {
