@@ -77,9 +77,13 @@ class Examiner {
     return same_in_lanes_of(history.changed_paths(before, after), history, tested, result);
   }
 
+  /// The base that the bot saw, unless it has since moved the PR off a stack itself.
+  [[nodiscard]] const std::string& merge_api_base(const Pull& pull) const {
+    return is_base(pull.base) ? pull.base : hosted_.now.pull.base;
+  }
+
   /// The merge API cannot be told which tip to expect, so it may meet any since the task began.
-  [[nodiscard]] Strings tips_since_task_began() const {
-    const auto& base = hosted_.now.pull.base;
+  [[nodiscard]] Strings tips_since_task_began(const std::string& base) const {
     Strings tips{hub_.tip(base)};
     for (const auto& push : hub_.pushes.at(base)) {
       if (!push.before.empty() && push.time + std::chrono::seconds(1) > reads_.began_at) tips.push_back(push.before);
@@ -94,7 +98,7 @@ class Examiner {
     if (pushes() && !books_.queue_uses_merge_api) return false;
     return std::ranges::any_of(history.ancestors(tested), [&](const Sha& step) {
       if (pushes()) return is_as_tested(step, attempt_.commit, parent(), attempt_.commit);
-      return std::ranges::any_of(tips_since_task_began(), [&](const Sha& tip) {
+      return std::ranges::any_of(tips_since_task_began(merge_api_base(pull)), [&](const Sha& tip) {
         const auto tree = history.place(pull.head, tip, tip);
         return !tree.empty() && is_as_tested(step, tree, tip, tree);
       });
@@ -141,8 +145,7 @@ class Examiner {
   }
 
   [[nodiscard]] std::string lack_of_review(const Pull& pull) const {
-    const auto destination = pushes() ? Destination{attempt_.branch, parent()}
-                                      : Destination{is_base(pull.base) ? pull.base : hosted_.now.pull.base};
+    const auto destination = pushes() ? Destination{attempt_.branch, parent()} : Destination{merge_api_base(pull)};
     std::string lack;
     for (const auto& state : states_in_window(reads_.reviews)) {
       lack = lack_of_approval(hub_, books_, pull, state, destination);
