@@ -216,6 +216,28 @@ TEST_CASE("an upper PR does not land alone while the revert of the one below is 
   CHECK(s.replies(1, "was reverted").size() == 1);
 }
 
+TEST_CASE("a stack's push that arrives late is recognised, although its lower commit came first") {
+  Scenario s;
+  s.green_pull();
+  const int upper = s.green_pull({.base = "change-1"});
+  s.github.traffic().inject({.method = "POST", .path = git_push, .after_effect = true});
+  s.repo.comment(upper, who::reviewer, "@mergebot merge");
+  while (!s.github.traffic().unmet().empty()) {
+    if (!s.step()) s.clock.advance(1s);
+  }
+  const auto pushed = s.repo.log("main");
+  s.repo.set_branch("main", pushed.at(1).id);
+  s.github.webhooks().drop();
+  s.repo.review(upper, who::reviewer, ReviewState::changes_requested);
+  s.wait(10s);
+  REQUIRE(s.state(upper) == "failed");
+
+  s.repo.set_branch("main", pushed.at(0).id);
+  s.wait(2min);
+
+  CHECK(s.state(upper) == "merged");
+}
+
 TEST_CASE("reverting a lower PR takes along an upper one that was merged with the button") {
   Scenario s;
   const auto clean = tree_listing(s, "main");

@@ -15,6 +15,15 @@ std::optional<Sha> fetch_tip(forge::Refs& refs, git::Mirror& mirror, const std::
   return tip;
 }
 
+bool mirror_has(git::Mirror& mirror, const Sha& commit) {
+  try {
+    // Not fetch() first: it takes whatever it finds in the mirror for something that the forge has too.
+    return mirror.commit(commit).id == commit;
+  } catch (const git::Failure&) {
+    return mirror.fetch({commit});
+  }
+}
+
 Account account_of(forge::Members& members, const std::string& login) {
   try {
     return members.account(login);

@@ -13,6 +13,9 @@ namespace mergebot::engine {
 /// The tip as the forge has it now, fetched into the mirror. Nothing if there is no such branch.
 [[nodiscard]] std::optional<Sha> fetch_tip(forge::Refs& refs, git::Mirror& mirror, const std::string& branch);
 
+/// Fetches it if need be. False if the mirror has lost a commit that the forge does not have either.
+[[nodiscard]] bool mirror_has(git::Mirror& mirror, const Sha& commit);
+
 /// A deleted account has only its login.
 [[nodiscard]] Account account_of(forge::Members& members, const std::string& login);
 

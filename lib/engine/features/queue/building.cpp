@@ -224,13 +224,4 @@ Strings paths_between(git::Mirror& mirror, const Sha& from, const Sha& to) {
   return mapped(mirror.changed_paths(from, to), &git::ChangedPath::path);
 }
 
-bool mirror_has(git::Mirror& mirror, const Sha& commit) {
-  try {
-    // Not fetch() first: it takes whatever it finds in the mirror for something that the forge has too.
-    return mirror.commit(commit).id == commit;
-  } catch (const git::Failure&) {
-    return mirror.fetch({commit});
-  }
-}
-
 }  // namespace mergebot::engine

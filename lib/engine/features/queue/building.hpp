@@ -36,7 +36,4 @@ struct Built {
 
 [[nodiscard]] Strings paths_between(git::Mirror& mirror, const Sha& from, const Sha& to);
 
-/// Fetches it if need be. False if the mirror has lost a commit that the forge does not have either.
-[[nodiscard]] bool mirror_has(git::Mirror& mirror, const Sha& commit);
-
 }  // namespace mergebot::engine

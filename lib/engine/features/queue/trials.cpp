@@ -16,6 +16,7 @@
 #include "engine/features/queue/tasks.hpp"
 #include "engine/landing/refusals.hpp"
 #include "engine/repo/picture.hpp"
+#include "engine/repo/remote.hpp"
 #include "store/ci.hpp"
 #include "store/quarantines.hpp"
 #include "store/trunk.hpp"

@@ -16,6 +16,7 @@
 #include "engine/features/queue/upkeep.hpp"
 #include "engine/repo/merges.hpp"
 #include "engine/repo/outbox.hpp"
+#include "engine/repo/remote.hpp"
 
 namespace mergebot::engine {
 namespace {
