@@ -85,12 +85,18 @@ TEST_CASE("a candidate's checks cost no request while they run") {
 }
 
 TEST_CASE("CI is not repeated for a head that is on the tip and has passed") {
-  const std::string difference = GENERATE("none", "fork", "behind", "skipped job");
+  const std::string difference = GENERATE("none", "fork", "behind", "skipped job", "run for another PR");
   CAPTURE(difference);
   Scenario s({.settings = queue_yaml(4, "pull")});
   const int pr = s.approved_pull({.from_fork = difference == "fork"});
   s.run_ci(pr, {{"test"}, {"slow", difference == "skipped job" ? Outcome::skipped : Outcome::success}});
   if (difference == "behind") s.repo.commit("main", {{"other", "x\n"}});
+  if (difference == "run for another PR") {
+    s.repo.start_run({.head = s.repo.pull(pr).head,
+                      .jobs = {{"test", Outcome::pending}},
+                      .event = "pull_request",
+                      .branch = "elsewhere"});
+  }
 
   s.say(pr, who::author, "@mergebot merge");
 

@@ -21,8 +21,9 @@ using Steps = std::vector<queue::Step>;
 /// The candidates of one plan. They share commits with one another, and with those that are running.
 class CandidateBuilder {
  public:
-  CandidateBuilder(const QueuePorts& ports, const queue::LaneMap& lanes, const queue::Lineup& lineup)
-      : ports_(ports), lanes_(lanes), lineup_(lineup) {
+  CandidateBuilder(const QueuePorts& ports, const queue::LaneMap& lanes, const queue::Lineup& lineup,
+                   const std::set<int>& refuted)
+      : ports_(ports), lanes_(lanes), lineup_(lineup), refuted_(refuted) {
     for (const auto& each : lineup.candidates) std::ranges::copy(each.steps, std::back_inserter(known_));
   }
 
@@ -94,7 +95,7 @@ class CandidateBuilder {
 
   bool build(const queue::Entry& entry, bool alone) {
     auto situation = assess_entry(ports_, lineup_.queue, entry);
-    if (situation && alone && head_needs_no_candidate(entry, *situation)) {
+    if (situation && alone && !refuted_.contains(entry.pull) && head_needs_no_candidate(entry, *situation)) {
       situation = assess_entry(ports_, lineup_.queue, entry, Facts::fresh);
       if (situation && head_needs_no_candidate(entry, *situation)) tested_head_ = situation->pull().head;
     }
@@ -161,6 +162,7 @@ class CandidateBuilder {
   const QueuePorts& ports_;
   const queue::LaneMap& lanes_;
   const queue::Lineup& lineup_;
+  const std::set<int>& refuted_;
   Steps known_;
   Steps steps_;
   Sha tested_head_;
@@ -212,8 +214,8 @@ queue::Trial new_trial(const std::string& branch, queue::Purpose purpose, const 
 }
 
 bool start_candidates(const QueuePorts& ports, const queue::LaneMap& lanes, const queue::Lineup& lineup,
-                      const queue::Positions& lasts) {
-  CandidateBuilder builder(ports, lanes, lineup);
+                      const queue::Positions& lasts, const std::set<int>& refuted) {
+  CandidateBuilder builder(ports, lanes, lineup, refuted);
   for (const int last : lasts) {
     if (!builder.start(last)) break;
   }

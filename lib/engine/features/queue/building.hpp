@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "core/queue/lineup.hpp"
@@ -30,9 +31,10 @@ struct Built {
                                      std::vector<queue::Step> steps, Instant now);
 
 /// Builds and records the candidates that end in these entries. It stops at an entry that does not fit, which is then
-/// held, or moves to more lanes, or leaves. False if the tip has moved meanwhile.
+/// held, or moves to more lanes, or leaves. False if the tip has moved meanwhile. The entries in `refuted` get a
+/// candidate even if their own CI seems to stand for one.
 [[nodiscard]] bool start_candidates(const QueuePorts& ports, const queue::LaneMap& lanes, const queue::Lineup& lineup,
-                                    const queue::Positions& lasts);
+                                    const queue::Positions& lasts, const std::set<int>& refuted);
 
 [[nodiscard]] Strings paths_between(git::Mirror& mirror, const Sha& from, const Sha& to);
 

@@ -205,6 +205,7 @@ class QueueTurn {
              const auto& candidate = lineup_.candidate(*next);
              if (land_candidate(ports_, lanes(), lineup_, candidate)) return;
              missed_.insert(candidate.trial.commit);
+             if (candidate.trial.ci_branch.empty()) refuted_.insert(candidate.steps.back().entry);
              refreshed_ = false;
            });
   }
@@ -243,7 +244,7 @@ class QueueTurn {
 
   bool start(const queue::Plan& plan) {
     return !plan.start.empty() && !missed_.contains(lineup_.queue.tip) && on_fresh_tip([&] {
-      if (start_candidates(ports_, lanes(), lineup_, plan.start)) return;
+      if (start_candidates(ports_, lanes(), lineup_, plan.start, refuted_)) return;
       missed_.insert(lineup_.queue.tip);
       refresh();
     });
@@ -257,6 +258,7 @@ class QueueTurn {
   std::optional<Instant> look_again_;
   std::set<Sha> missed_;        // candidates that did not land, and tips that moved under a build
   std::set<Sha> awaiting_tip_;  // failed candidates
+  std::set<int> refuted_;       // entries that did not land on the strength of their own CI
   bool refreshed_ = false;
   bool followed_ = false;
   bool disbanded_ = false;
