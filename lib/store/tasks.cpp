@@ -83,6 +83,11 @@ void release_waiting_tasks(Db& db, RepoId repo, std::string_view kind, Instant n
   db.run("UPDATE tasks SET due_at = min(due_at, ?) WHERE repo = ? AND kind = ? AND failures = 0", {now, repo, kind});
 }
 
+void release_imminent_tasks(Db& db, std::string_view kind, Instant now, Duration within) {
+  db.run("UPDATE tasks SET due_at = ?1 WHERE due_at > ?1 AND due_at <= ?2 AND kind = ?3 AND failures = 0",
+         {now, now + within, kind});
+}
+
 void postpone_task(Db& db, const Task& task, Instant until) {
   db.run(
       "UPDATE tasks SET due_at = iif(generation = ?, ?, due_at), waits = waits + 1, stuck = 1, failures = 0, "

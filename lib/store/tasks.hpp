@@ -52,6 +52,8 @@ void finish_task(Db& db, const Task& task, Instant now);
 void drop_tasks(Db& db);
 /// Makes the waiting tasks of this kind due.
 void release_waiting_tasks(Db& db, RepoId repo, std::string_view kind, Instant now);
+/// The same in every repository, for those that are due within that time.
+void release_imminent_tasks(Db& db, std::string_view kind, Instant now, Duration within);
 /// It stays due if it was asked for again after `task` was read.
 void postpone_task(Db& db, const Task& task, Instant until);
 /// Saves `task.failures`, `failing_since` and `stuck`.

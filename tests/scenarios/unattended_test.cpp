@@ -307,7 +307,11 @@ TEST_CASE("a command that meets an automatic merge as it lands is told how that 
   s.repo.comment(pr, who::author, "@mergebot merge");
   while (s.replies(pr, "landing right now").empty()) REQUIRE(s.step());
 
-  s.repo.close(pr, who::author);
+  if (GENERATE(true, false)) {
+    s.repo.close(pr, who::author);
+  } else {
+    s.repo.push_to(pr, {{"late.txt", "x\n"}});
+  }
   s.wait(5s);
 
   CHECK_THAT(s.last_reply(pr), mentions("Merge cancelled"));

@@ -127,6 +127,19 @@ TEST_CASE_METHOD(Stored, "equal tasks are kept as one, which runs again if it is
   });
 }
 
+TEST_CASE_METHOD(Stored, "only the imminent tasks of a kind are released early") {
+  store.write([&](Db& db) {
+    add_task(db, {.repo = widgets, .lane = "soon", .kind = "news", .due_at = noon + 1s});
+    add_task(db, {.repo = widgets, .lane = "later", .kind = "news", .due_at = noon + 2s});
+    add_task(db, {.repo = widgets, .lane = "other", .kind = "look", .due_at = noon + 1s});
+    release_imminent_tasks(db, "news", noon, 1s);
+    const auto released = any_next(db, noon).value();
+    CHECK(released.lane == "soon");
+    finish_task(db, released, noon);
+    CHECK_FALSE(any_next(db, noon));
+  });
+}
+
 TEST_CASE_METHOD(Stored, "late news of CI does not undo a later state") {
   store.write([&](Db& db) {
     const CheckRun started{.id = 1, .head = some_head, .started_at = noon};

@@ -159,7 +159,8 @@ Decision on_event(const Current& current, const MergeRequested& request, const C
   merge.owes_ci_labels = !around.settings.start_ci.empty() && !may_start_ci(request.verdict);
   auto effects = starting_effects(merge, around);
   // The automatic merge may end without a word, and the command must have its answer.
-  if (merge.options.automatic && current && current->active() && !current->options.automatic) {
+  if (merge.options.automatic && current && current->active() &&
+      (!current->options.automatic || (current->announced && current->pulls != merge.pulls))) {
     effects.emplace_back(PostComment{
         messages::merge_cancelled("This PR has changed since the merge was asked for. `merge.auto` takes over.")});
   }

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <span>
 #include <utility>
 
@@ -12,6 +13,11 @@
 
 namespace mergebot::engine {
 namespace {
+
+/// After so long without a delivery, a burst is over, and what it brought need wait for no more.
+constexpr Duration lull = std::chrono::milliseconds(50);
+
+bool is_about_a_job(const forge::Event& event) { return std::holds_alternative<CheckRun>(event.what); }
 
 /// A job of Actions never starts over under its id, so hearing of it twice changes nothing. These are most deliveries,
 /// and their ids would double what is written to disk.
@@ -125,13 +131,30 @@ void Intake::start() {
 }
 
 void Intake::work() {
-  for (;;) {
+  const auto has_work = [&] { return stopping_ || !waiting_.empty(); };
+  for (bool heard_of_jobs = false;;) {
     std::unique_lock lock(mutex_);
-    arrived_.wait(lock, [&] { return stopping_ || !waiting_.empty(); });
+    if (heard_of_jobs && !arrived_.wait_for(lock, lull, has_work)) {
+      lock.unlock();
+      use_lull();
+      heard_of_jobs = false;
+      continue;
+    }
+    arrived_.wait(lock, has_work);
     if (waiting_.empty()) return;
     const auto group = std::exchange(waiting_, {});
     lock.unlock();
     store_group(group);
+    heard_of_jobs |= std::ranges::any_of(group, is_about_a_job, &Delivery::event);
+  }
+}
+
+void Intake::use_lull() {
+  try {
+    parts_.records.store.write([&](store::Db& db) { release_ci_news(db, parts_.records.clock.now()); },
+                               store::Durability::deferred);
+  } catch (const std::exception& error) {
+    spdlog::warn("news of jobs waits out its delay: error={:?}", one_line(error.what()));
   }
 }
 

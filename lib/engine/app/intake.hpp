@@ -35,6 +35,7 @@ class Intake {
 
  private:
   void work();
+  void use_lull();
   void store_group(std::span<const Delivery> group);
 
   Parts& parts_;

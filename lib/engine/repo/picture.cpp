@@ -157,6 +157,10 @@ CiReport fresh_ci(const Repo& repo, forge::CiResults& ci, const Sha& head) {
   return report;
 }
 
+void release_ci_news(store::Db& db, Instant now) {
+  store::release_imminent_tasks(db, PassOnCiNews::kind.name, now, routine_news_delay);
+}
+
 Duties<Repo> picture_duties() { return {{pass_on_ci_news}}; }
 
 }  // namespace mergebot::engine

@@ -8,6 +8,9 @@ namespace mergebot::engine {
 
 void record_webhook(const Transaction& tx, const forge::Event& event);
 
+/// Routine news of jobs is kept back for more to come. This passes it on now.
+void release_ci_news(store::Db& db, Instant now);
+
 // For what was found by asking rather than heard from a webhook.
 void record_comment(const Transaction& tx, const Comment& comment);
 void record_review(const Transaction& tx, int pull, const Review& review);
