@@ -138,6 +138,28 @@ TEST_CASE("a PR's run on the merge base is no evidence") {
   CHECK(class_of_failure(s, pull_failing_with(s, failing_test("test_sum"))) == "new");
 }
 
+TEST_CASE("a diagnosis that is due when the mirror is lost fetches what it needs") {
+  Scenario s({.settings = "merge: {method: push}"});
+  const int pr = s.merged_pull();
+  s.say(pr, who::maintainer, "@mergebot revert -m 'it broke the sum' -c nosignal");
+  s.push_to(pr, {{"second_try.txt", "x"}});
+  s.repo.start_run({.head = s.repo.pull(pr).head, .jobs = {failing_test("test_sum")}});
+  const auto is_due = [](store::Db& db) { return db.any("SELECT 1 FROM tasks WHERE kind = 'diagnose'", {}); };
+  for (int steps = 0; !s.store().read(is_due); ++steps) {
+    REQUIRE(steps < 100);
+    if (!s.step()) s.clock.advance(1s);
+  }
+  s.store().write([](store::Db& db) { db.run("UPDATE tasks SET due_at = 0 WHERE kind = 'diagnose'"); });
+  s.stop_bot();
+  REQUIRE(remove_all(s.data_directory() / "mirrors") > 0);
+
+  s.restart_bot();
+  s.wait(1min);
+
+  CHECK(std::ranges::count(s.audit(), "task_failed", &AuditLine::action) == 0);
+  CHECK(class_of_failure(s, pr) == "new");
+}
+
 TEST_CASE("trunk's runs of a PR's own reverted change are no evidence for it") {
   const std::string method = GENERATE("push", "squash");
   Scenario s({.settings = "merge: {method: " + method + "}"});

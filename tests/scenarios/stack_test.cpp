@@ -228,9 +228,8 @@ TEST_CASE("a stack's push that arrives late is recognised, although its lower co
   const auto pushed = s.repo.log("main");
   s.repo.set_branch("main", pushed.at(1).id);
   s.github.webhooks().drop();
-  s.repo.review(upper, who::reviewer, ReviewState::changes_requested);
   s.wait(10s);
-  REQUIRE(s.state(upper) == "failed");
+  REQUIRE(s.state(upper) == "cancelled");  // the pushed commit's message has closed it
 
   s.repo.set_branch("main", pushed.at(0).id);
   s.wait(2min);

@@ -317,6 +317,20 @@ TEST_CASE("a command that meets an automatic merge as it lands is told how that 
   CHECK_THAT(s.last_reply(pr), mentions("Merge cancelled"));
 }
 
+TEST_CASE("a label opens a backport when only a review's webhook tells of the merge") {
+  Scenario s({.settings = with_backports});
+  s.repo.set_branch("release/1", s.repo.tip("main"));
+  const int pr = s.green_pull();
+  put_label(s, pr, "backport/1", who::reviewer);
+  s.repo.merge(pr, who::maintainer);
+  s.github.webhooks().drop();
+
+  s.repo.review(pr, who::maintainer, ReviewState::commented, "Thanks");
+  s.wait(2min);
+
+  CHECK(bases_of_open_pulls(s) == Strings{"release/1"});
+}
+
 TEST_CASE("a label opens a backport of a PR that was reopened after it landed") {
   Scenario s({.settings = with_backports});
   s.repo.set_branch("release/1", s.repo.tip("main"));

@@ -47,6 +47,8 @@ struct Router {
         change && (change->label != merging_label || !change->pull.open)) {
       pull_changed(change->pull);
     }
+    // It carries the PR's state, so the catch-up will find no news if the webhook of a change was lost.
+    if (const auto* review = std::get_if<forge::ReviewChanged>(&news.event.what)) pull_changed(review->pull);
     tell_freezes(tx, news);
     tell_labels(tx, news);
     tell_diagnosis(tx, news);

@@ -1,5 +1,6 @@
 #include "engine/features/diagnosis/log_reading.hpp"
 
+#include "base/errors.hpp"
 #include "engine/facts/investigation.hpp"
 #include "engine/facts/job_failures.hpp"
 #include "engine/facts/pull_checks.hpp"
@@ -33,9 +34,14 @@ struct DiagnoseForMerge : Diagnose {
 template <typename Task>
 Step diagnose_head(const DiagnosisPorts& ports, const Task& task, Run& run) {
   const auto& repo = ports.repo;
-  const auto comparison = with_own_landings(repo, ports.mirror, task.comparison);
-  const auto pull = repo.query(store::known_pull, comparison.pulls.back());
-  if (!pull || !pull->open || pull->head != comparison.head) return run.done();
+  const auto& asked = task.comparison;
+  const auto pull = repo.query(store::known_pull, asked.pulls.back());
+  if (!pull || !pull->open || pull->head != asked.head) return run.done();
+  // The mirror may have been lost since this was asked for.
+  std::vector commits{asked.head, asked.merge_base};
+  std::erase(commits, "");
+  if (!ports.mirror.fetch(commits)) throw TransientError("a commit of the PR cannot be fetched yet");
+  const auto comparison = with_own_landings(repo, ports.mirror, asked);
 
   auto checks = recall_checks(ports, task.number, comparison.head);
   int logs_left = std::numeric_limits<int>::max();
