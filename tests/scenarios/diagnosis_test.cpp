@@ -149,7 +149,6 @@ TEST_CASE("a diagnosis that is due when the mirror is lost fetches what it needs
     REQUIRE(steps < 100);
     if (!s.step()) s.clock.advance(1s);
   }
-  s.store().write([](store::Db& db) { db.run("UPDATE tasks SET due_at = 0 WHERE kind = 'diagnose'"); });
   s.stop_bot();
   REQUIRE(remove_all(s.data_directory() / "mirrors") > 0);
 
