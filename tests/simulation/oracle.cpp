@@ -81,10 +81,11 @@ void Oracle::arrives(const Arrival& arrival, const Entitlement& entitlement) {
     }
   }
   // A PR that was retargeted before the one below it had landed is an ordinary PR, whose diff lacks that file.
-  // If it was rebased then, it stays so.
+  // If a rebase of either has parted their commits, it stays so.
   const auto was_rebased_off = [&](const Arrival& below) {
-    return books.as_pushed(arrival.head) != arrival.head && !hub_.history.is_ancestor(below.head, arrival.head) &&
-           !hub_.history.is_ancestor(below.commit, arrival.head);
+    const bool had_left = is_base(hub_.hosted(arrival.pull).at(below.arrived).pull.base);
+    return (had_left || books.as_pushed(arrival.head) != arrival.head) &&
+           !hub_.history.is_ancestor(below.head, arrival.head) && !hub_.history.is_ancestor(below.commit, arrival.head);
   };
   const bool rests_on_lower =
       !is_base(entitlement.base) || std::ranges::any_of(books.arrivals, [&](const Arrival& below) {
