@@ -24,7 +24,8 @@ bool Access::is_public(const store::Repo& repo) {
 }
 
 bool Access::may_see(const Viewer& viewer, const store::Repo& repo) {
-  return viewer.has_token || is_public(repo) || role_of(viewer, repo) >= Role::read;
+  // An admin's visit asks too, so that the answer is known when the forge goes down.
+  return is_public(repo) || viewer.has_token || role_of(viewer, repo) >= Role::read;
 }
 
 std::size_t Access::keep_visible(const Viewer& viewer, std::vector<store::Repo>& repos) {
