@@ -26,6 +26,7 @@ namespace beast = boost::beast;
 using RequestParser = beast::http::request_parser<beast::http::string_body>;
 
 constexpr std::size_t request_read_bytes = std::size_t{32} << 10U;
+constexpr auto never = asio::steady_timer::time_point::max();
 constexpr auto without_throwing = asio::as_tuple(asio::use_awaitable);
 
 /// `reason` is our own text, with nothing in it that JSON would escape.
@@ -55,7 +56,11 @@ class Reply {
 class HttpSession final : public Session, public std::enable_shared_from_this<HttpSession> {
  public:
   HttpSession(asio::ip::tcp::socket socket, ServerState& state, const std::shared_ptr<Loop>& loop)
-      : socket_(std::move(socket)), deadline_(loop->context), answered_(loop->context), state_(state), loop_(loop) {
+      : socket_(std::move(socket)),
+        alarm_(loop->context, never),
+        answered_(loop->context, never),
+        state_(state),
+        loop_(loop) {
     loop_->sessions.insert(this);
   }
   ~HttpSession() override {
@@ -101,9 +106,8 @@ class HttpSession final : public Session, public std::enable_shared_from_this<Ht
     const bool head_only = request.method == "HEAD";
     const bool understood = !answer_;
     if (understood) {
-      deadline_.expires_at(asio::steady_timer::time_point::max());
+      deadline_ = never;
       dispatch(std::move(request));
-      answered_.expires_at(asio::steady_timer::time_point::max());
       if (socket_.is_open()) co_await answered_.async_wait(without_throwing);
     }
     // A full server gives its places to those who wait.
@@ -248,16 +252,23 @@ class HttpSession final : public Session, public std::enable_shared_from_this<Ht
   }
 
   void close_after(Duration time) {
-    deadline_.expires_after(time);
-    deadline_.async_wait([weak = weak_from_this()](const beast::error_code& cancelled) {
+    deadline_ = std::chrono::steady_clock::now() + time;
+    if (deadline_ < alarm_.expiry()) set_alarm();
+  }
+
+  /// The deadline moves several times in a request, so the alarm follows it only when it goes off too early.
+  void set_alarm() {
+    alarm_.expires_at(deadline_);
+    alarm_.async_wait([weak = weak_from_this()](const beast::error_code& cancelled) {
       const auto self = cancelled ? nullptr : weak.lock();
-      if (self && self->deadline_.expiry() <= std::chrono::steady_clock::now()) self->close();
+      if (self) self->deadline_ <= std::chrono::steady_clock::now() ? self->close() : self->set_alarm();
     });
   }
 
   asio::ip::tcp::socket socket_;
   std::string peer_;
-  asio::steady_timer deadline_;
+  asio::steady_timer::time_point deadline_ = never;
+  asio::steady_timer alarm_;
   asio::steady_timer answered_;  // never expires; cancelling it wakes the session
   ServerState& state_;
   std::shared_ptr<Loop> loop_;

@@ -17,6 +17,8 @@ namespace mergebot::server {
 namespace {
 
 constexpr Duration grace_for_requests = std::chrono::seconds(3);
+/// Checking and reading deliveries takes more time than storing them.
+constexpr int io_threads = 2;
 
 }  // namespace
 
@@ -94,7 +96,7 @@ Service::Service(const config::Service& configuration, Clock& clock) : parts_(st
   require_own_data(configuration);
   parts.mirrors = mirrors_for(configuration);
   parts.server.emplace(
-      http::ServerOptions{.host = configuration.host, .port = configuration.port},
+      http::ServerOptions{.host = configuration.host, .port = configuration.port, .threads = io_threads},
       [&parts](http::Request request, const http::Respond& respond) { parts.handle(std::move(request), respond); });
 
   data.create();

@@ -146,6 +146,12 @@ TEST_CASE("a peer that stalls is cut off") {
     peer.send(plain_get);
     CHECK_THAT(peer.read_to_end(), EndsWith("GET / "));
   }
+  SECTION("after an earlier deadline has been put off") {
+    const Server server({.read_timeout = ages, .idle_timeout = 2 * moment, .write_timeout = moment}, echo);
+    Peer peer(server.port());
+    peer.send(plain_get);
+    CHECK_THAT(peer.read_to_end(), EndsWith("GET / "));
+  }
   SECTION("while it should be reading") {
     const Server server({.read_timeout = ages, .write_timeout = moment, .max_connections = 1}, echo);
     Peer stalled(server.port());
