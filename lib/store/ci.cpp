@@ -1,6 +1,34 @@
 #include "store/ci.hpp"
 
+#include <fmt/core.h>
+
 namespace mergebot::store {
+namespace {
+
+constexpr std::string_view check_columns =
+    "repo, head, id, suite, name, app, outcome, url, started_at, completed_at, attempt, queued";
+constexpr std::string_view one_check = "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+
+int write_check(Db& db, std::string_view sql, RepoId repo, const CheckRun& check) {
+  return db.run(sql, {repo, check.head, check.id, check.suite_id, check.name, check.app, name_of(check.outcome),
+                      check.url, check.started_at, check.completed_at, check.attempt, check.queued});
+}
+
+/// A finished check run is pending again only if its app has started it over.
+std::string noting_checks(std::string_view rows) {
+  return fmt::format(
+      "INSERT INTO check_runs ({}) {} ON CONFLICT DO UPDATE "
+      "SET suite = excluded.suite, name = excluded.name, outcome = excluded.outcome, url = excluded.url, "
+      "started_at = excluded.started_at, completed_at = excluded.completed_at, attempt = excluded.attempt, "
+      "queued = excluded.queued "
+      "WHERE ((excluded.outcome, excluded.completed_at, excluded.suite) != (outcome, completed_at, suite) "
+      "OR excluded.queued < queued) "
+      "AND iif(excluded.outcome = 'pending', outcome = 'pending' OR excluded.started_at > completed_at, "
+      "excluded.completed_at >= completed_at)",
+      check_columns, rows);
+}
+
+}  // namespace
 
 bool note_ci(Db& db, RepoId repo, const WorkflowRun& run) {
   return db.run(
@@ -16,19 +44,23 @@ bool note_ci(Db& db, RepoId repo, const WorkflowRun& run) {
 }
 
 bool note_ci(Db& db, RepoId repo, const CheckRun& check) {
-  // A finished check run is pending again only if its app has started it over.
-  return db.run(
-             "INSERT INTO check_runs (repo, head, id, suite, name, app, outcome, url, started_at, completed_at, "
-             "attempt, queued) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
-             "SET suite = excluded.suite, name = excluded.name, outcome = excluded.outcome, url = excluded.url, "
-             "started_at = excluded.started_at, completed_at = excluded.completed_at, attempt = excluded.attempt, "
-             "queued = excluded.queued "
-             "WHERE ((excluded.outcome, excluded.completed_at, excluded.suite) != (outcome, completed_at, suite) "
-             "OR excluded.queued < queued) "
-             "AND iif(excluded.outcome = 'pending', outcome = 'pending' OR excluded.started_at > completed_at, "
-             "excluded.completed_at >= completed_at)",
-             {repo, check.head, check.id, check.suite_id, check.name, check.app, name_of(check.outcome), check.url,
-              check.started_at, check.completed_at, check.attempt, check.queued}) > 0;
+  static const auto sql = noting_checks(one_check);
+  return write_check(db, sql, repo, check) > 0;
+}
+
+void set_aside(Db& db, RepoId repo, const CheckRun& job) {
+  static const auto sql = fmt::format("INSERT INTO job_news ({}) {}", check_columns, one_check);
+  write_check(db, sql, repo, job);
+}
+
+std::vector<Suite> note_jobs_set_aside(Db& db) {
+  auto suites = db.all<Suite>("SELECT DISTINCT repo, head, suite FROM job_news", {});
+  if (suites.empty()) return suites;
+  static const auto sql =
+      noting_checks(fmt::format("SELECT {} FROM job_news WHERE true ORDER BY rowid", check_columns));
+  db.run(sql);
+  db.run("DELETE FROM job_news");
+  return suites;
 }
 
 bool note_ci(Db& db, RepoId repo, const CommitStatus& status) {
@@ -60,9 +92,9 @@ CiReport ci_report(Db& db, RepoId repo, const Sha& head) {
                                {repo, head})};
 }
 
-bool run_is_pending(Db& db, RepoId repo, const CheckRun& job) {
+bool run_is_pending(Db& db, const Suite& suite) {
   return db.any("SELECT 1 FROM workflow_runs WHERE repo = ? AND head = ? AND suite = ? AND outcome = 'pending'",
-                {repo, job.head, job.suite_id});
+                {suite.repo, suite.head, suite.id});
 }
 
 std::vector<std::int64_t> lively_runs(Db& db, RepoId repo, const Sha& head, Instant news_since) {

@@ -68,6 +68,7 @@ struct Db::Connection {
     return found->second;
   }
 
+  std::function<void(std::string_view)> watcher;
   SQLite::Database database;
   std::map<std::string, SQLite::Statement, ShorterFirst> statements;
 };
@@ -95,6 +96,13 @@ void Db::define(const char* name, std::string (*function)(const std::string&)) {
     sqlite3_result_text64(context, result.data(), result.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
   };
   connection_->database.createFunction(name, 1, true, reinterpret_cast<void*>(function), call);
+}
+
+void Db::watch(std::function<void(std::string_view table)> watcher) {
+  connection_->watcher = std::move(watcher);
+  const auto tell = [](void* connection, int /*change*/, const char* /*schema*/, const char* table,
+                       sqlite3_int64 /*row*/) { static_cast<Connection*>(connection)->watcher(table); };
+  sqlite3_update_hook(connection_->database.getHandle(), tell, connection_.get());
 }
 
 void Db::each(std::string_view sql, Params params, const std::function<bool(Row&)>& visit) {

@@ -40,6 +40,8 @@ class Db {
   void run_script(const std::string& sql);
   /// Lets SQL call `function` under that name.
   void define(const char* name, std::string (*function)(const std::string&));
+  /// `watcher` is told of each row that this connection changes in a table with row ids.
+  void watch(std::function<void(std::string_view table)> watcher);
   /// Returns the number of rows changed.
   int run(std::string_view sql, Params params = {});
   /// Returns the new row's id.

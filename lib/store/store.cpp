@@ -67,13 +67,14 @@ Store::Store(std::filesystem::path file) : file_(std::move(file)) {
     writer_->run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
     // A burst rewrites the same pages, and a longer log (here 32 MB) copies each of them less often.
     writer_->run_script("PRAGMA wal_autocheckpoint = 8000");
+    writer_->watch([this](std::string_view table) { tasks_changed_ |= table == "tasks"; });
     if (!current) write(migrate);
   } catch (const std::runtime_error& error) {
     throw InputError(fmt::format("cannot open the database {}: {}", file_.string(), error.what()));
   }
 }
 
-void Store::on_commit(std::function<void()> listener) {
+void Store::on_tasks_changed(std::function<void()> listener) {
   const std::scoped_lock lock(writer_mutex_);
   listener_ = std::move(listener);
 }
@@ -102,8 +103,9 @@ void Store::in_transaction(const Body& body, Durability durability) {
                                                           : "PRAGMA synchronous = NORMAL");
     durability_ = durability;
   }
+  tasks_changed_ = false;
   transact(*writer_, "BEGIN IMMEDIATE", body);
-  if (listener_) listener_();
+  if (tasks_changed_ && listener_) listener_();
 }
 
 }  // namespace mergebot::store

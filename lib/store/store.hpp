@@ -38,8 +38,8 @@ class Store {
     return returning([&](const Body& body) { in_transaction(body, durability); }, work);
   }
 
-  /// `listener` is called after each write of this process.
-  void on_commit(std::function<void()> listener);
+  /// `listener` is called after each write of this process that has changed a task.
+  void on_tasks_changed(std::function<void()> listener);
 
  private:
   using Body = std::function<void(Db&)>;
@@ -63,6 +63,7 @@ class Store {
   std::mutex writer_mutex_;
   std::unique_ptr<Db> writer_;
   Durability durability_ = Durability::on_disk;  // what the writer is set to
+  bool tasks_changed_ = false;                   // in this transaction
   std::function<void()> listener_;
   std::mutex readers_mutex_;
   std::vector<std::unique_ptr<Db>> idle_readers_;

@@ -2,9 +2,11 @@
 
 #include <catch2/catch.hpp>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 #include "base/errors.hpp"
+#include "base/lists.hpp"
 #include "store/ci.hpp"
 #include "store/documents.hpp"
 #include "store/merges.hpp"
@@ -157,6 +159,45 @@ TEST_CASE_METHOD(Stored, "late news of CI does not undo a later state") {
     CHECK_FALSE(note_ci(db, widgets, failed));
     CHECK(ci_report(db, widgets, some_head).runs.at(0).outcome == Outcome::pending);
   });
+}
+
+TEST_CASE_METHOD(Stored, "jobs that were set aside give the picture that they would have given at once") {
+  std::mt19937 random(GENERATE(1U, 2U, 3U));
+  const auto pick = [&](unsigned count) { return static_cast<int>(random() % count); };
+  store.write([&](Db& db) {
+    const RepoId direct = reserve_repo(db, "acme/direct");
+    for (int news = 0; news < 60; ++news) {
+      CheckRun job{.id = pick(12), .suite_id = 5, .name = "job " + std::to_string(news), .head = some_head};
+      job.outcome = std::array{Outcome::pending, Outcome::success, Outcome::skipped}.at(random() % 3);
+      job.started_at = noon + pick(3) * 1s;
+      if (job.outcome != Outcome::pending) job.completed_at = job.started_at + pick(2) * 1s;
+      note_ci(db, direct, job);
+      set_aside(db, widgets, job);
+    }
+    CHECK_FALSE(has_ci(db, widgets, some_head));
+
+    const auto suites = note_jobs_set_aside(db);
+
+    REQUIRE(suites.size() == 1);
+    CHECK(std::tie(suites[0].repo, suites[0].head, suites[0].id) == std::tuple(widgets, some_head, 5));
+    const auto names_in = [&](RepoId repo) {
+      return mapped(ci_report(db, repo, some_head).check_runs, &CheckRun::name);
+    };
+    CHECK(names_in(widgets) == names_in(direct));
+    CHECK(note_jobs_set_aside(db).empty());
+  });
+}
+
+TEST_CASE_METHOD(Stored, "only a write that changes a task is told of") {
+  int told = 0;
+  store.on_tasks_changed([&] { ++told; });
+  const auto add = [&](Db& db) { add_task(db, {.repo = widgets, .lane = "a", .kind = "look"}); };
+  store.write(add);
+  CHECK(told == 1);
+  store.write([&](Db& db) { note_ci(db, widgets, CheckRun{.id = 1, .head = some_head}); });
+  CHECK(told == 1);
+  store.write(add);
+  CHECK(told == 2);
 }
 
 TEST_CASE_METHOD(Stored, "a new base is noticed without its webhook, which later gives the true time") {

@@ -24,18 +24,60 @@ class ForgeThatIsDown final : public forge::Forge {
   }
 };
 
+struct Surroundings {
+  // Before any thread, as in the program: TSan cannot see how the packaged library guards its first use.
+  Surroundings() { spdlog::set_level(spdlog::level::warn); }
+
+  std::int64_t count(const std::string& rows) {
+    return store.read(
+        [&](store::Db& db) { return db.first<std::int64_t>("SELECT count(*) FROM " + rows, {}).value(); });
+  }
+
+  testing::TemporaryDirectory directory;
+  testing::ManualClock clock;
+  store::Store store{directory.path() / "intake.db"};
+  ForgeThatIsDown forge;
+  std::unique_ptr<git::Mirrors> mirrors = git::make_mirrors({.directory = directory.path() / "mirrors"});
+};
+
+forge::Event job_event(int id, Outcome outcome) {
+  return {{.id = 1, .name = "acme/widgets", .default_branch = "main"},
+          "ci",
+          CheckRun{.id = id, .suite_id = 9, .app = "github-actions", .head = Sha(40, 'a'), .outcome = outcome}};
+}
+
 }  // namespace
 
-TEST_CASE("deliveries from many threads are each stored once while tasks run") {
-  // Before any thread, as in the program: TSan cannot see how the packaged library guards its first use.
-  spdlog::set_level(spdlog::level::warn);
+TEST_CASE_METHOD(Surroundings, "a burst of jobs outlasts a stop, and is in the picture before any other news") {
+  constexpr int jobs = 20;
+  const bool one_fails = GENERATE(false, true);
+  {
+    Engine engine(store, forge, *mirrors, clock, {});
+    engine.start();
+    std::latch answered(jobs);
+    // Whatever comes while the first is being answered shares the next commit.
+    engine.receive("first", job_event(0, Outcome::success), [&](bool) {
+      for (int id = 1; id <= jobs; ++id) {
+        engine.receive(std::to_string(id), job_event(id, one_fails && id == 7 ? Outcome::failure : Outcome::success),
+                       [&](bool) { answered.count_down(); });
+      }
+    });
+    answered.wait();
+    engine.stop();
+  }
+  CHECK(count("job_news") + count("check_runs") == jobs + 1);
+  CHECK(count("check_runs WHERE outcome = 'failure'") == (one_fails ? 1 : 0));
+
+  Engine engine(store, forge, *mirrors, clock, {});
+  engine.receive("last", job_event(jobs + 1, Outcome::failure), [](bool) {});
+
+  CHECK(count("job_news") == 0);
+  CHECK(count("check_runs") == jobs + 2);
+}
+
+TEST_CASE_METHOD(Surroundings, "deliveries from many threads are each stored once while tasks run") {
   constexpr int senders = 4;
   constexpr int deliveries = 50;
-  const testing::TemporaryDirectory directory;
-  testing::ManualClock clock;
-  store::Store store(directory.path() / "intake.db");
-  ForgeThatIsDown forge;
-  const auto mirrors = git::make_mirrors({.directory = directory.path() / "mirrors"});
   std::latch answered(senders * deliveries);
   std::atomic<int> stored = 0;
   Engine engine(store, forge, *mirrors, clock, {});
@@ -58,9 +100,7 @@ TEST_CASE("deliveries from many threads are each stored once while tasks run") {
   engine.stop();
 
   CHECK(stored == senders * deliveries);
-  CHECK(store.read([](store::Db& db) {
-    return db.first("SELECT count(*) FROM deliveries", {}, &store::Row::integer);
-  }) == deliveries);
+  CHECK(count("deliveries") == deliveries);
 }
 
 }  // namespace mergebot::engine

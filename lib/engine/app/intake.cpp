@@ -9,6 +9,7 @@
 #include "base/errors.hpp"
 #include "engine/features/catch_up/catch_up.hpp"
 #include "engine/repo/picture.hpp"
+#include "store/ci.hpp"
 #include "store/deliveries.hpp"
 
 namespace mergebot::engine {
@@ -16,6 +17,12 @@ namespace {
 
 /// After so long without a delivery, a burst is over, and what it brought need wait for no more.
 constexpr Duration lull = std::chrono::milliseconds(50);
+/// So many deliveries in one commit are a burst.
+constexpr std::size_t least_burst = 4;
+/// In a burst, commits begin at least this far apart. A quick disk would get many small ones, which cost more.
+constexpr Duration commit_spacing = std::chrono::milliseconds(1);
+/// However long a burst lasts, the picture is brought up to date this often.
+constexpr Duration longest_set_aside = std::chrono::milliseconds(100);
 
 bool is_about_a_job(const forge::Event& event) { return std::holds_alternative<CheckRun>(event.what); }
 
@@ -24,6 +31,10 @@ bool is_about_a_job(const forge::Event& event) { return std::holds_alternative<C
 bool may_be_repeated(const forge::Event& event) {
   const auto* check = std::get_if<CheckRun>(&event.what);
   return check != nullptr && check->in_workflow();
+}
+
+bool may_be_set_aside(const forge::Event& event) {
+  return may_be_repeated(event) && is_harmless(std::get<CheckRun>(event.what));
 }
 
 store::RepoId record_repository(const Parts& parts, store::Db& db, const Delivery& delivery) {
@@ -53,8 +64,9 @@ void record_installation(const Parts& parts, store::Db& db, const std::vector<fo
   }
 }
 
-void store_all(Parts& parts, std::span<const Delivery> group) {
+void store_all(Parts& parts, std::span<const Delivery> group, bool set_aside) {
   parts.records.store.write([&](store::Db& db) {
+    if (!set_aside) record_jobs_set_aside(parts.records, db);
     // A burst is mostly about one repository, which need not be looked up each time.
     const forge::Repository* previous = nullptr;
     store::RepoId repo = 0;
@@ -68,7 +80,8 @@ void store_all(Parts& parts, std::span<const Delivery> group) {
         if (previous == nullptr || *previous != delivery.event.repository)
           repo = record_repository(parts, db, delivery);
         previous = &delivery.event.repository;
-        record_webhook(parts.records.about(db, repo, delivery.id), delivery.event);
+        set_aside ? store::set_aside(db, repo, std::get<CheckRun>(delivery.event.what))
+                  : record_webhook(parts.records.about(db, repo, delivery.id), delivery.event);
       }
     }
   });
@@ -76,11 +89,11 @@ void store_all(Parts& parts, std::span<const Delivery> group) {
 
 }  // namespace
 
-void Intake::store_group(std::span<const Delivery> group) {
+void Intake::store_group(std::span<const Delivery> group, bool set_aside) {
   const auto began = parts_.records.clock.now();
   bool stored = false;
   try {
-    store_all(parts_, group);
+    store_all(parts_, group, set_aside);
     stored = true;
     refusing_ = false;
   } catch (const TransientError& error) {
@@ -132,7 +145,9 @@ void Intake::start() {
 
 void Intake::work() {
   const auto has_work = [&] { return stopping_ || !waiting_.empty(); };
-  for (bool heard_of_jobs = false;;) {
+  auto picture_due = std::chrono::steady_clock::now();
+  // The last run may have ended in a burst.
+  for (bool heard_of_jobs = true;;) {
     std::unique_lock lock(mutex_);
     if (heard_of_jobs && !arrived_.wait_for(lock, lull, has_work)) {
       lock.unlock();
@@ -144,15 +159,25 @@ void Intake::work() {
     if (waiting_.empty()) return;
     const auto group = std::exchange(waiting_, {});
     lock.unlock();
-    store_group(group);
+    const auto began = std::chrono::steady_clock::now();
+    const bool burst = group.size() >= least_burst;
+    const bool set_aside =
+        burst && began < picture_due && std::ranges::all_of(group, may_be_set_aside, &Delivery::event);
+    store_group(group, set_aside);
+    if (!set_aside) picture_due = std::chrono::steady_clock::now() + longest_set_aside;
     heard_of_jobs |= std::ranges::any_of(group, is_about_a_job, &Delivery::event);
+    if (burst) std::this_thread::sleep_until(began + commit_spacing);
   }
 }
 
 void Intake::use_lull() {
   try {
-    parts_.records.store.write([&](store::Db& db) { release_ci_news(db, parts_.records.clock.now()); },
-                               store::Durability::deferred);
+    parts_.records.store.write(
+        [&](store::Db& db) {
+          record_jobs_set_aside(parts_.records, db);
+          release_ci_news(db, parts_.records.clock.now());
+        },
+        store::Durability::deferred);
   } catch (const std::exception& error) {
     spdlog::warn("news of jobs waits out its delay: error={:?}", one_line(error.what()));
   }

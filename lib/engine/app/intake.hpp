@@ -36,7 +36,7 @@ class Intake {
  private:
   void work();
   void use_lull();
-  void store_group(std::span<const Delivery> group);
+  void store_group(std::span<const Delivery> group, bool set_aside = false);
 
   Parts& parts_;
   std::mutex mutex_;

@@ -27,10 +27,9 @@ Step pass_on_ci_news(const Repo& /*repo*/, const PassOnCiNews& task, Run& run) {
 }
 
 /// Nearly all webhooks are of this kind, and few merges can land before the run has ended.
-bool is_routine(const Transaction& tx, const CheckRun& check) {
-  const bool harmless =
-      check.outcome == Outcome::pending || check.outcome == Outcome::success || check.outcome == Outcome::skipped;
-  return harmless && store::run_is_pending(tx.db, tx.repo, check);
+void tell_of_harmless_jobs(const Transaction& tx, const Sha& head, std::int64_t suite) {
+  if (!store::run_is_pending(tx.db, {tx.repo, head, suite})) return tx.announce(CiChanged{head});
+  tx.schedule_if_absent(PassOnCiNews{head}, tx.now + routine_news_delay);
 }
 
 /// True if it had not been seen before.
@@ -109,8 +108,7 @@ struct Recorder {
 
   void operator()(const CheckRun& check) const {
     if (!store::note_ci(tx.db, tx.repo, check)) return;
-    if (!is_routine(tx, check)) return tx.announce(CiChanged{check.head});
-    tx.schedule_if_absent(PassOnCiNews{check.head}, tx.now + routine_news_delay);
+    is_harmless(check) ? tell_of_harmless_jobs(tx, check.head, check.suite_id) : tx.announce(CiChanged{check.head});
   }
 
   void operator()(const CommitStatus& status) const {
@@ -155,6 +153,15 @@ CiReport fresh_ci(const Repo& repo, forge::CiResults& ci, const Sha& head) {
   auto report = ci.ci(head);
   repo.write([&](const Transaction& tx) { record_ci(tx, head, report); });
   return report;
+}
+
+bool is_harmless(const CheckRun& check) {
+  return check.outcome == Outcome::pending || check.outcome == Outcome::success || check.outcome == Outcome::skipped;
+}
+
+void record_jobs_set_aside(const Records& records, store::Db& db) {
+  for (const auto& suite : store::note_jobs_set_aside(db))
+    tell_of_harmless_jobs(records.about(db, suite.repo), suite.head, suite.id);
 }
 
 void release_ci_news(store::Db& db, Instant now) {

@@ -8,6 +8,10 @@ namespace mergebot::engine {
 
 void record_webhook(const Transaction& tx, const forge::Event& event);
 
+/// Only news of such a job may wait, or be set aside with store::set_aside().
+[[nodiscard]] bool is_harmless(const CheckRun& check);
+void record_jobs_set_aside(const Records& records, store::Db& db);
+
 /// Routine news of jobs is kept back for more to come. This passes it on now.
 void release_ci_news(store::Db& db, Instant now);
 

@@ -38,12 +38,12 @@ std::string error_text(const std::exception& error) { return shorten(one_line(er
 
 Scheduler::Scheduler(store::Store& store, Clock& clock, Handler& handler)
     : store_(store), clock_(clock), handler_(handler) {
-  store_.on_commit([this] { wake(); });
+  store_.on_tasks_changed([this] { wake(); });
 }
 
 Scheduler::~Scheduler() {
   stop();
-  store_.on_commit(nullptr);
+  store_.on_tasks_changed(nullptr);
 }
 
 bool Scheduler::has_room_for(const LaneKey& lane, int brisk) const {

@@ -63,8 +63,8 @@ void Rig::settle_ci_news() {
   await("the bot catches up", [&] {
     clock_.sleep_for(Duration(20));
     return query(
-               "SELECT count(*) FROM tasks WHERE kind IN ('ci_news', 'advance', 'report_ci') "
-               "AND due_at < (unixepoch() + 10) * 1000") == 0;
+               "SELECT (SELECT count(*) FROM job_news) + count(*) FROM tasks "
+               "WHERE kind IN ('ci_news', 'advance', 'report_ci') AND due_at < (unixepoch() + 10) * 1000") == 0;
   });
 }
 
