@@ -4,7 +4,6 @@
 #include "config/documents.hpp"
 #include "config/layers.hpp"
 #include "engine/app/documents.hpp"
-#include "policy/names.hpp"
 #include "server/web/diff.hpp"
 #include "server/web/editor.hpp"
 #include "server/web/files.hpp"

@@ -43,12 +43,7 @@ struct Router {
   void operator()(const Heard& news) const {
     follow_hint(tx, news);
     tell_queue(tx, news);
-    if (const auto* change = std::get_if<forge::PullChanged>(&news.event.what);
-        change && (change->label != merging_label || !change->pull.open)) {
-      pull_changed(change->pull);
-    }
-    // It carries the PR's state, so the catch-up will find no news if the webhook of a change was lost.
-    if (const auto* review = std::get_if<forge::ReviewChanged>(&news.event.what)) pull_changed(review->pull);
+    if (const auto* pull = changed_pull(news)) pull_changed(*pull);
     tell_freezes(tx, news);
     tell_labels(tx, news);
     tell_diagnosis(tx, news);
@@ -130,6 +125,16 @@ struct Router {
 };
 
 }  // namespace
+
+const Pull* changed_pull(const Event& event) {
+  if (const auto* found = std::get_if<PullFound>(&event)) return &found->pull;
+  const auto* heard = std::get_if<Heard>(&event);
+  if (heard == nullptr) return nullptr;
+  // It carries the PR's state, so the catch-up will find no news if the webhook of a change was lost.
+  if (const auto* review = std::get_if<forge::ReviewChanged>(&heard->event.what)) return &review->pull;
+  const auto* change = std::get_if<forge::PullChanged>(&heard->event.what);
+  return change != nullptr && (change->label != merging_label || !change->pull.open) ? &change->pull : nullptr;
+}
 
 void route(const Transaction& tx, const Event& event) { std::visit(Router{tx}, event); }
 

@@ -21,13 +21,6 @@ void note_merge(Metrics& metrics, const Transaction& tx, const MergeChanged& new
   if (!merge.active()) metrics.merge_ended(name_of(merge.phase), asked_for ? tx.now - merge.requested_at : Duration());
 }
 
-const Pull* pull_told_of(const Event& event) {
-  if (const auto* found = std::get_if<PullFound>(&event)) return &found->pull;
-  const auto* heard = std::get_if<Heard>(&event);
-  const auto* change = heard != nullptr ? std::get_if<forge::PullChanged>(&heard->event.what) : nullptr;
-  return change != nullptr ? &change->pull : nullptr;
-}
-
 }  // namespace
 
 Parts::Parts(store::Store& store, forge::Forge& remote, git::Mirrors& git, Clock& clock, Options chosen)
@@ -36,7 +29,7 @@ Parts::Parts(store::Store& store, forge::Forge& remote, git::Mirrors& git, Clock
       mirrors(git),
       records{store, clock, [this](const Transaction& tx, const Event& event) {
                 if (const auto* news = std::get_if<MergeChanged>(&event)) note_merge(metrics, tx, *news);
-                if (const auto* pull = pull_told_of(event); pull != nullptr && !pull->open)
+                if (const auto* pull = changed_pull(event); pull != nullptr && !pull->open)
                   situations.forget(tx.repo, pull->number);
                 route(tx, event);
               }} {}
