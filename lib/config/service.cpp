@@ -274,6 +274,11 @@ bool is_given(const Layer& given, const std::string& key) {
   return given.contains(key) || given.contains(key + "_file");
 }
 
+std::string yaml_entry(std::string_view key, const std::string& value) {
+  const std::string escaped = replace_all(replace_all(value, "\\", "\\\\"), "\"", "\\\"");
+  return fmt::format("{}: \"{}\"\n", key, replace_all(replace_all(escaped, "\r", ""), "\n", "\\n"));
+}
+
 void add_stored_app(Layer& given) {
   if (given.contains("app_id") || is_given(given, "github_token")) return;
   const std::filesystem::path folder =
@@ -356,11 +361,7 @@ std::string checked_base_url(const std::string& text) {
 
 void store_app(const Service& service) {
   std::string text = "# Written by the set-up page, and read when no other credentials are configured.\n";
-  const auto add = [&](std::string_view key, const std::string& value) {
-    std::string escaped = replace_all(replace_all(value, "\\", "\\\\"), "\"", "\\\"");
-    escaped = replace_all(replace_all(escaped, "\r", ""), "\n", "\\n");
-    text += fmt::format("{}: \"{}\"\n", key, escaped);
-  };
+  const auto add = [&](std::string_view key, const std::string& value) { text += yaml_entry(key, value); };
   add("public_url", service.public_url);
   add("github_url", service.github_url);
   if (service.github_api_url != api_url_beside(service.github_url)) add("github_api_url", service.github_api_url);
@@ -370,6 +371,19 @@ void store_app(const Service& service) {
   add("client_id", service.client_id);
   add("client_secret", service.client_secret);
   write_privately(service.data_dir / stored_app_name, text);
+}
+
+std::string stored_app_with_secrets(const std::filesystem::path& file) {
+  constexpr std::string_view suffix = "_file";
+  std::string text;
+  bool names_a_file = false;
+  for (const auto& [key, value] : file_layer(absolute(file))) {
+    const auto stem = key.substr(0, key.rfind(suffix));
+    const bool in_file = stem != key && service_keys().contains(stem);
+    text += in_file ? yaml_entry(stem, read_secret(value.text)) : yaml_entry(key, value.text);
+    names_a_file |= in_file;
+  }
+  return names_a_file ? text : read_bytes(file);
 }
 
 Service load_service(const std::optional<std::filesystem::path>& file, const Environment& environment,

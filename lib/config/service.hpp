@@ -72,6 +72,8 @@ enum class Credentials { required, optional };
 
 /// Keeps the App's ID and secrets, and the URLs that go with them, in the data directory. Throws InputError.
 void store_app(const Service& service);
+/// The text of that file, with each secret that it names by a file written out. Throws InputError.
+[[nodiscard]] std::string stored_app_with_secrets(const std::filesystem::path& file);
 
 /// Without its final slash. Throws InputError unless it is a plain http(s) URL.
 [[nodiscard]] std::string checked_base_url(const std::string& text);

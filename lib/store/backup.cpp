@@ -58,6 +58,7 @@ void back_up(const std::filesystem::path& database, const std::filesystem::path&
 Fields files_in_backup(const std::filesystem::path& backup) {
   try {
     if (!is_regular_file(backup)) throw InputError("there is no such file");
+    if (access(backup.c_str(), R_OK) != 0) throw InputError(std::generic_category().message(errno));
     Db db(backup);
     db.run_script("PRAGMA query_only = ON");
     static_cast<void>(pending_migrations(db));

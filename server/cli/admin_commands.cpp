@@ -97,8 +97,12 @@ void show_document(const Arguments& arguments) {
   const Json described = server::describe_document(store, arguments.repository, arguments.kind, arguments.version);
   if (arguments.json) return print_json(described);
   const auto text = described.at("text").get<std::string>();
-  if (text.empty()) {
-    print_json(described.at(std::string(name_of(arguments.kind))));
+  if (text.empty() && arguments.kind == DocumentKind::settings) {
+    // Stored again, a copy of them would no longer follow the owner's.
+    const auto values = server::to_text(described.at("settings"));
+    fmt::print("# Nothing is set here. In force:\n# {}\n{{}}\n", replace_all(trim(values), "\n", "\n# "));
+  } else if (text.empty()) {
+    print_json(described.at("rules"));
   } else {
     fmt::print("{}{}", text, text.ends_with('\n') ? "" : "\n");
   }

@@ -20,7 +20,9 @@ void back_up(const Arguments& arguments) {
   const auto database = existing_database(arguments);
   store::Fields secrets;
   for (const auto& file : secret_files({database.parent_path()})) {
-    if (exists(file)) secrets[file.filename()] = config::read_bytes(file);
+    if (!exists(file)) continue;
+    const bool is_app = file.filename() == config::stored_app_name;
+    secrets[file.filename()] = is_app ? config::stored_app_with_secrets(file) : config::read_bytes(file);
   }
   store::back_up(database, arguments.file, secrets);
   fmt::print("Wrote {}. Keep it private: it holds the data directory's secrets. `mergebot restore` puts it back.\n",

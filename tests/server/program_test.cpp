@@ -30,8 +30,9 @@ TEST_CASE_METHOD(ProgramFixture, "what get prints, set takes") {
   const std::string kind = GENERATE("rules", "settings");
   const auto defaults = mergebot(kind + " get acme/widgets");
   CHECK_THAT(defaults.errors, Contains("does not know acme/widgets"));
+  const auto in_force = nlohmann::json::parse(mergebot(kind + " get acme/widgets --json").output).at(kind);
   CHECK(mergebot(kind + " set acme/widgets -", defaults.output).succeeded());
-  CHECK(repo_api("GET", "/" + kind).json[kind] == nlohmann::json::parse(defaults.output));
+  CHECK(repo_api("GET", "/" + kind).json[kind] == in_force);
 }
 
 TEST_CASE_METHOD(ProgramFixture, "get and doctor say where each value comes from, and unset goes back to the owner's") {
@@ -59,6 +60,18 @@ TEST_CASE_METHOD(ProgramFixture, "get and doctor say where each value comes from
   CHECK(mergebot("settings unset acme/widgets").succeeded());
   CHECK_THAT(mergebot("settings get acme/widgets").errors,
              Contains("merge.timeout: \"5m\"  # .github/mergebot.yaml at "));
+}
+
+TEST_CASE_METHOD(ProgramFixture, "settings that are printed and stored again still follow the owner's") {
+  REQUIRE(mergebot("settings set acme -", "labels: {blocking: [hold]}").succeeded());
+  const auto printed = mergebot("settings get acme/widgets").output;
+  CHECK_THAT(printed, Contains("hold"));
+  REQUIRE(mergebot("settings set acme/widgets -", printed).succeeded());
+
+  REQUIRE(mergebot("settings set acme -", "labels: {blocking: [wait]}").succeeded());
+
+  CHECK_THAT(mergebot("settings get acme/widgets").errors,
+             Contains("labels.blocking: [\"wait\"]  # stored version 2 of acme\n"));
 }
 
 TEST_CASE_METHOD(ProgramFixture, "rules can be tried out before they are stored") {
@@ -145,6 +158,18 @@ TEST_CASE_METHOD(ProgramFixture, "one command saves the data and the secrets, an
   for (const auto& file : {directory.path() / "saved.db", restored / "mergebot.db", restored / "github-app.yaml"})
     CHECK(fs::status(file).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
   CHECK_THAT(mergebot("restore saved.db --data-dir new").errors, Contains("empty data directory"));
+}
+
+TEST_CASE_METHOD(ProgramFixture, "a backup holds a key that the App's file only names") {
+  config::write_privately(configuration.data_dir / "new.pem", "first\r\nsecond\r\n");
+  config::write_privately(configuration.data_dir / "github-app.yaml", "app_id: 7\nprivate_key_file: new.pem\n");
+  REQUIRE(mergebot("backup saved.db").succeeded());
+  REQUIRE(mergebot("restore saved.db --data-dir new").succeeded());
+  CHECK(config::read_bytes(directory.path() / "new/github-app.yaml") ==
+        "app_id: \"7\"\nprivate_key: \"first\\nsecond\"\n");
+
+  remove(configuration.data_dir / "new.pem");
+  CHECK_THAT(mergebot("backup again.db").errors, Contains("new.pem"));
 }
 
 TEST_CASE_METHOD(ProgramFixture, "a database in a directory that others may read is its owner's alone") {
