@@ -92,6 +92,11 @@ TEST_CASE("a command whose merge is replaced by an automatic one gets its answer
   CHECK(includes(effects_of(step(merge_in(Phase::waiting), request)), "### Merge cancelled"));
   CHECK_FALSE(includes(effects_of(step(automatic, request)), "### Merge cancelled"));
   CHECK_FALSE(includes(effects_of(step(merge_in(Phase::failed), request)), "### Merge cancelled"));
+
+  auto at_former_head = automatic;
+  at_former_head.pulls = {pinned};
+  at_former_head.announced = GENERATE(true, false);
+  CHECK(includes(effects_of(step(at_former_head, request)), "### Merge cancelled") == at_former_head.announced);
 }
 
 TEST_CASE("remembered facts neither land nor end a merge") {

@@ -139,9 +139,10 @@ TEST_CASE("a PR's run on the merge base is no evidence") {
 }
 
 TEST_CASE("a diagnosis that is due when the mirror is lost fetches what it needs") {
-  Scenario s({.settings = "merge: {method: push}"});
+  Scenario s({.settings = "{merge: {method: push}, ci: {flaky_window: 1h}}"});
   const int pr = s.merged_pull();
   s.say(pr, who::maintainer, "@mergebot revert -m 'it broke the sum' -c nosignal");
+  s.wait(61min);  // the look at recent reverts would fetch the commits too
   s.push_to(pr, {{"second_try.txt", "x"}});
   s.repo.start_run({.head = s.repo.pull(pr).head, .jobs = {failing_test("test_sum")}});
   const auto is_due = [](store::Db& db) { return db.any("SELECT 1 FROM tasks WHERE kind = 'diagnose'", {}); };
@@ -149,6 +150,8 @@ TEST_CASE("a diagnosis that is due when the mirror is lost fetches what it needs
     REQUIRE(steps < 100);
     if (!s.step()) s.clock.advance(1s);
   }
+  // Ahead of the tasks that would fetch for it.
+  s.store().write([](store::Db& db) { db.run("UPDATE tasks SET due_at = 0 WHERE kind = 'diagnose'"); });
   s.stop_bot();
   REQUIRE(remove_all(s.data_directory() / "mirrors") > 0);
 
