@@ -241,14 +241,21 @@ Layer file_layer(const std::optional<std::filesystem::path>& file) {
   return layer;
 }
 
+bool is_given(const Layer& given, const std::string& key) {
+  return given.contains(key) || given.contains(key + "_file");
+}
+
+void take_out(Layer& given, const std::string& key) {
+  given.erase(key);
+  given.erase(key + "_file");
+}
+
 /// Either form of a secret in the environment replaces both in the file.
 Layer given_values(const std::optional<std::filesystem::path>& file, const Environment& environment) {
   Layer given = environment_layer(environment);
   Layer from_file = file_layer(file);
   for (const auto& setting : service_settings()) {
-    if (!given.contains(setting.key) && !given.contains(setting.key + "_file")) continue;
-    from_file.erase(setting.key);
-    from_file.erase(setting.key + "_file");
+    if (is_given(given, setting.key)) take_out(from_file, setting.key);
   }
   given.merge(from_file);
   return given;
@@ -270,10 +277,6 @@ void apply_given(const ServiceSetting& setting, const Layer& given, Service& ser
   }
 }
 
-bool is_given(const Layer& given, const std::string& key) {
-  return given.contains(key) || given.contains(key + "_file");
-}
-
 std::string yaml_entry(std::string_view key, const std::string& value) {
   const std::string escaped = replace_all(replace_all(value, "\\", "\\\\"), "\"", "\\\"");
   return fmt::format("{}: \"{}\"\n", key, replace_all(replace_all(escaped, "\r", ""), "\n", "\\n"));
@@ -286,13 +289,11 @@ void add_stored_app(Layer& given) {
   const auto file = folder / stored_app_name;
   if (std::error_code ignored; symlink_status(file, ignored).type() == std::filesystem::file_type::not_found) return;
   Layer stored = file_layer(file);
-  if (is_given(given, "private_key")) stored.erase("private_key");
+  if (is_given(given, "private_key")) take_out(stored, "private_key");
   // GitHub chose these, so a value that was configured before the App existed cannot be right.
   for (const std::string key : {"webhook_secret", "client_id", "client_secret"}) {
-    if (!stored.contains(key) || !is_given(given, key)) continue;
-    auto& outdated = is_given(given, "previous_" + key) ? stored : given;
-    outdated.erase(key);
-    outdated.erase(key + "_file");
+    if (is_given(stored, key) && is_given(given, key))
+      take_out(is_given(given, "previous_" + key) ? stored : given, key);
   }
   if (given.contains("github_url")) stored.erase("github_api_url");
   given.merge(stored);

@@ -189,6 +189,19 @@ TEST_CASE_METHOD(FinishedInstall, "the stored App's key and webhook secret can b
   CHECK(load().webhook_secret == "the-next-secret");
 }
 
+TEST_CASE_METHOD(FinishedInstall, "a secret that the App's file names counts like one that it holds") {
+  config::write_privately(data / "new.pem", sandbox::GitHub::private_key());
+  config::write_privately(data / "hook", "the-stored-secret");
+  config::write_privately(data / "github-app.yaml",
+                          "{app_id: 7, private_key_file: new.pem, webhook_secret_file: hook}");
+  variables["MERGEBOT_WEBHOOK_SECRET"] = "from-before-the-app";
+  CHECK(load().private_key == trim(sandbox::GitHub::private_key()));
+  CHECK(load().webhook_secret == "the-stored-secret");
+
+  variables["MERGEBOT_PRIVATE_KEY"] = "-----BEGIN RSA PRIVATE KEY-----\nsecond\n-----END RSA PRIVATE KEY-----";
+  CHECK_THAT(load().private_key, Contains("second"));
+}
+
 TEST_CASE_METHOD(FinishedInstall, "the doctor finds nothing wrong after the set-up, and changes nothing") {
   const std::string before = config::read_bytes(data / "mergebot.db");
   const std::string lines = doctor(clock);
