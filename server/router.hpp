@@ -34,7 +34,7 @@ struct Call {
 /// The repository that the path names or, on an owner's routes, the owner. Throws InputError for a malformed name.
 [[nodiscard]] std::string subject_of(const Call& call);
 
-/// Must not block: it may run on the I/O thread. What it throws becomes an error response, as does what `Answer`
+/// Must not block: it may run on an I/O thread. What it throws becomes an error response, as does what `Answer`
 /// throws.
 using Action = std::function<void(Call, const http::Respond&)>;
 using Answer = std::function<http::Response(const Call&)>;

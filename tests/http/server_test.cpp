@@ -149,8 +149,10 @@ TEST_CASE("a peer that stalls is cut off") {
   SECTION("after an earlier deadline has been put off") {
     const Server server({.read_timeout = ages, .idle_timeout = 2 * moment, .write_timeout = moment}, echo);
     Peer peer(server.port());
+    const auto sent = std::chrono::steady_clock::now();
     peer.send(plain_get);
     CHECK_THAT(peer.read_to_end(), EndsWith("GET / "));
+    CHECK(std::chrono::steady_clock::now() - sent >= 2 * moment);
   }
   SECTION("while it should be reading") {
     const Server server({.read_timeout = ages, .write_timeout = moment, .max_connections = 1}, echo);

@@ -2,11 +2,14 @@
 #include <catch2/catch.hpp>
 
 #include <atomic>
+#include <future>
 #include <latch>
 
 #include "base/errors.hpp"
 #include "base/side_by_side.hpp"
 #include "engine/app/engine.hpp"
+#include "engine/app/intake.hpp"
+#include "store/ci.hpp"
 #include "support/manual_clock.hpp"
 #include "support/temporary_directory.hpp"
 
@@ -73,6 +76,33 @@ TEST_CASE_METHOD(Surroundings, "a burst of jobs outlasts a stop, and is in the p
 
   CHECK(count("job_news") == 0);
   CHECK(count("check_runs") == jobs + 2);
+}
+
+TEST_CASE_METHOD(Surroundings, "jobs that are set aside enter the picture unasked, even if the first try fails") {
+  const auto event = job_event(1, Outcome::success);
+  const auto& job = std::get<CheckRun>(event.what);
+  store.write([&](store::Db& db) {
+    const auto repo = store::note_repo(db, event.repository, clock.now()).repo;
+    store::note_ci(db, repo, WorkflowRun{.id = 1, .suite_id = job.suite_id, .head = job.head});
+    store::set_aside(db, repo, job);
+    db.define("tries", [](const std::string&) {
+      static int made = 0;
+      return std::to_string(++made);
+    });
+    db.run_script(
+        "CREATE TEMP TRIGGER refusal BEFORE INSERT ON check_runs WHEN tries('') = '1' "
+        "BEGIN SELECT RAISE(ABORT, 'not now'); END");
+  });
+  std::promise<void> passed_on;
+  store.on_tasks_changed([&] { passed_on.set_value(); });
+  Parts parts(store, forge, *mirrors, clock, {});
+  Intake intake(parts);
+
+  intake.start();
+
+  REQUIRE(passed_on.get_future().wait_for(std::chrono::minutes(1)) == std::future_status::ready);
+  CHECK(count("job_news") == 0);
+  CHECK(count("check_runs") == 1);
 }
 
 TEST_CASE_METHOD(Surroundings, "deliveries from many threads are each stored once while tasks run") {

@@ -9,6 +9,7 @@
 #include "base/errors.hpp"
 #include "engine/features/catch_up/catch_up.hpp"
 #include "engine/repo/picture.hpp"
+#include "engine/tasks/handler.hpp"
 #include "store/ci.hpp"
 #include "store/deliveries.hpp"
 
@@ -146,19 +147,21 @@ void Intake::start() {
 void Intake::work() {
   const auto has_work = [&] { return stopping_ || !waiting_.empty(); };
   auto picture_due = std::chrono::steady_clock::now();
+  int failed_lulls = 0;
   // The last run may have ended in a burst.
   for (bool heard_of_jobs = true;;) {
     std::unique_lock lock(mutex_);
-    if (heard_of_jobs && !arrived_.wait_for(lock, lull, has_work)) {
+    if (heard_of_jobs && !arrived_.wait_for(lock, failed_lulls == 0 ? lull : back_off_after(failed_lulls), has_work)) {
       lock.unlock();
-      use_lull();
-      heard_of_jobs = false;
+      heard_of_jobs = !use_lull();
+      failed_lulls = heard_of_jobs ? failed_lulls + 1 : 0;
       continue;
     }
     arrived_.wait(lock, has_work);
     if (waiting_.empty()) return;
     const auto group = std::exchange(waiting_, {});
     lock.unlock();
+    failed_lulls = 0;
     const auto began = std::chrono::steady_clock::now();
     const bool burst = group.size() >= least_burst;
     const bool set_aside =
@@ -170,7 +173,7 @@ void Intake::work() {
   }
 }
 
-void Intake::use_lull() {
+bool Intake::use_lull() {
   try {
     parts_.records.store.write(
         [&](store::Db& db) {
@@ -178,8 +181,10 @@ void Intake::use_lull() {
           release_ci_news(db, parts_.records.clock.now());
         },
         store::Durability::deferred);
+    return true;
   } catch (const std::exception& error) {
-    spdlog::warn("news of jobs waits out its delay: error={:?}", one_line(error.what()));
+    spdlog::warn("news of jobs will be passed on later: error={:?}", one_line(error.what()));
+    return false;
   }
 }
 

@@ -35,7 +35,8 @@ class Intake {
 
  private:
   void work();
-  void use_lull();
+  /// False if it has to be tried again.
+  [[nodiscard]] bool use_lull();
   void store_group(std::span<const Delivery> group, bool set_aside = false);
 
   Parts& parts_;
