@@ -1,6 +1,6 @@
 -- News of jobs that came in a burst, in the order of arrival, until it is moved to check_runs.
 CREATE TABLE job_news (
-  repo INTEGER NOT NULL REFERENCES repos,
+  repo INTEGER NOT NULL,  -- with a foreign key, the table would be emptied row by row
   head TEXT NOT NULL,
   id INTEGER NOT NULL,
   suite INTEGER NOT NULL,

@@ -59,7 +59,8 @@ std::vector<Suite> note_jobs_set_aside(Db& db) {
   static const auto sql =
       noting_checks(fmt::format("SELECT {} FROM job_news WHERE true ORDER BY rowid", check_columns));
   db.run(sql);
-  db.run("DELETE FROM job_news");
+  // Otherwise each of its pages is written once more, with zeroes.
+  db.run_script("PRAGMA secure_delete = FAST; DELETE FROM job_news; PRAGMA secure_delete = ON");
   return suites;
 }
 

@@ -23,7 +23,7 @@ constexpr std::size_t least_burst = 4;
 /// In a burst, commits begin at least this far apart. A quick disk would get many small ones, which cost more.
 constexpr Duration commit_spacing = std::chrono::milliseconds(1);
 /// However long a burst lasts, the picture is brought up to date this often.
-constexpr Duration longest_set_aside = std::chrono::milliseconds(100);
+constexpr Duration longest_set_aside = std::chrono::milliseconds(250);
 
 bool is_about_a_job(const forge::Event& event) { return std::holds_alternative<CheckRun>(event.what); }
 
