@@ -263,4 +263,20 @@ TEST_CASE("of two PRs that conflict with each other, only the first lands") {
   CHECK(s.landed(unrelated.pull));
 }
 
+TEST_CASE("a reopened PR lands again at the same head only if all of it was taken out") {
+  const bool all = GENERATE(false, true);
+  Scenario s({.settings = "merge: {method: push}"});
+  const int pr = s.merged_pull({.files = {{"a.txt", "a\n"}, {"b.txt", "b\n"}}});
+  const Sha landed = s.repo.tip("main");
+  const Sha tip = s.repo.commit("main", {{"a.txt", File::removed()}, {"b.txt", all ? File::removed() : File("b\n")}});
+  s.repo.reopen(pr, who::author);
+  s.wait(5s);
+  s.approve(pr, who::reviewer);
+
+  s.say(pr, who::maintainer, "@mergebot merge -f 'cannot wait'");
+
+  CHECK((s.repo.tip("main") != tip) == all);
+  CHECK(s.replies(pr, "has already landed, as " + landed).size() == (all ? 0 : 1));
+}
+
 }  // namespace mergebot::scenario

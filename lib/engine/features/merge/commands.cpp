@@ -7,6 +7,7 @@
 
 #include "core/merge/messages.hpp"
 #include "engine/facts/investigation.hpp"
+#include "engine/facts/landed.hpp"
 #include "engine/facts/outdated.hpp"
 #include "engine/facts/reading.hpp"
 #include "engine/features/merge/stack_commands.hpp"
@@ -26,6 +27,18 @@ std::optional<Blocker> overruled_by_revert(const store::Remark& remark, const Pu
   return Blocker{BlockerKind::outdated_command,
                  fmt::format("#{} was reverted after the command was written.", facts.pull.number),
                  "Look at why it was reverted before you ask again."};
+}
+
+/// A reopened PR need not be empty: later commits may have deleted some of what it added.
+std::optional<Blocker> landed_already(const BranchPorts& ports, const Situation& situation, const Pull& pull) {
+  const auto landing = ports.repo.query(store::latest_landing, pull.number);
+  const auto& tip = situation.target_tip;
+  if (!landing || landing->pull.head != pull.head || !landing->revert_commit.empty() || tip.empty() ||
+      !ports.mirror.is_ancestor(landing->commit, tip) || find_revert_by_hand(ports, pull, *landing, tip)) {
+    return std::nullopt;
+  }
+  return Blocker{BlockerKind::empty_change, fmt::format("#{} has already landed, as {}.", pull.number, landing->commit),
+                 "Open a new PR for what is still missing."};
 }
 
 store::Spoken when_spoken(const Invocation& invocation) { return {invocation.remark.written_at, invocation.run.id()}; }
@@ -66,7 +79,8 @@ AskedMerge request_for(const BranchPorts& ports, const Invocation& invocation, c
   for (const auto& layer : situation.layers) {
     if (!situation.pull().open) break;
     for (const auto& blocker :
-         {outdated(ports, invocation.remark, layer.facts.pull), overruled_by_revert(invocation.remark, layer.facts)}) {
+         {outdated(ports, invocation.remark, layer.facts.pull), overruled_by_revert(invocation.remark, layer.facts),
+          landed_already(ports, situation, layer.facts.pull)}) {
       if (blocker) verdict.blockers.insert(verdict.blockers.begin(), *blocker);
     }
   }
