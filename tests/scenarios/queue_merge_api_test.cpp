@@ -154,9 +154,12 @@ TEST_CASE("news that comes during the queue's last look at the tip stops the req
     came = true;
   };
   at_each_look();
+  // Each request then has its own thread, so the tasks that are run above cannot wait for the one that runs them.
+  s.github.traffic().set_latency(1ms);
 
   s.report(s.candidates().at(0));
   s.wait(5s);
+  s.github.traffic().set_latency(0ms);
 
   REQUIRE(came);
   CHECK_FALSE(s.repo.pull(pr).merged);
