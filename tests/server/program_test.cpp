@@ -33,6 +33,7 @@ TEST_CASE_METHOD(ProgramFixture, "what get prints, set takes") {
   const auto in_force = nlohmann::json::parse(mergebot(kind + " get acme/widgets --json").output).at(kind);
   CHECK(mergebot(kind + " set acme/widgets -", defaults.output).succeeded());
   CHECK(repo_api("GET", "/" + kind).json[kind] == in_force);
+  if (kind == "rules") CHECK(nlohmann::json::parse(defaults.output) == in_force);
 }
 
 TEST_CASE_METHOD(ProgramFixture, "get and doctor say where each value comes from, and unset goes back to the owner's") {
