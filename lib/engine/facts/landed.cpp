@@ -123,6 +123,11 @@ std::optional<Sha> find_revert_by_hand(const FactPorts& ports, const Pull& pull,
   return revert;
 }
 
+bool still_stands(const FactPorts& ports, const Pull& pull, const store::Landing& landing, const Sha& tip) {
+  return !landing.commit.empty() && landing.revert_commit.empty() && ports.mirror.is_ancestor(landing.commit, tip) &&
+         ports.mirror.fetch({landing.pull.head}) && !find_revert_by_hand(ports, pull, landing, tip);
+}
+
 bool may_be_reverted(const Repo& repo, const store::Landing& landing) {
   return repo.read([&](store::Db& db) { return store::has_revert_in_doubt(db, landing.id); });
 }

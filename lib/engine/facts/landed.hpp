@@ -19,6 +19,10 @@ namespace mergebot::engine {
 [[nodiscard]] std::optional<Sha> find_revert_by_hand(const FactPorts& ports, const Pull& pull,
                                                      const store::Landing& landing, const Sha& tip);
 
+/// Whether `tip` has the landing, and nobody has reverted it.
+[[nodiscard]] bool still_stands(const FactPorts& ports, const Pull& pull, const store::Landing& landing,
+                                const Sha& tip);
+
 /// Whether the branch may hold a revert of this landing that the records do not show.
 [[nodiscard]] bool may_be_reverted(const Repo& repo, const store::Landing& landing);
 

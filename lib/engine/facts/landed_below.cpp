@@ -27,9 +27,7 @@ std::optional<store::Landing> landing_held_by(const FactPorts& ports, const Pull
   auto landings = ports.repo.query(store::landings_in_doubt_of, pull.number);
   if (auto known = find_landing(ports.repo, pull)) landings.push_back(std::move(*known));
   for (auto& landing : landings) {
-    if (landing.commit.empty() || !landing.revert_commit.empty() || !ports.mirror.is_ancestor(landing.commit, tip))
-      continue;
-    if (ports.mirror.fetch({landing.pull.head}) && !find_revert_by_hand(ports, pull, landing, tip)) return landing;
+    if (still_stands(ports, pull, landing, tip)) return landing;
   }
   return std::nullopt;
 }

@@ -33,10 +33,8 @@ std::optional<Blocker> overruled_by_revert(const store::Remark& remark, const Pu
 std::optional<Blocker> landed_already(const BranchPorts& ports, const Situation& situation, const Pull& pull) {
   const auto landing = ports.repo.query(store::latest_landing, pull.number);
   const auto& tip = situation.target_tip;
-  if (!landing || landing->pull.head != pull.head || !landing->revert_commit.empty() || tip.empty() ||
-      !ports.mirror.is_ancestor(landing->commit, tip) || find_revert_by_hand(ports, pull, *landing, tip)) {
+  if (!landing || landing->pull.head != pull.head || tip.empty() || !still_stands(ports, pull, *landing, tip))
     return std::nullopt;
-  }
   return Blocker{BlockerKind::empty_change, fmt::format("#{} has already landed, as {}.", pull.number, landing->commit),
                  "Open a new PR for what is still missing."};
 }
